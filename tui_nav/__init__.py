@@ -1,0 +1,1 @@
+"""Find a picture by how it looks."""

@@ -1,0 +1,1 @@
+"""What the user is looking at, and the moves that change it."""

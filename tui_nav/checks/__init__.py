@@ -1,0 +1,1 @@
+"""Duplicates, leaks and suspects: arrays in, arrays out."""

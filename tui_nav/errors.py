@@ -1,0 +1,40 @@
+"""What can go wrong, in words that a user can act on."""
+
+
+class TuiNavError(Exception):
+    """A failure whose message is one line with the cause and, where there is one, the remedy."""
+
+
+class QueryError(TuiNavError, ValueError):
+    """A color, mood, filter, key or example that cannot be used."""
+
+
+class CatalogError(TuiNavError):
+    """The catalog cannot be read or written."""
+
+
+class TerminalError(TuiNavError):
+    """There is no terminal to draw on."""
+
+
+class PictureError(TuiNavError):
+    """A file gave no pixels. The message is the reason, without the file's name."""
+
+
+class BrokenPictureError(PictureError):
+    """The content is at fault, so another try is useless until the file changes."""
+
+
+class UnreadableFileError(PictureError):
+    """The file could not be read this time; a later run may do better."""
+
+
+class MissingExtraError(PictureError):
+    """The format needs an optional package."""
+
+    def __init__(self, extra: str) -> None:
+        super().__init__(extra)
+        self.extra = extra
+
+    def __str__(self) -> str:
+        return f"needs the extra '{self.extra}'"
