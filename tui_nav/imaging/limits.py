@@ -1,0 +1,17 @@
+"""How large a file and a picture may be."""
+
+from tui_nav.errors import BrokenPictureError
+
+MAX_FILE_BYTES = 1_000_000_000
+MAX_PIXELS = 250_000_000
+# A baseline JPEG is reduced while it is decoded, so it never lies in memory at its full size.
+MAX_JPEG_PIXELS = 2_000_000_000
+
+
+def check_pixels(size: tuple[int, int], limit: int = MAX_PIXELS) -> None:
+    """Refuse a picture by the size in its header, before any memory is spent on it."""
+    width, height = size
+    if width * height > limit:
+        raise BrokenPictureError(
+            f"{width}×{height} pixels, past the limit of {limit // 1_000_000:,} megapixels"
+        )
