@@ -1,22 +1,65 @@
 """The one way from a file's bytes to pixels."""
 
-from io import BytesIO
+from importlib import import_module
 
-from PIL import Image, ImageOps
+from PIL import Image
 
-from tui_nav.errors import BrokenPictureError
-from tui_nav.imaging.picture import LOSSLESS, Picture
+from tui_nav.errors import BrokenPictureError, MissingExtraError, PictureError, UnreadableFileError
+from tui_nav.imaging.formats import missing_extra_for_format
+from tui_nav.imaging.picture import Picture
+from tui_nav.imaging.quiet import no_warnings
+from tui_nav.imaging.signatures import identify
+from tui_nav.imaging.source import Source, finish
 
 __all__ = ["Picture", "decode"]
 
+# The module in `readers` for each format, imported when a file first needs it.
+_READERS = {
+    "JPEG": "jpeg",
+    "PNG": "png",
+    "WebP": "webp",
+    "GIF": "gif",
+    "BMP": "bmp",
+    "TIFF": "tiff",
+    "AVIF": "avif",
+    "HEIC": "heic",
+    "PPM": "ppm",
+    "JPEG 2000": "jpeg2000",
+    "JPEG XL": "jxl",
+    "RAW": "raw",
+}
+_TRUNCATION_WORDS = ("truncated", "not enough image data", "end of file")
+
 
 def decode(data: bytes, edge: int | None) -> Picture:
-    """Upright sRGB pixels whose longer side is at least `edge`; None asks for the full size."""
+    """The picture in these bytes, reduced by cheap means to a longer side of `edge` or more.
+
+    An `edge` of None asks for the full size. Safe to call from several threads. Raises only
+    BrokenPictureError, MissingExtraError and, when memory runs out, UnreadableFileError.
+    """
+    name = identify(data)
+    if extra := missing_extra_for_format(name):
+        raise MissingExtraError(extra)
     try:
-        image = Image.open(BytesIO(data), formats=["JPEG", "PNG", "GIF", "BMP", "TIFF", "WEBP"])
-        name = {"WEBP": "WebP"}.get(str(image.format), str(image.format))
-        upright = ImageOps.exif_transpose(image).convert("RGB")
-    except Exception as error:
-        raise BrokenPictureError(str(error)) from error
-    small = upright.reduce(max(1, max(upright.size) // edge)) if edge else upright
-    return Picture(small, *upright.size, name, False, None, "", LOSSLESS)
+        with no_warnings():
+            source: Source = import_module(f"{__package__}.readers.{_READERS[name]}").read(
+                data, edge
+            )
+            return finish(source, edge)
+    except PictureError:
+        raise
+    except MemoryError:
+        raise UnreadableFileError("not enough memory to decode it") from None
+    except ImportError as error:
+        raise UnreadableFileError(f"the {name} decoder does not load: {error}") from error
+    except Image.DecompressionBombError as error:
+        raise BrokenPictureError(f"more pixels than the {name} decoder accepts") from error
+    except Exception as error:  # Decoders meet damage with every kind of exception.
+        raise BrokenPictureError(_reason(name, error)) from error
+
+
+def _reason(name: str, error: Exception) -> str:
+    detail = " ".join("".join(filter(str.isprintable, str(error).replace("\n", " "))).split())
+    if any(words in detail.lower() for words in _TRUNCATION_WORDS):
+        return f"truncated {name}: the file ends before the picture does"
+    return f"damaged or unsupported {name} ({detail[:80] or type(error).__name__})"

@@ -1,0 +1,121 @@
+"""The few EXIF tags that we use. Pillow's reader costs more than decoding a small picture."""
+
+import re
+import struct
+from contextlib import suppress
+from datetime import datetime
+from typing import NamedTuple
+
+_MAKE, _MODEL, _ORIENTATION, _MODIFIED, _PHOTO_DIRECTORY = 0x10F, 0x110, 0x112, 0x132, 0x8769
+_TAKEN, _DIGITIZED, _PREVIEW_START, _PREVIEW_LENGTH = 0x9003, 0x9004, 0x201, 0x202
+_SHORT = 3
+_LONGEST_TEXT = 80
+_DATE = re.compile(r"(\d{4})\D(\d\d)\D(\d\d)\D(\d\d)\D(\d\d)\D(\d\d)")
+
+
+class Directory:
+    """One table of tags in a TIFF structure. Whatever is damaged or absent reads as empty."""
+
+    def __init__(self, data: bytes, offset: int | None = None) -> None:
+        self._data = data
+        self._order = "<" if data.startswith(b"II") else ">"
+        self._entries: dict[int, tuple[int, int, int, bytes]] = {}
+        self._next = 0
+        with suppress(struct.error):
+            if start := self._unpack("I", data, 4) if offset is None else offset:
+                end = start + 2 + 12 * self._unpack("H", data, start)
+                entries = struct.iter_unpack(self._order + "HHI4s", data[start + 2 : end])
+                self._entries = {entry[0]: entry for entry in entries}
+                self._next = self._unpack("I", data, end)
+
+    def __contains__(self, tag: int) -> bool:
+        return tag in self._entries
+
+    def number(self, tag: int) -> int:
+        """The value of a tag that holds one integer."""
+        if tag not in self._entries:
+            return 0
+        _, kind, _, value = self._entries[tag]
+        return self._unpack("H" if kind == _SHORT else "I", value)
+
+    def content(self, tag: int, limit: int) -> bytes:
+        """At most `limit` bytes of a tag that holds bytes."""
+        if tag not in self._entries:
+            return b""
+        _, _, length, value = self._entries[tag]
+        if length <= len(value):
+            return value[:length]
+        start = self._unpack("I", value)
+        return self._data[start : start + min(length, limit)]
+
+    def text(self, tag: int) -> str:
+        """A tag's text, without control characters."""
+        text = self.content(tag, _LONGEST_TEXT).partition(b"\0")[0].decode(errors="ignore")
+        return (text if text.isprintable() else "".join(filter(str.isprintable, text))).strip()
+
+    def children(self, tag: int) -> list["Directory"]:
+        """The first few directories that a tag points to."""
+        if tag not in self._entries:
+            return []
+        count, start = self._entries[tag][2], self.number(tag)
+        if count == 1:
+            return [Directory(self._data, start)]
+        places = range(start, min(start + 4 * min(count, 8), len(self._data) - 3), 4)
+        return [Directory(self._data, self._unpack("I", self._data, at)) for at in places]
+
+    def following(self) -> "Directory":
+        """The next directory in the chain: a preview's, or the next page's."""
+        return Directory(self._data, self._next)
+
+    def _unpack(self, code: str, data: bytes, offset: int = 0) -> int:
+        value: int = struct.unpack_from(self._order + code, data, offset)[0]
+        return value
+
+
+class Exif(NamedTuple):
+    orientation: int = 1
+    taken: datetime | None = None
+    camera: str = ""
+
+
+def read_exif(block: bytes | None) -> Exif:
+    """What an EXIF block, or a whole TIFF file, says."""
+    if not block:
+        return Exif()
+    main = Directory(_without_label(block))
+    places = [
+        (photo, tag) for photo in main.children(_PHOTO_DIRECTORY) for tag in (_TAKEN, _DIGITIZED)
+    ]
+    dates = (_date(directory.text(tag)) for directory, tag in [*places, (main, _MODIFIED)])
+    return Exif(
+        orientation=main.number(_ORIENTATION),
+        taken=next(filter(None, dates), None),
+        camera=_camera(main.text(_MAKE), main.text(_MODEL)),
+    )
+
+
+def preview_jpeg(block: bytes) -> bytes:
+    """The small JPEG inside an EXIF block; empty if there is none."""
+    block = _without_label(block)
+    preview = Directory(block).following()
+    start = preview.number(_PREVIEW_START)
+    return block[start : start + preview.number(_PREVIEW_LENGTH)]
+
+
+def _without_label(block: bytes) -> bytes:
+    return block.removeprefix(b"Exif\0\0")
+
+
+def _date(text: str) -> datetime | None:
+    if match := _DATE.match(text):
+        year, month, day, hour, minute, second = map(int, match.groups())
+        # A clock that was never set gives zeros or the year 1.
+        with suppress(ValueError):
+            return datetime(year, month, day, hour, minute, second) if year > 1800 else None
+    return None
+
+
+def _camera(make: str, model: str) -> str:
+    """Maker and model, though many models ("NIKON D3100") already name their maker."""
+    brand = make.partition(" ")[0].lower()
+    return model if brand in model.lower() else f"{make} {model}".strip()

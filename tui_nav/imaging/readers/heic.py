@@ -1,0 +1,28 @@
+"""HEIC. libheif applies the container's rotation, and the plugin resets the EXIF orientation."""
+
+from io import BytesIO
+
+import pillow_heif
+from pillow_heif.as_plugin import HeifImageFile
+
+from tui_nav.imaging.limits import check_pixels
+from tui_nav.imaging.readers.common import check_boxes, load
+from tui_nav.imaging.source import Source, guess_quality, reduction
+
+# Files are decoded side by side, one to a core. The plugin has no such setting for a single call.
+pillow_heif.options.DECODE_THREADS = 1
+
+
+def read(data: bytes, edge: int | None) -> Source:
+    check_boxes(data)
+    image = HeifImageFile(BytesIO(data))
+    width, height = size = image.size
+    check_pixels(size)
+    # The encoder's own scaled copy, where it is large enough, spares decoding every tile.
+    factor = reduction(size, edge)
+    scaled = factor > 1 and image.draft(None, (width // factor, height // factor))
+    source = load(image, "HEIC")
+    if scaled:
+        source.size = size
+    source.quality = guess_quality(len(data), size, usual_bits=0.6 * image.n_frames)
+    return source

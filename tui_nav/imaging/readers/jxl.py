@@ -1,0 +1,69 @@
+"""JPEG XL, with the extra `jxl`. libjxl turns the pixels upright itself."""
+
+from dataclasses import replace
+
+from PIL import Image
+from pillow_jxl import Decoder
+
+from tui_nav.imaging.exif import read_exif
+from tui_nav.imaging.limits import check_pixels
+from tui_nav.imaging.readers import jpeg
+from tui_nav.imaging.source import Source, guess_quality
+
+_SIGNATURE = b"\xff\x0a"
+_ASPECTS = {1: (1, 1), 2: (12, 10), 3: (4, 3), 4: (3, 2), 5: (16, 9), 6: (5, 4), 7: (2, 1)}
+
+
+class _Header:
+    """The first fields of a codestream. The plugin cannot give them without decoding it all."""
+
+    def __init__(self, data: bytes) -> None:
+        start = 0
+        if not data.startswith(_SIGNATURE):
+            while data[start + 4 : start + 8] not in (b"jxlc", b"jxlp", b""):
+                start += max(8, int.from_bytes(data[start : start + 4]))
+        start = data.index(_SIGNATURE, start and start + 8) + len(_SIGNATURE)
+        self._bits = int.from_bytes(data[start : start + 32], "little")
+        self.size = self._take_size()
+        self.is_animated = self._take_is_animated()
+
+    def _take(self, count: int) -> int:
+        self._bits, value = divmod(self._bits, 1 << count)
+        return value
+
+    def _take_side(self, is_small: int) -> int:
+        if is_small:
+            return 8 * (self._take(5) + 1)
+        return self._take((9, 13, 18, 30)[self._take(2)]) + 1
+
+    def _take_size(self) -> tuple[int, int]:
+        is_small = self._take(1)
+        height = self._take_side(is_small)
+        if aspect := _ASPECTS.get(self._take(3)):
+            return height * aspect[0] // aspect[1], height
+        return self._take_side(is_small), height
+
+    def _take_is_animated(self) -> bool:
+        if self._take(1) or not self._take(1):  # all defaults, or no extra fields
+            return False
+        self._take(3)  # orientation
+        if self._take(1):
+            self._take_size()  # for display
+        has_preview = self._take(1)
+        return not has_preview and bool(self._take(1))
+
+
+def read(data: bytes, edge: int | None) -> Source:
+    header = _Header(data)
+    check_pixels(header.size)
+    is_jpeg, info, pixels, profile, boxes = Decoder(num_threads=0)(data)
+    if is_jpeg:
+        return replace(jpeg.read(bytes(pixels), edge), format="JPEG XL")
+    size = info.width, info.height
+    image = Image.frombytes(info.mode.replace("F;16", "F"), size, pixels)
+    image.info["icc_profile"] = bytes(profile) or None
+    # An Exif box starts with four bytes of its own.
+    block = next((bytes(box.data[4:]) for box in boxes if box.box_type == b"Exif"), None)
+    exif = read_exif(block)._replace(orientation=1)
+    quality = guess_quality(len(data), size, usual_bits=0.7)
+    return Source(image, size, "JPEG XL", exif, quality, header.is_animated)

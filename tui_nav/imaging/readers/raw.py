@@ -1,0 +1,51 @@
+"""Camera raw files, with the extra `raw`."""
+
+from contextlib import suppress
+from io import BytesIO
+
+import rawpy
+from PIL import Image
+
+from tui_nav.imaging.exif import read_exif
+from tui_nav.imaging.limits import check_pixels
+from tui_nav.imaging.readers import jpeg
+from tui_nav.imaging.source import Source, reduction
+
+_ORIENTATION_BY_FLIP = (1, 2, 4, 3, 5, 8, 6, 7)
+# Anything smaller is a thumbnail, often padded with black bars.
+_SMALLEST_PREVIEW = 640
+
+
+def read(data: bytes, edge: int | None) -> Source:
+    try:
+        with rawpy.imread(BytesIO(data)) as raw:
+            sizes = raw.sizes
+            size = sizes.width, sizes.height
+            check_pixels(size)
+            image = _preview(raw, size, edge) or _develop(raw, reduction(size, edge) > 1)
+    except rawpy.LibRawError as error:
+        # LibRaw words its errors as bytes.
+        raise ValueError(str(error).removeprefix("b").strip("'")) from error
+    exif = read_exif(data)
+    if not exif.camera:
+        exif = read_exif(image.info.get("exif"))
+    return Source(image, size, "RAW", exif._replace(orientation=_ORIENTATION_BY_FLIP[sizes.flip]))
+
+
+def _preview(raw: rawpy.RawPy, size: tuple[int, int], edge: int | None) -> Image.Image | None:
+    """The camera's own rendering, if it is large enough: far quicker, and what its owner saw."""
+    # A full-size preview lacks the sensor's outermost pixels.
+    needed = min(max(edge or max(size), _SMALLEST_PREVIEW), 0.97 * max(size))
+    with suppress(rawpy.LibRawError, SyntaxError, OSError, EOFError):
+        stored = raw.extract_thumb().data
+        if isinstance(stored, bytes):
+            preview = jpeg.JpegFile(stored)
+            if max(preview.size) >= needed:
+                preview.load_reduced(reduction(preview.size, edge))
+                return preview
+    return None
+
+
+def _develop(raw: rawpy.RawPy, half_size: bool) -> Image.Image:
+    pixels = raw.postprocess(use_camera_wb=True, half_size=half_size, user_flip=0)
+    return Image.fromarray(pixels.squeeze())

@@ -1,0 +1,105 @@
+"""Pixels as a file stores them, and their way to a finished picture."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PIL import Image
+
+from tui_nav.imaging.exif import Exif
+from tui_nav.imaging.picture import LOSSLESS, Picture
+
+_SHORTEST_SIDE = 96
+_STRIP_PIXELS = 4_000_000
+
+_TURNS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
+_SIDEWAYS = range(5, 9)
+
+
+@dataclass(slots=True)
+class Source:
+    """What a format's reader gives."""
+
+    image: Image.Image
+    """Loaded, in any mode, and already reduced if the format can do that cheaply."""
+    size: tuple[int, int]
+    """Of the original, before the turn that `exif` asks for."""
+    format: str
+    exif: Exif
+    quality: int = LOSSLESS
+    several_frames: bool = False
+
+
+def reduction(size: tuple[int, int], edge: int | None) -> int:
+    """The largest whole factor that leaves enough pixels on both sides."""
+    if edge is None:
+        return 1
+    return max(1, min(max(size) // max(edge, 1), min(size) // _SHORTEST_SIDE))
+
+
+def guess_quality(length: int, size: tuple[int, int], usual_bits: float) -> int:
+    """A JPEG-like quality from a file's length. At 75, its codec needs `usual_bits` a pixel."""
+    bits = 8 * length / (size[0] * size[1])
+    return min(max(round(75 + 12 * math.log2(bits / usual_bits)), 1), 99)
+
+
+def finish(source: Source, edge: int | None) -> Picture:
+    """Reduce first, so that converting the colors and turning have few pixels to move."""
+    image = _reduce(source, reduction(source.image.size, edge))
+    if isinstance(profile := source.image.info.get("icc_profile"), bytes):
+        from tui_nav.imaging.srgb import to_srgb
+
+        image = to_srgb(image, profile)
+    image = _rgb_or_rgba(image)
+    orientation, taken, camera = source.exif
+    if orientation in _TURNS:
+        image = image.transpose(_TURNS[orientation])
+    # A plain image, so that no file's bytes stay alive and no tag is applied a second time.
+    image = image._new(image.im)
+    image.info = {}
+    width, height = source.size[::-1] if orientation in _SIDEWAYS else source.size
+    return Picture(
+        image, width, height, source.format, source.several_frames, taken, camera, source.quality
+    )
+
+
+def _reduce(source: Source, factor: int) -> Image.Image:
+    """The pixels with 8 bits a channel, made smaller by the factor."""
+    image, lossless = source.image, source.quality == LOSSLESS
+    if lossless or image.mode not in ("L", "RGB", "CMYK"):
+        from tui_nav.imaging.modes import choose_conversion
+
+        if convert := choose_conversion(image, may_be_mask=lossless):
+            return _reduce_in_strips(image, factor, convert)
+    return image.reduce(factor) if factor > 1 else image
+
+
+def _reduce_in_strips(
+    image: Image.Image, factor: int, convert: Callable[[Image.Image], Image.Image]
+) -> Image.Image:
+    """A converted copy of a whole panorama would not fit in memory."""
+    width, height = image.size
+    rows = factor * math.ceil(_STRIP_PIXELS / width / factor)
+    if height <= rows:
+        return convert(image).reduce(factor)
+    mode = convert(image.crop((0, 0, 1, 1))).mode
+    reduced = Image.new(mode, (math.ceil(width / factor), math.ceil(height / factor)))
+    for top in range(0, height, rows):
+        strip = image.crop((0, top, width, min(top + rows, height)))
+        reduced.paste(convert(strip).reduce(factor), (0, top // factor))
+    return reduced
+
+
+def _rgb_or_rgba(image: Image.Image) -> Image.Image:
+    if image.mode.endswith("A") and any(image.getchannel("A").histogram()[:255]):
+        # Multiplying by alpha and back wipes the colors of hidden pixels.
+        return image.convert("RGBA").convert("RGBa").convert("RGBA")
+    return image if image.mode == "RGB" else image.convert("RGB")
