@@ -1,7 +1,10 @@
 """Reach the terminal even when the standard streams are pipes."""
 
+import fcntl
 import os
+import struct
 import sys
+import termios
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
@@ -16,6 +19,15 @@ def open_terminal() -> int:
         raise TerminalError(
             "there is no terminal to draw on. Use `tui-nav find` in scripts, or `ssh -t`."
         ) from None
+
+
+def measure_cell(descriptor: int) -> tuple[int, int] | None:
+    """Return the width and height of a cell in pixels, if the kernel was told."""
+    window = fcntl.ioctl(descriptor, termios.TIOCGWINSZ, bytes(8))
+    rows, columns, width, height = struct.unpack("4H", window)
+    if 0 < columns <= width and 0 < rows <= height:
+        return width // columns, height // rows
+    return None
 
 
 @contextmanager

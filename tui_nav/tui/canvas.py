@@ -1,30 +1,40 @@
 """The widget that every view draws its pictures on."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, cast
 
 from PIL.Image import Image
-from rich.color import Color
+from rich.console import Console
 from rich.segment import Segment
-from rich.style import Style
 from rich.text import Text
-from textual.geometry import Region, Size
+from textual import events, on
+from textual.geometry import Region
 from textual.strip import Strip
-from textual.widget import Widget
 
-from tui_nav.errors import PictureError
-from tui_nav.graphics.blocks import GLYPHS, to_blocks
-from tui_nav.tui.picture_app import PictureApp
+from tui_nav.graphics.gallery import Order
+from tui_nav.graphics.painter import Spot
+from tui_nav.graphics.picture import Box, Picture
+from tui_nav.tui.holes import HOLE
+from tui_nav.tui.picture_app import Easel, PictureApp
 
 
 @dataclass(frozen=True)
 class Tile:
-    """A picture and its place. Equal keys mean the same pixels."""
+    """A picture and its place in the content area. Equal keys mean the same pixels.
+
+    `load` gets the size of the place in pixels and returns an RGB image of any size, or raises
+    PictureError. It is called on worker threads, two at a time.
+    """
 
     key: Hashable
     region: Region
     load: Callable[[tuple[int, int]], Image] = field(compare=False)
+
+    @property
+    def order(self) -> Order:
+        return Order(self.key, *self.region.size)
 
 
 @dataclass(frozen=True)
@@ -36,67 +46,116 @@ class Label:
     text: Text
 
 
-class Canvas(Widget):
+class Canvas(Easel):
+    """Shows tiles and labels, in whichever way the terminal allows."""
+
     _tiles: Sequence[Tile] = ()
     _labels: Sequence[Label] = ()
-    _pictures: dict[tuple[Hashable, Size], list[Strip]]
+    _parts: frozenset[tuple[int, int, tuple[Segment, ...]]] = frozenset()  # y, x, content
+    _in_text: Sequence[Picture | str | None] = ()
 
     @property
     def cell(self) -> tuple[int, int]:
-        return cast("PictureApp[Any]", self.app).terminal.cell
+        """The width and height of a character cell, in pixels."""
+        return self._host.terminal.cell
 
     @property
     def settled(self) -> bool:
-        return all((tile.key, tile.region.size) in self._pictures for tile in self._tiles)
+        """Whether every tile has its picture, or its reason for having none."""
+        return all(self._host.gallery.get(tile.order) is not None for tile in self._tiles)
 
     def show(self, tiles: Sequence[Tile], labels: Sequence[Label]) -> None:
-        known = self._pictures if self._tiles else {}
-        wanted = {(tile.key, tile.region.size): tile for tile in tiles if tile.region.area}
-        self._pictures = {key: known[key] for key in wanted if key in known}
-        self._tiles, self._labels = list(wanted.values()), labels
-        self.run_worker(self._load, thread=True, group="pictures")
-        self.refresh()
+        """Replace the whole scene. Only what differs is painted."""
+        tiles = [tile for tile in tiles if tile.region.width > 0 and tile.region.height > 0]
+        host = self._host
+        if tiles != self._tiles:
+            host.easels.add(self)
+            host.gallery.want(self, {tile.order: tile.load for tile in tiles})
+            host.studio.stir()
+            host.studio.paint_in(0)
+        self._tiles, self._labels = tiles, labels
+        self._compose_parts()
 
-    def _load(self) -> None:
-        tiles, pictures = self._tiles, self._pictures
-        for tile in tiles:
-            if tiles is self._tiles and (tile.key, tile.region.size) not in pictures:
-                pictures[tile.key, tile.region.size] = self._strips(tile)
-        self.refresh()
-
-    def _strips(self, tile: Tile) -> list[Strip]:
-        width, height = tile.region.size
-        box = width * self.cell[0], height * self.cell[1]
-        try:
-            image = tile.load(box)
-        except PictureError as error:
-            return [Strip([Segment(str(error))]).crop(0, width)]
-        scale = min(box[0] / image.width, box[1] / image.height)
-        columns = max(1, round(image.width * scale / self.cell[0]))
-        blocks = to_blocks(image, columns, max(1, round(image.height * scale / self.cell[1])))
-        margin = Segment(" " * ((width - columns) // 2), Style())
-        return [
-            Strip(
-                [margin]
-                + [
-                    Segment(GLYPHS[g], Style.from_color(Color.from_rgb(*i), Color.from_rgb(*p)))
-                    for g, i, p in zip(*row, strict=True)
-                ]
+    def spots(self) -> Iterator[Spot]:
+        content = self.content_region
+        for tile in self._tiles:
+            region, picture = (
+                tile.region.translate(content.offset),
+                self._host.gallery.get(tile.order),
             )
-            for row in zip(blocks.glyphs, blocks.ink, blocks.paper, strict=True)
-        ]
+            if not isinstance(picture, str):
+                # A tile that sticks out of the canvas stays blank.
+                fits = content.contains_region(region)
+                yield Spot(Box(*region.intersection(content)), picture if fits else None)
+
+    def pictures_loaded(self) -> None:
+        if self._in_text != [self._as_text(tile) for tile in self._tiles]:
+            self._compose_parts()
 
     def render_line(self, y: int) -> Strip:
-        parts = [
-            (label.x, Strip(label.text.render(self.app.console)))
-            for label in self._labels
-            if label.y == y
-        ]
-        for tile in self._tiles:
-            strips = self._pictures.get((tile.key, tile.region.size), [])
-            if 0 <= y - tile.region.y < len(strips):
-                parts.append((tile.region.x, strips[y - tile.region.y]))
-        line = Strip([])
-        for x, strip in sorted(parts, key=lambda part: part[0]):
-            line = Strip.join([line.adjust_cell_length(x), strip])
+        segments, end = list[Segment](), 0
+        for _, x, content in sorted((p for p in self._parts if p[0] == y), key=lambda p: p[1]):
+            if x >= end:
+                segments += Segment(" " * (x - end)), *content
+                end = x + Segment.get_line_length(list(content))
+        line = Strip([segment for segment in segments if segment.text], end)
         return line.adjust_cell_length(self.size.width).apply_style(self.rich_style)
+
+    @on(events.Unmount)
+    def _give_up_pictures(self) -> None:
+        self._host.easels.discard(self)
+        self._host.gallery.want(self, {})
+
+    @property
+    def _host(self) -> PictureApp[Any]:
+        return cast("PictureApp[Any]", self.app)
+
+    def _as_text(self, tile: Tile) -> Picture | str | None:
+        """Return what Textual has to draw itself: a failure, or without a terminal a picture."""
+        result = self._host.gallery.get(tile.order)
+        return result if isinstance(result, str) or self.app.is_headless else None
+
+    def _compose_parts(self) -> None:
+        console = self.app.console
+        self._in_text = [self._as_text(tile) for tile in self._tiles]
+        parts = {(label.y, label.x, _segments(label.text, console)) for label in self._labels}
+        for tile, content in zip(self._tiles, self._in_text, strict=True):
+            x, y, width, height = tile.region
+            if content is None:
+                hole = (Segment(HOLE * width),)
+                parts.update((row, x, hole) for row in range(y, y + height))
+            elif isinstance(content, str):
+                lines = _placeholder(content, width, height, console)
+                parts.update(
+                    (row, x, _segments(line, console)) for row, line in enumerate(lines, y)
+                )
+            else:
+                x, y = x + content.box.x, y + content.box.y
+                parts.update(
+                    (row, x, line) for row, line in enumerate(_styled(content, console), y)
+                )
+        changed, self._parts = parts ^ self._parts, frozenset(parts)
+        if changed:
+            self.refresh(
+                *(Region(x, y, Segment.get_line_length(list(part)), 1) for y, x, part in changed)
+            )
+
+
+def _segments(text: Text, console: Console) -> tuple[Segment, ...]:
+    # Text.render leaves out the base style of a text without spans.
+    base = console.get_style(text.style, default="none")
+    return tuple(Segment.apply_style(text.render(console), base))
+
+
+def _placeholder(message: str, width: int, height: int, console: Console) -> list[Text]:
+    printable = "".join(char if char.isprintable() else " " for char in message)
+    lines = list(Text(printable).wrap(console, width, justify="center"))[:height]
+    shade = Text("░" * width, "dim")
+    above = (height - len(lines)) // 2
+    return [shade] * above + lines + [shade] * (height - above - len(lines))
+
+
+@lru_cache(maxsize=64)
+def _styled(picture: Picture, console: Console) -> list[tuple[Segment, ...]]:
+    """Return the blocks as Rich segments, for tests and SVG screenshots."""
+    return [_segments(Text.from_ansi(line), console) for line in picture.blocks.lines]

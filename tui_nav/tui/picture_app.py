@@ -1,16 +1,38 @@
 """The base of an app that shows pictures."""
 
-from collections.abc import Sequence
-from typing import TypeVar
+import asyncio
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any, ClassVar, TypeVar
 
 from rich.color import ColorSystem
+from rich.console import RenderableType
+from textual import events, on
+from textual._compositor import ChopsUpdate, LayoutUpdate
 from textual.app import App
+from textual.binding import Binding, BindingType
+from textual.driver import Driver
 from textual.filter import LineFilter, Monochrome, NoColor
+from textual.geometry import Region, Size
+from textual.screen import Screen
 from textual.widget import Widget
 
+from tui_nav.graphics import tmux
+from tui_nav.graphics.gallery import Gallery
+from tui_nav.graphics.painter import Spot
+from tui_nav.graphics.probe import probe_tmux
 from tui_nav.graphics.terminal import Terminal
+from tui_nav.graphics.tty import measure_cell
+from tui_nav.tui.holes import UpdateAroundHoles
+from tui_nav.tui.studio import Studio
+from tui_nav.tui.terminal_driver import TerminalDriver
 
 T = TypeVar("T")
+
+GATHER = 0.008  # seconds over which loaded pictures are collected into one frame
+TMUX_POLL = 2.0  # seconds; tmux does not tell its programs of a reattach
+
+_STIRRING = (events.Key, events.MouseScrollDown, events.MouseScrollUp)
 
 
 class TrueColors(Widget):
@@ -21,10 +43,118 @@ class TrueColors(Widget):
         return [each for each in filters if not isinstance(each, Monochrome | NoColor)]
 
 
+class Easel(Widget):
+    """What the app needs of a canvas."""
+
+    def spots(self) -> Iterator[Spot]:
+        """Yield the places of its pictures on the screen."""
+        raise NotImplementedError
+
+    def pictures_loaded(self) -> None:
+        raise NotImplementedError
+
+
 class PictureApp(App[T]):
+    """Owns what its canvases share, and leaves the terminal as it found it."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+z", "suspend_process", "Suspend", show=False, priority=True)
+    ]
+
     def __init__(self, terminal: Terminal) -> None:
         super().__init__()
-        self.terminal = terminal
-        self.console._color_system = (
-            ColorSystem.TRUECOLOR if terminal.truecolor else ColorSystem.EIGHT_BIT
+        self.easels: set[Easel] = set()
+        self.gallery = Gallery(terminal, self._pictures_ready, self._handle_exception)
+        self.studio = Studio(terminal, self.gallery, self._visible_spots)
+        self._measured_cell: tuple[int, int] | None = None
+        self._adopt(terminal)
+
+    def copy_to_clipboard(self, text: str) -> None:
+        super().copy_to_clipboard(text.encode(errors="replace").decode())
+        if self.terminal.tmux_client:
+            self.run_worker(asyncio.to_thread(tmux.copy, text))
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, _STIRRING):
+            self.studio.stir()
+        elif isinstance(event, events.Resize) and self.studio.driver is not None:
+            self._resized(event.size, measure_cell(self.studio.driver.fileno))
+        await super().on_event(event)
+
+    @on(events.Mount)
+    def _watch_terminal(self) -> None:
+        if self.terminal.tmux_client:
+            self.run_worker(self._follow_tmux(), group="terminal")
+
+    @on(events.Unmount)
+    def _close_gallery(self) -> None:
+        self.gallery.close()
+
+    def _build_driver(
+        self, headless: bool, inline: bool, mouse: bool, size: tuple[int, int] | None
+    ) -> Driver:
+        if headless:
+            return super()._build_driver(headless, inline, mouse, size)
+        driver = self.studio.driver = TerminalDriver(
+            self,
+            self.terminal,
+            mouse=mouse,
+            on_room=self.studio.resume,
+            on_leave=lambda: self.studio.start_over(self.terminal, Size(0, 0)),
         )
+        self._measured_cell = measure_cell(driver.fileno)
+        return driver
+
+    def _display(self, screen: Screen[Any], renderable: RenderableType | None) -> None:
+        if self.studio.driver is not None and isinstance(renderable, LayoutUpdate | ChopsUpdate):
+            renderable = UpdateAroundHoles(renderable, self.studio.painter)  # type: ignore[assignment]
+            self.studio.paint_in(0)
+        super()._display(screen, renderable)
+
+    def _adopt(self, terminal: Terminal) -> None:
+        self.terminal = terminal
+        colors = ColorSystem.TRUECOLOR if terminal.truecolor else ColorSystem.EIGHT_BIT
+        self.console._color_system = colors
+
+    def _resized(self, size: Size, cell: tuple[int, int] | None) -> None:
+        if cell is not None and cell != self._measured_cell:  # the font has changed
+            self._measured_cell = cell
+            self._start_over(replace(self.terminal, cell=cell), size)
+        elif size != self.studio.painter.size:
+            self._start_over(self.terminal, size)
+
+    async def _follow_tmux(self) -> None:
+        while True:
+            await asyncio.sleep(TMUX_POLL)
+            now = await asyncio.to_thread(probe_tmux, self.terminal)
+            if now.name and now != self.terminal:
+                self._start_over(replace(now, cell=self.terminal.cell), self.size)
+
+    def _start_over(self, terminal: Terminal, size: Size) -> None:
+        if terminal != self.terminal:
+            self._adopt(terminal)
+            self.gallery.start_over(terminal)
+        self.studio.start_over(terminal, size)
+        if self.screen_stack:
+            self.screen.refresh()
+
+    def _pictures_ready(self) -> None:
+        for easel in self.easels:
+            easel.pictures_loaded()
+        self.studio.paint_in(GATHER)
+
+    def _visible_spots(self) -> list[Spot]:
+        """Return the spots of the top screen, and those that show through it."""
+        spots: list[Spot] = []
+        for screen in reversed(self.screen_stack):
+            above = [Region(*spot.box) for spot in spots]
+            for widget in screen._compositor.visible_widgets:
+                if isinstance(widget, Easel):
+                    spots += (
+                        spot
+                        for spot in widget.spots()
+                        if not any(Region(*spot.box).overlaps(region) for region in above)
+                    )
+            if screen.styles.background.a == 1:
+                break
+        return spots

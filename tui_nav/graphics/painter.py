@@ -1,0 +1,171 @@
+"""Fill the holes that the text leaves on the screen, writing only what is not there yet."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import groupby
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tui_nav.graphics import kitty
+from tui_nav.graphics.picture import Box, Patch, Picture
+from tui_nav.graphics.terminal import Terminal
+
+Cell = TypeVar("Cell", bound=np.generic)
+Mask = NDArray[np.bool_]
+RESET = "\x1b[m"
+
+
+class Spot(NamedTuple):
+    """A place on the screen, and the picture for it if that has been loaded."""
+
+    box: Box
+    picture: Picture | None
+
+
+class Painter:
+    """Remembers what each cell shows.
+
+    The methods that paint are generators, and take a piece as drawn only when they yield it. So
+    the caller may stop wherever the link is full, and ask again later.
+    """
+
+    def __init__(self, terminal: Terminal, columns: int, rows: int) -> None:
+        self.size = columns, rows
+        self._sixel = terminal.protocol == "sixel"
+        self._shelf = kitty.Shelf(terminal.tmux)
+        self._papers = [""]  # the escape sequences of the backgrounds
+        self._holes = np.zeros((rows, columns), np.int64)  # an index of _papers; 0 for text
+        # 0 for text or the unknown, the hole's number if it is blank, or a hash of its picture.
+        self._shown = np.zeros_like(self._holes)
+
+    def text(self, y: int, start: int, stop: int) -> None:
+        """Note that these cells were written over."""
+        self._holes[y : y + 1, start:stop] = self._shown[y : y + 1, start:stop] = 0
+
+    def hole(self, y: int, start: int, stop: int, paper: str) -> None:
+        """Note that these cells are left to pictures, on the background that `paper` selects."""
+        if paper not in self._papers:
+            self._papers.append(paper)
+        self._holes[y : y + 1, start:stop] = self._papers.index(paper)
+
+    def free(self) -> str:
+        """Return the commands that free the terminal's copies of the pictures."""
+        return self._shelf.clear()
+
+    def sketch(self, spots: Sequence[Spot], linger: bool) -> Iterator[str]:
+        """Show each picture in the quickest way.
+
+        With `linger`, an old picture stays while its successor loads.
+        """
+        for box, picture in spots:
+            if picture is not None:
+                piece = self._sketch(box, picture)
+            elif linger and _cut(self._shown, box)[_cut(self._holes, box) > 0].all():
+                continue
+            else:
+                piece = self._blank(box, _cut(self._holes, box) > 0)
+            if piece:
+                yield piece + RESET
+
+    def blurred(self, spots: Sequence[Spot]) -> Iterator[tuple[Picture, Patch, Box]]:
+        """Yield the patches that are shown as blocks and could be pixels, with their places."""
+        for box, picture in spots:
+            if picture is None:
+                continue
+            for patch in picture.patches:
+                place = patch.box.moved(box.x, box.y)
+                if self._can_show(place) and not self._is_sharp(picture, patch, place):
+                    yield picture, patch, place
+
+    def sharpen(self, spots: Sequence[Spot]) -> Iterator[str]:
+        """Replace blocks by those pixels that have been encoded."""
+        for picture, patch, place in self.blurred(spots):
+            if not patch.data:
+                continue
+            if self._sixel:
+                yield self._draw_sixel(picture, patch, place) + RESET
+            else:
+                cells = place.width, place.height
+                key = picture.serial, patch.box
+                image_id, upload = self._shelf.add(key, patch.data, patch.pixels, cells)
+                yield upload + self._draw_kitty(picture, patch, place, image_id) + RESET
+
+    def _sketch(self, box: Box, picture: Picture) -> str:
+        margin = _cut(self._holes, box) > 0
+        _cut(margin, picture.box)[:] = False
+        pieces = [self._blank(box, margin)]
+        place = picture.box.moved(box.x, box.y)
+        mark = hash((picture.serial, place))
+        stale = (_cut(self._holes, place) > 0) & (_cut(self._shown, place) != mark)
+        for patch in picture.patches:
+            part = patch.box.moved(box.x, box.y)
+            image_id = self._shelf.find((picture.serial, patch.box))
+            if not self._is_sharp(picture, patch, part):
+                if image_id is None:
+                    continue
+                pieces.append(self._draw_kitty(picture, patch, part, image_id))
+            _cut(stale, part.moved(-place.x, -place.y))[:] = False
+        _cut(self._shown, place)[stale] = mark
+        pieces.append(_write(place, stale, picture.blocks.run))
+        return "".join(pieces)
+
+    def _draw_kitty(self, picture: Picture, patch: Patch, place: Box, image_id: int) -> str:
+        holes = _cut(self._holes, place)
+        _cut(self._shown, place)[holes > 0] = self._sharp_mark(picture, patch, place)
+        paper = self._papers[int(holes.max(initial=0))]
+        return paper + _write(place, holes > 0, partial(kitty.placeholders, image_id))
+
+    def _draw_sixel(self, picture: Picture, patch: Patch, place: Box) -> str:
+        last_row = np.zeros((place.height, place.width), bool)
+        last_row[-1] = True  # whole bands may end a little above the row's edge
+        blank = self._blank(place, last_row)
+        _cut(self._shown, place)[:] = self._sharp_mark(picture, patch, place)
+        return blank + move_to(place.x, place.y) + patch.data
+
+    def _blank(self, box: Box, cells: Mask) -> str:
+        holes, shown = _cut(self._holes, box), _cut(self._shown, box)
+        stale = cells & (shown != holes)
+        shown[stale] = holes[stale]
+        return _write(box, stale, lambda y, a, b: self._papers[holes[y, a]] + " " * (b - a))
+
+    def _can_show(self, place: Box) -> bool:
+        holes = _cut(self._holes, place)
+        if not self._sixel:
+            return bool(holes.any())
+        # Sixel cannot be clipped, and on the last row it would scroll the screen.
+        whole = np.count_nonzero(holes) == place.width * place.height
+        return bool(whole) and place.y + place.height < self.size[1]
+
+    def _is_sharp(self, picture: Picture, patch: Patch, place: Box) -> bool:
+        shown = _cut(self._shown, place)[_cut(self._holes, place) > 0]
+        return bool((shown == self._sharp_mark(picture, patch, place)).all())
+
+    def _sharp_mark(self, picture: Picture, patch: Patch, place: Box) -> int:
+        # Text over a part of a patch may spoil the rest, so what is visible belongs to the mark.
+        visible = (_cut(self._holes, place) > 0).tobytes()
+        return hash((picture.serial, place, visible, self._shelf.find((picture.serial, patch.box))))
+
+
+def _cut(cells: NDArray[Cell], box: Box) -> NDArray[Cell]:
+    return cells[box.y : box.y + box.height, box.x : box.x + box.width]
+
+
+def move_to(x: int, y: int) -> str:
+    return f"\x1b[{y + 1};{x + 1}H"
+
+
+def _write(box: Box, cells: Mask, run: Callable[[int, int, int], str]) -> str:
+    """Return `run(row, start, stop)` at its place for each stretch of chosen cells."""
+    if not cells.any():
+        return ""
+    pieces = []
+    for row, line in enumerate(cells.tolist()):
+        start = 0
+        for chosen, stretch in groupby(line):
+            stop = start + len(list(stretch))
+            if chosen:
+                pieces.append(move_to(box.x + start, box.y + row) + run(row, start, stop))
+            start = stop
+    return "".join(pieces)

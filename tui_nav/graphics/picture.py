@@ -1,0 +1,101 @@
+"""A picture fitted to a box of cells: as blocks at once, and as pixels on request."""
+
+from dataclasses import dataclass
+from itertools import count, product
+from typing import NamedTuple
+
+from PIL import Image
+
+from tui_nav.graphics import kitty, sixel
+from tui_nav.graphics.blocks import Blocks
+from tui_nav.graphics.terminal import Terminal
+
+STRETCH = 0.04  # how far a picture's shape may give, so that it fills whole cells
+
+# Pixels travel in patches of at most this size, each with its own 256 colors. A key can cut in
+# between two of them, and xterm crops any picture beyond 1,000 pixels.
+PATCH_COLUMNS, PATCH_ROWS, PATCH_PIXELS = 64, 2 * sixel.BAND, 1000
+
+_serials = count(1)
+
+
+class Box(NamedTuple):
+    """A rectangle of cells."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+
+    def moved(self, x: int, y: int) -> "Box":
+        return Box(self.x + x, self.y + y, self.width, self.height)
+
+
+@dataclass(eq=False)
+class Patch:
+    """A part of a picture, and its pixels in the terminal's protocol once they are encoded."""
+
+    box: Box
+    pixels: int = 0
+    data: str = ""
+
+
+class Picture:
+    """An RGB image, centered in `columns` by `rows` cells."""
+
+    def __init__(self, image: Image.Image, columns: int, rows: int, terminal: Terminal) -> None:
+        self.serial = next(_serials)
+        self.box = fit(image.size, columns, rows, terminal.cell)
+        self._terminal = terminal
+        size = self.box.width * terminal.cell[0], self.box.height * terminal.cell[1]
+        if image.width > 2 * size[0]:  # do not keep a whole original
+            image = image.resize(size, Image.Resampling.LANCZOS, reducing_gap=2)
+        self.blocks = Blocks(image, self.box.width, self.box.height, terminal.truecolor)
+        self.patches = [] if terminal.protocol == "blocks" else _cut(self.box, terminal.cell)
+        self._image = image if self.patches else None
+        self.weight = 1000 + 80 * self.box.width * self.box.height
+        """Roughly the bytes of memory that it will take."""
+        if self.patches:
+            self.weight += 4 * image.width * image.height + 2 * size[0] * size[1]
+
+    def encode(self, patch: Patch) -> None:
+        """Fill in one of `patches`. Slow, so not for the UI thread."""
+        image, terminal = self._image, self._terminal
+        assert image is not None
+        x, y, columns, rows = patch.box.moved(-self.box.x, -self.box.y)
+        width, height = columns * terminal.cell[0], rows * terminal.cell[1]
+        if terminal.protocol == "sixel":
+            height = max(height - height % sixel.BAND, 1)
+        elif len(self.patches) == 1 and image.width < width:  # the terminal can enlarge it
+            width, height = image.width, max(round(height * image.width / width), 1)
+        source = (
+            x * image.width / self.box.width,
+            y * image.height / self.box.height,
+            (x + columns) * image.width / self.box.width,
+            (y + rows) * image.height / self.box.height,
+        )
+        part = image.resize((width, height), Image.Resampling.LANCZOS, source)
+        patch.pixels = width * height
+        if terminal.protocol == "sixel":
+            patch.data = sixel.encode(part, terminal.sixel_colors)
+        else:
+            patch.data = kitty.encode(part)
+
+
+def fit(size: tuple[int, int], columns: int, rows: int, cell: tuple[int, int]) -> Box:
+    """Return the largest centered box of whole cells with the shape of `size` pixels."""
+    columns_a_row = size[0] / size[1] * cell[1] / cell[0]
+    height = max(min(rows, int(columns * (1 + STRETCH) / columns_a_row)), 1)
+    width = max(min(columns, round(height * columns_a_row)), 1)
+    return Box((columns - width) // 2, (rows - height) // 2, width, height)
+
+
+def _cut(box: Box, cell: tuple[int, int]) -> list[Patch]:
+    columns = max(min(PATCH_COLUMNS, PATCH_PIXELS // cell[0]), 1)
+    corners = product(range(0, box.height, PATCH_ROWS), range(0, box.width, columns))
+    return [
+        Patch(
+            Box(box.x + x, box.y + y, min(columns, box.width - x), min(PATCH_ROWS, box.height - y))
+        )
+        for y, x in corners
+    ]

@@ -1,0 +1,93 @@
+"""Decide when pictures are drawn: blocks at once, and pixels when the keys rest."""
+
+import asyncio
+import time
+from collections.abc import Callable, Iterator, Sequence
+
+from textual.geometry import Size
+
+from tui_nav.graphics.gallery import Gallery
+from tui_nav.graphics.painter import Painter, Spot
+from tui_nav.graphics.terminal import Terminal
+from tui_nav.tui.terminal_driver import TerminalDriver
+
+REST = 0.12  # seconds without a key or a new picture before pixels are sent
+LINGER = 0.4  # seconds that an old picture may stand in for one that is loading
+RETRY = 0.5  # seconds until a full link is looked at again, should its receipts be lost
+BATCH = 16_000  # characters sent for one receipt
+
+
+class Studio:
+    """Paints `spots()` from the gallery onto the terminal, no faster than the link allows."""
+
+    def __init__(
+        self, terminal: Terminal, gallery: Gallery, spots: Callable[[], Sequence[Spot]]
+    ) -> None:
+        self.driver: TerminalDriver | None = None
+        self.painter = Painter(terminal, 0, 0)
+        self._gallery = gallery
+        self._spots = spots
+        self._stirred = 0.0
+        self._waits_for_room = False
+        self._timer: asyncio.TimerHandle | None = None
+
+    def start_over(self, terminal: Terminal, size: Size) -> None:
+        """Trust nothing on the screen. Painting resumes when the text has been redrawn."""
+        if self.driver is not None and any(self.painter.size):
+            # Text does not cover the slivers of Sixel that a resize leaves between cells.
+            clear = "\x1b[2J" if terminal.protocol == "sixel" else ""
+            self.driver.write(self.painter.free() + clear)
+        self.painter = Painter(terminal, *size)
+        self._stirred = time.monotonic()
+
+    def stir(self) -> None:
+        """Note a key or a change of pictures, which puts pixels off."""
+        self._stirred = time.monotonic()
+        self._gallery.encode(())
+        self.paint_in(REST)
+
+    def resume(self) -> None:
+        """Go on, if the link was in the way."""
+        if self._waits_for_room:
+            self.paint_in(0)
+
+    def paint_in(self, seconds: float) -> None:
+        """Paint after this long at the latest."""
+        loop = asyncio.get_running_loop()
+        if self._timer is not None:
+            if self._timer.when() <= loop.time() + seconds:
+                return
+            self._timer.cancel()
+        self._timer = loop.call_later(seconds, self._paint)
+
+    def _paint(self) -> None:
+        self._timer = None
+        if self.driver is None or not any(self.painter.size):
+            return
+        spots, rested = self._spots(), time.monotonic() - self._stirred
+        self._waits_for_room = not self._send(self.painter.sketch(spots, rested < LINGER))
+        if rested >= REST:
+            blurred = self.painter.blurred(spots)
+            self._gallery.encode(
+                (picture, patch) for picture, patch, _ in blurred if not patch.data
+            )
+            self._waits_for_room = self._waits_for_room or not self._send(
+                self.painter.sharpen(spots)
+            )
+        for moment in (REST, LINGER):
+            if rested < moment:
+                self.paint_in(moment - rested)
+        if self._waits_for_room:
+            self.paint_in(RETRY)
+
+    def _send(self, pieces: Iterator[str]) -> bool:
+        """Send pieces while the link has room, and tell whether that was all of them."""
+        assert self.driver is not None
+        while self.driver.link.room > 0:
+            batch = ""
+            while len(batch) < BATCH and (piece := next(pieces, "")):
+                batch += piece
+            if not batch:
+                return True
+            self.driver.send(batch)
+        return False
