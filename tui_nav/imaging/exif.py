@@ -6,8 +6,11 @@ from contextlib import suppress
 from datetime import datetime
 from typing import NamedTuple
 
+LABEL = b"Exif\0\0"
+
 _MAKE, _MODEL, _ORIENTATION, _MODIFIED, _PHOTO_DIRECTORY = 0x10F, 0x110, 0x112, 0x132, 0x8769
 _TAKEN, _DIGITIZED, _PREVIEW_START, _PREVIEW_LENGTH = 0x9003, 0x9004, 0x201, 0x202
+_WIDTH, _HEIGHT = 0xA002, 0xA003
 _SHORT = 3
 _LONGEST_TEXT = 80
 _DATE = re.compile(r"(\d{4})\D(\d\d)\D(\d\d)\D(\d\d)\D(\d\d)\D(\d\d)")
@@ -102,8 +105,15 @@ def preview_jpeg(block: bytes) -> bytes:
     return block[start : start + preview.number(_PREVIEW_LENGTH)]
 
 
+def stated_size(block: bytes) -> tuple[int, int]:
+    """The picture's size according to an EXIF block; zeros if it does not say."""
+    for photo in Directory(_without_label(block)).children(_PHOTO_DIRECTORY):
+        return photo.number(_WIDTH), photo.number(_HEIGHT)
+    return 0, 0
+
+
 def _without_label(block: bytes) -> bytes:
-    return block.removeprefix(b"Exif\0\0")
+    return block.removeprefix(LABEL)
 
 
 def _date(text: str) -> datetime | None:

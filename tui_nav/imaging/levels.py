@@ -10,6 +10,7 @@ _NO_DATA = 1e30  # elevation and depth maps mark their gaps with the largest flo
 
 HIGHEST_LABEL = 40
 UNLABELED = 255
+_SPECKS_A_BORDER = 0.002
 # A label has the same gray in every mask, so that different masks never look the same.
 LABEL_GRAYS = [0, 85, 170, 255] + [48 + label * 73 % 192 for label in range(4, UNLABELED)] + [255]
 
@@ -44,11 +45,19 @@ def is_label_mask(values: NDArray[Any]) -> bool:
     if not labeled.size or labeled.min() < 0 or not 0 < labeled.max() <= HIGHEST_LABEL:
         return False
     labels = values.astype(np.int16)
-    counts = np.bincount(labels.ravel())
     steps = np.abs(np.concatenate([np.diff(labels, axis=axis).ravel() for axis in (0, 1)]))
     borders = steps[steps > 0]
-    # A speck has four borders, and a pixel in a solid region has next to none.
-    if not 0 < borders.size <= labels.size - counts.max():
+    if not borders.size or _count_specks(labels) > borders.size * _SPECKS_A_BORDER:
         return False
     # Shading passes through every level on its way, but any class can touch any other.
-    return bool(np.count_nonzero(counts) <= 4 or np.mean(borders > 1) > 0.3)
+    return bool(labeled.max() <= 3 or np.mean(borders > 1) > 0.3 or np.unique(labels).size <= 3)
+
+
+def _count_specks(labels: NDArray[np.int16]) -> int:
+    """Pixels unlike all eight neighbors. Noise makes many, even along a photo's contours."""
+    height, width = labels.shape
+    padded = np.pad(labels, 1, mode="edge")
+    alike = np.zeros(labels.shape, np.uint8)
+    for top, left in np.ndindex(3, 3):
+        alike += padded[top : top + height, left : left + width] == labels
+    return int(np.count_nonzero(alike == 1))

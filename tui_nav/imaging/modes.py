@@ -14,15 +14,20 @@ _SAMPLE_PIXELS = 1_000_000
 _GLANCE_PIXELS = 1_000
 # Dark gray artwork is commoner in color files than masks with many classes are.
 _HIGHEST_LABEL_IN_COLOR = 7
+_TOP_OF_12_BITS = 4095 >> 8
 
 
-def choose_conversion(image: Image.Image, may_be_mask: bool) -> Conversion | None:
+def choose_conversion(
+    image: Image.Image, may_be_mask: bool, is_deep_color: bool
+) -> Conversion | None:
     """A function that gives any strip of this image in mode L, LA, RGB or RGBA, if it needs one."""
     if may_be_mask and _is_label_mask(image):
         return lambda strip: strip.convert("L").point(levels.LABEL_GRAYS)
     if image.mode.startswith(("I", "F")):
         black, white = levels.visible_range(np.asarray(_sample(image, _SAMPLE_PIXELS)))
         return partial(_scale_gray, black=black, white=white)
+    if is_deep_color and np.asarray(_sample(image, _SAMPLE_PIXELS)).max() <= _TOP_OF_12_BITS:
+        return lambda strip: strip.point(lambda level: level * 255 // _TOP_OF_12_BITS)
     if image.mode in ("L", "RGB", "CMYK") and not image.has_transparency_data:
         return None
     mode = "L" if image.mode in ("1", "L", "LA") else "RGB"

@@ -36,6 +36,8 @@ class Source:
     exif: Exif
     quality: int = LOSSLESS
     several_frames: bool = False
+    is_deep_color: bool = False
+    """The file has 16 bits a color, of which `image` holds the upper 8."""
 
 
 def reduction(size: tuple[int, int], edge: int | None) -> int:
@@ -77,7 +79,8 @@ def _reduce(source: Source, factor: int) -> Image.Image:
     if lossless or image.mode not in ("L", "RGB", "CMYK"):
         from tui_nav.imaging.modes import choose_conversion
 
-        if convert := choose_conversion(image, may_be_mask=lossless):
+        may_be_mask = lossless and source.format != "RAW"
+        if convert := choose_conversion(image, may_be_mask, source.is_deep_color):
             return _reduce_in_strips(image, factor, convert)
     return image.reduce(factor) if factor > 1 else image
 

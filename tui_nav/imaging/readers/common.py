@@ -11,9 +11,14 @@ def load(image: ImageFile, format: str) -> Source:
     """The first frame of an opened file, as a lossless source."""
     check_pixels(image.size)
     several_frames = getattr(image, "is_animated", False)
+    is_deep_color = image.mode == "RGB" and any(
+        "RGB;16" in str(tile.args) for tile in image.tile[:1]
+    )
     image.load()
     exif = read_exif(image.info.get("exif"))
-    return Source(image, image.size, format, exif, several_frames=several_frames)
+    return Source(
+        image, image.size, format, exif, several_frames=several_frames, is_deep_color=is_deep_color
+    )
 
 
 def check_boxes(data: bytes) -> None:

@@ -15,7 +15,7 @@ pillow_heif.options.DECODE_THREADS = 1
 
 def read(data: bytes, edge: int | None) -> Source:
     check_boxes(data)
-    image = HeifImageFile(BytesIO(data))
+    image = HeifImageFile(BytesIO(data))  # type: ignore[no-untyped-call]
     width, height = size = image.size
     check_pixels(size)
     # The encoder's own scaled copy, where it is large enough, spares decoding every tile.

@@ -23,6 +23,9 @@ class JpegFile(JpegImageFile):
         self._stream = BytesIO(data)
         super().__init__(self._stream)
         self.scan_start = self._stream.tell()
+        # The first scan's header: a count of channels, two bytes for each, and three more.
+        has_every_channel = data[self.scan_start - 4 - 2 * self.layers] == self.layers
+        self.is_one_scan = has_every_channel and "progressive" not in self.info
 
     def _read_dpi_from_exif(self) -> None:
         """Pillow would parse the EXIF block, slowly, for a resolution that we never use."""
@@ -43,8 +46,8 @@ class JpegFile(JpegImageFile):
 
     def load_reduced(self, factor: int) -> None:
         """Decode at a half, a quarter or an eighth of the size, as far as the factor allows."""
-        # A progressive file holds all its coefficients in memory at any scale.
-        check_pixels(self.size, MAX_PIXELS if "progressive" in self.info else MAX_JPEG_PIXELS)
+        # A file of several scans holds all its coefficients in memory at any scale.
+        check_pixels(self.size, MAX_JPEG_PIXELS if self.is_one_scan else MAX_PIXELS)
         if factor > 1 and self.quantization:  # Lossless JPEG has no tables and cannot be scaled.
             self.draft(None, (self.width // factor, self.height // factor))
         check_pixels(self.size)
@@ -76,7 +79,7 @@ def _was_cut_short(image: JpegFile, data: bytes) -> bool:
     """Find the two kinds of truncation that libjpeg paints over without a word."""
     if data.endswith(bytes(256)) and data.find(_END, image.scan_start) < 0:
         return True  # A copy that stopped left the rest of the file as zeros.
-    if "progressive" in image.info or image.getpixel((-1, -1)) not in _MISSING_GRAY:
+    if not image.is_one_scan or image.getpixel((-1, -1)) not in _MISSING_GRAY:
         return False
     # After an early end marker everything is gray. Without the marker, whole data still fills
     # the picture; the padding only feeds the decoder's read-ahead.

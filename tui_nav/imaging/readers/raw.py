@@ -12,6 +12,7 @@ from tui_nav.imaging.readers import jpeg
 from tui_nav.imaging.source import Source, reduction
 
 _ORIENTATION_BY_FLIP = (1, 2, 4, 3, 5, 8, 6, 7)
+_SRGB_CURVE = (2.4, 12.92)
 # Anything smaller is a thumbnail, often padded with black bars.
 _SMALLEST_PREVIEW = 640
 
@@ -47,5 +48,7 @@ def _preview(raw: rawpy.RawPy, size: tuple[int, int], edge: int | None) -> Image
 
 
 def _develop(raw: rawpy.RawPy, half_size: bool) -> Image.Image:
-    pixels = raw.postprocess(use_camera_wb=True, half_size=half_size, user_flip=0)
+    pixels = raw.postprocess(
+        use_camera_wb=True, half_size=half_size, user_flip=0, gamma=_SRGB_CURVE
+    )
     return Image.fromarray(pixels.squeeze())

@@ -1,10 +1,13 @@
 """TIFF and BigTIFF."""
 
+import ctypes
+import logging
+from contextlib import suppress
 from io import BytesIO
 
 import numpy as np
-from PIL import Image
-from PIL import TiffImagePlugin as tags
+from PIL import Image, _imaging
+from PIL.ExifTags import Base as Tag
 from PIL.TiffImagePlugin import ImageFileDirectory_v2, TiffImageFile
 
 from tui_nav.errors import BrokenPictureError
@@ -14,9 +17,14 @@ from tui_nav.imaging.limits import check_pixels
 from tui_nav.imaging.readers.common import load
 from tui_nav.imaging.source import Source, guess_quality, reduction
 
-_SUBFILE_TYPE, _REDUCED_COPY = 254, 1
+_REDUCED_COPY = 1
 _NUMBER_KINDS = {1: "u", 2: "i", 3: "f"}
 _RGB = 2
+
+# libtiff and Pillow's plugin also print their errors, which would land in the middle of a screen.
+logging.getLogger(TiffImageFile.__module__).addHandler(logging.NullHandler())
+with suppress(AttributeError):  # A build with libtiff linked in statically hides the function.
+    ctypes.CDLL(_imaging.__file__).TIFFSetErrorHandler(None)
 
 
 class _TiffFile(TiffImageFile):
@@ -29,7 +37,7 @@ class _TiffFile(TiffImageFile):
 
 def read(data: bytes, edge: int | None) -> Source:
     page = _first_page(data)
-    starts = page.get(tags.STRIPOFFSETS) or page.get(tags.TILEOFFSETS)
+    starts = page.get(Tag.StripOffsets) or page.get(Tag.TileOffsets)
     if not starts or max(starts) >= len(data):
         raise BrokenPictureError("truncated or damaged TIFF: its pixels are not in the file")
     try:
@@ -41,7 +49,7 @@ def read(data: bytes, edge: int | None) -> Source:
         source.exif = read_exif(data)._replace(orientation=1)  # Pillow has turned it.
         if "jpeg" in image.info["compression"]:
             source.quality = guess_quality(len(data), source.size, usual_bits=1.2)
-    is_thumbnail = Directory(data, page.next).number(_SUBFILE_TYPE) & _REDUCED_COPY
+    is_thumbnail = Directory(data, page.next).number(Tag.NewSubfileType) & _REDUCED_COPY
     source.several_frames = bool(page.next) and not is_thumbnail
     return source
 
@@ -56,29 +64,29 @@ def _first_page(data: bytes) -> ImageFileDirectory_v2:
 
 
 def _stored_size(page: ImageFileDirectory_v2) -> tuple[int, int]:
-    return page[tags.IMAGEWIDTH], page[tags.IMAGELENGTH]
+    return page[Tag.ImageWidth], page[Tag.ImageLength]
 
 
 def _read_array(data: bytes, page: ImageFileDirectory_v2, edge: int | None) -> Source:
     """Samples that Pillow has no mode for, such as float color, if they are stored plainly."""
     width, height = size = _stored_size(page)
     check_pixels(size)
-    bands, bits = page.get(tags.SAMPLESPERPIXEL, 1), page[tags.BITSPERSAMPLE][0]
-    starts, lengths = page.get(tags.STRIPOFFSETS), page.get(tags.STRIPBYTECOUNTS)
+    bands, bits = page.get(Tag.SamplesPerPixel, 1), page[Tag.BitsPerSample][0]
+    starts, lengths = page.get(Tag.StripOffsets, ()), page.get(Tag.StripByteCounts, ())
     is_one_block = starts and starts[0] + sum(lengths[:-1]) == starts[-1]
-    if not is_one_block or page.get(tags.COMPRESSION, 1) != 1 or bits % 8:
+    if not is_one_block or page.get(Tag.Compression, 1) != 1 or bits % 8:
         raise BrokenPictureError(
             f"unsupported TIFF: {bands} × {bits} bits a pixel, packed, tiled or compressed"
         )
     order = "<" if data.startswith(b"II") else ">"
-    kind = _NUMBER_KINDS[page.get(tags.SAMPLEFORMAT, (1,))[0]]
+    kind = _NUMBER_KINDS[page.get(Tag.SampleFormat, (1,))[0]]
     values = np.frombuffer(data, f"{order}{kind}{bits // 8}", width * height * bands, starts[0])
-    if page.get(tags.PLANAR_CONFIGURATION, 1) == 1:
+    if page.get(Tag.PlanarConfiguration, 1) == 1:
         values = values.reshape(height, width, bands)
     else:
         values = np.moveaxis(values.reshape(bands, height, width), 0, -1)
     step = max(1, reduction(size, edge) // 4)  # Bounds memory, and leaves the rest to averaging.
-    is_color = page.get(tags.PHOTOMETRIC_INTERPRETATION) == _RGB
+    is_color = page.get(Tag.PhotometricInterpretation) == _RGB
     values = values[::step, ::step, slice(3) if is_color else 0]
     image = Image.fromarray(levels.to_bytes(values, *levels.visible_range(values)))
     return Source(image, size, "TIFF", read_exif(data))
