@@ -11,7 +11,6 @@ from collections.abc import Hashable
 
 from PIL import Image
 
-from tui_nav.graphics.palette import quantize
 from tui_nav.graphics.tmux import passed_through
 
 MOST_PIXELS = 16_000_000  # 64 MB in the terminal
@@ -39,9 +38,9 @@ _LOW_BYTES, _HIGH_BYTES = range(16, 256), range(1, 256)
 
 
 def encode(image: Image.Image) -> str:
-    """Return the picture as a palette PNG in Base64."""
+    """Return a palette image as a PNG in Base64."""
     png = io.BytesIO()
-    quantize(image).save(png, "PNG", icc_profile=None)
+    image.save(png, "PNG")
     return b64encode(png.getvalue()).decode()
 
 

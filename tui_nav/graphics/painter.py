@@ -122,7 +122,11 @@ class Painter:
         last_row[-1] = True  # whole bands may end a little above the row's edge
         blank = self._blank(place, last_row)
         _cut(self._shown, place)[:] = self._sharp_mark(picture, patch, place)
-        return blank + move_to(place.x, place.y) + patch.data
+        # Konsole erases a column beside a Sixel, and in mlterm blocks leave a line below it.
+        rim = Box(place.x, place.y, place.width + 1, place.height + 1)
+        margin = _cut(self._shown, rim) == _cut(self._holes, rim)
+        _cut(self._shown, rim)[margin] = 0
+        return blank + move_to(place.x, place.y) + patch.data + self._blank(rim, margin)
 
     def _blank(self, box: Box, cells: Mask) -> str:
         holes, shown = _cut(self._holes, box), _cut(self._shown, box)

@@ -4,7 +4,7 @@ from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import Image, ImageFilter
 
 _FIRST_FIXED = 16  # the colors below depend on the terminal's theme
 _FIXED = [*product((0, 95, 135, 175, 215, 255), repeat=3), *((v, v, v) for v in range(8, 248, 10))]
@@ -13,18 +13,66 @@ _FIXED = [*product((0, 95, 135, 175, 215, 255), repeat=3), *((v, v, v) for v in 
 _AXES = np.array([[0.30, 0.59, 0.11], [0.60, -0.60, 0.0], [0.25, 0.25, -0.50]], np.float32).T
 _FIXED_POINTS = np.array(_FIXED, np.float32) @ _AXES
 
+_ROUNDS = 3
+_RESCUED = 4  # colors added in each round for the details that fit worst
+
+Colors = NDArray[np.float32]
+
 
 def nearest_of_256(colors: NDArray[np.uint8]) -> NDArray[np.uint8]:
     """Return the terminal's color number for each of (..., 3) sRGB colors."""
-    return (_nearest(colors @ _AXES, _FIXED_POINTS) + _FIRST_FIXED).astype(np.uint8)
+    nearest = _nearest(colors.reshape(-1, 3) @ _AXES, _FIXED_POINTS)
+    return (nearest + _FIRST_FIXED).astype(np.uint8).reshape(colors.shape[:-1])
 
 
-def _nearest(points: NDArray[np.float32], centers: NDArray[np.float32]) -> NDArray[np.intp]:
-    closeness = points @ centers.T
-    closeness -= np.square(centers).sum(axis=1) / 2
-    nearest: NDArray[np.intp] = closeness.argmax(axis=-1)
-    return nearest
+def quantize(image: Image.Image, size: int) -> Image.Image:
+    """Return an RGB image in a palette of at most `size` colors.
+
+    This is k-means with extra weight on smooth areas, where steps would show. Pillow's fast
+    method draws bands across skies, and its good one is several times slower than this.
+    """
+    pixels = np.asarray(image).reshape(-1, 3)
+    few_colors = image.getcolors(max(len(pixels) // 8, size)) is not None
+    codes = (pixels if few_colors else pixels >> 2) @ np.array([1 << 16, 1 << 8, 1], np.int32)
+    _, groups = np.unique(codes, return_inverse=True)
+    edges = image.convert("L").filter(ImageFilter.FIND_EDGES).filter(ImageFilter.BoxBlur(2))
+    colors, weights = _means(pixels, groups, (8.0 + np.asarray(edges).ravel()) ** -2)
+
+    palette = colors if len(colors) <= size else _cluster(colors, weights, size)
+    indexes = _nearest(colors, palette).astype(np.uint8)[groups]
+    result = Image.fromarray(indexes.reshape(image.height, image.width))
+    result.putpalette(palette.round().astype(np.uint8).tobytes())
+    return result
 
 
-def quantize(image: Image.Image, colors: int = 256) -> Image.Image:
-    return image.quantize(colors, Image.Quantize.FASTOCTREE)
+def _cluster(colors: Colors, weights: NDArray[np.float64], size: int) -> Colors:
+    # The powers keep a large plain area from taking the whole palette.
+    shares = np.cumsum(weights**0.4)
+    steps = np.linspace(0, shares[-1], size - _ROUNDS * _RESCUED, endpoint=False)
+    palette = colors[np.unique(np.searchsorted(shares, steps))]
+    for _ in range(_ROUNDS):
+        nearest = _nearest(colors, palette)
+        errors = np.square(colors - palette[nearest]).sum(axis=1)
+        for rescued in range(len(palette), len(palette) + _RESCUED):
+            distances = np.square(colors - colors[errors.argmax()]).sum(axis=1)
+            nearest[distances < errors] = rescued
+            errors = np.minimum(errors, distances)
+        palette, _ = _means(colors, nearest, weights**0.7)
+    return palette
+
+
+def _means(
+    colors: NDArray[np.uint8] | Colors, groups: NDArray[np.intp], weights: NDArray[np.float64]
+) -> tuple[Colors, NDArray[np.float64]]:
+    """Return the mean color and the weight of each group that has members."""
+    totals = np.bincount(groups, weights).astype(np.float64)
+    sums = np.stack([np.bincount(groups, weights * channel) for channel in colors.T], axis=1)
+    used = totals > 0
+    return (sums[used] / totals[used, None]).astype(np.float32), totals[used]
+
+
+def _nearest(points: Colors, centers: Colors) -> NDArray[np.intp]:
+    offsets = np.square(centers).sum(axis=1) / 2
+    # Small products stay in the cache, and do not wake the threads of BLAS.
+    parts = (points[start : start + 256] for start in range(0, len(points), 256))
+    return np.concatenate([(part @ centers.T - offsets).argmax(axis=1) for part in parts])

@@ -8,13 +8,15 @@ from PIL import Image
 
 from tui_nav.graphics import kitty, sixel
 from tui_nav.graphics.blocks import Blocks
+from tui_nav.graphics.palette import quantize
 from tui_nav.graphics.terminal import Terminal
 
 STRETCH = 0.04  # how far a picture's shape may give, so that it fills whole cells
 
-# Pixels travel in patches of at most this size, each with its own 256 colors. A key can cut in
+# Pixels travel in patches of at most this size, each with its own palette. A key can cut in
 # between two of them, and xterm crops any picture beyond 1,000 pixels.
 PATCH_COLUMNS, PATCH_ROWS, PATCH_PIXELS = 64, 2 * sixel.BAND, 1000
+THUMBNAIL_COLORS = 128  # for a picture of one patch
 
 _serials = count(1)
 
@@ -45,6 +47,8 @@ class Picture:
 
     def __init__(self, image: Image.Image, columns: int, rows: int, terminal: Terminal) -> None:
         self.serial = next(_serials)
+        if terminal.protocol == "sixel" and terminal.name.startswith("Konsole"):
+            columns = max(columns - 1, 1)  # it also erases the column right of a Sixel
         self.box = fit(image.size, columns, rows, terminal.cell)
         self._terminal = terminal
         size = self.box.width * terminal.cell[0], self.box.height * terminal.cell[1]
@@ -76,10 +80,11 @@ class Picture:
         )
         part = image.resize((width, height), Image.Resampling.LANCZOS, source)
         patch.pixels = width * height
+        colors = THUMBNAIL_COLORS if len(self.patches) == 1 else 256
         if terminal.protocol == "sixel":
-            patch.data = sixel.encode(part, terminal.sixel_colors)
+            patch.data = sixel.encode(quantize(part, min(colors, terminal.sixel_colors)))
         else:
-            patch.data = kitty.encode(part)
+            patch.data = kitty.encode(quantize(part, colors))
 
 
 def fit(size: tuple[int, int], columns: int, rows: int, cell: tuple[int, int]) -> Box:

@@ -38,4 +38,4 @@ def shows_placeholders(name: str) -> bool:
 
     No query reveals this: Konsole and WezTerm accept Kitty pictures, but not in that way.
     """
-    return name.lower().startswith(("kitty", "ghostty"))
+    return name.lower().removeprefix("xterm-").startswith(("kitty", "ghostty"))

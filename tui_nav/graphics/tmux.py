@@ -4,12 +4,14 @@ import os
 import subprocess
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
 from tui_nav.graphics.terminal import Terminal, shows_placeholders
 
 _FORMAT = (
-    "#{client_termtype}\t#{client_termfeatures}\t#{allow-passthrough}\t#{set-clipboard}\t"
-    "#{client_pid} #{window_active} #{window_zoomed_flag}"
+    # Just after an attach only TERM is known.
+    "#{?client_termtype,#{client_termtype},#{client_termname}}\t#{client_termfeatures}\t"
+    "#{allow-passthrough}\t#{set-clipboard}\t#{client_pid} #{window_active} #{window_zoomed_flag}"
 )
 
 
@@ -60,10 +62,19 @@ def _setting(purpose: str, line: str) -> str:
     return f"{purpose}, add to ~/.tmux.conf: {line}"
 
 
+def _program() -> str:
+    """Prefer the server's own program: a tmux of another version cannot talk to it."""
+    with suppress(OSError, IndexError):
+        server = Path("/proc", os.environ.get("TMUX", "").split(",")[-2], "exe")
+        if server.readlink().name.startswith("tmux"):
+            return str(server)
+    return "tmux"
+
+
 def _run(*arguments: str, given: str = "") -> str:
     with suppress(OSError, subprocess.TimeoutExpired):
         # Without -u, tmux turns tabs into underscores outside UTF-8 locales.
-        command = ["tmux", "-u", *arguments]
+        command = [_program(), "-u", *arguments]
         done = subprocess.run(command, input=os.fsencode(given), capture_output=True, timeout=2)
         return done.stdout.decode(errors="replace")
     return ""

@@ -1,0 +1,98 @@
+"""CPU time and bytes for a page of 24 thumbnails, beside chafa and textual-image's widgets.
+
+    python -m benchmarks.graphics FOLDER_OF_JPEGS
+
+Every renderer gets the same JPEG thumbnails of 240×160 pixels, for 24×8 cells of 10×20 pixels,
+and writes to the same simulated terminal. Linux only.
+"""
+
+import argparse
+import random
+import resource
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+from PIL import Image, ImageOps
+
+from benchmarks.graphics_page import COLUMNS, PAGE, ROWS
+from tests.terminal import CELL, FakeTerminal
+
+PAGES = 8
+WINDOW = (160, 48)
+ENV = {"COLORTERM": "truecolor"}
+CHAFA_FORMATS = {"kitty": "kitty", "sixel": "sixels", "blocks": "symbols"}
+
+
+def make_thumbnails(source: Path, folder: Path) -> None:
+    files = random.Random(0).sample(sorted(source.rglob("*.jpg")), (PAGES + 1) * PAGE)
+    for index, file in enumerate(files):
+        image = ImageOps.fit(Image.open(file).convert("RGB"), (COLUMNS * CELL[0], ROWS * CELL[1]))
+        image.save(folder / f"{index:03}.jpg", quality=78)
+
+
+def cpu_seconds(pid: int) -> float:
+    threads = Path(f"/proc/{pid}/task").glob("*/schedstat")
+    return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
+
+
+def turn(terminal: FakeTerminal, key: str, pages: int) -> tuple[float, float, float]:
+    """Return the CPU ms, the kB, and the kB that were pixels, of the average page."""
+    pid, spent = terminal.process.pid, 0.0
+    terminal.arrivals.clear()
+    for _ in range(pages):
+        start, before = cpu_seconds(pid), len(terminal.output)
+        terminal.press(key)
+        terminal.wait_until(lambda before=before: len(terminal.output) > before)
+        while True:  # until the app neither writes nor computes
+            busy = cpu_seconds(pid)
+            terminal.settle(0.2)
+            if cpu_seconds(pid) - busy < 0.005:
+                break
+        spent += busy - start
+    sent = sum(size for _, size, _ in terminal.arrivals)
+    pixels = sum(size for _, size, kind in terminal.arrivals if kind == "pixels")
+    return spent * 1e3 / pages, sent / 1e3 / pages, pixels / 1e3 / pages
+
+
+def measure_app(renderer: str, protocol: str, folder: Path) -> str:
+    command = [sys.executable, "-m", "benchmarks.graphics_page", renderer, protocol, str(folder)]
+    with FakeTerminal(command, protocol, WINDOW, ENV) as terminal:
+        terminal.wait_until(lambda: 1049 in terminal.modes)
+        terminal.settle(1)
+        turn(terminal, "n", 1)  # pays for late imports
+        cpu, sent, pixels = turn(terminal, "n", PAGES)
+        again_cpu, again_sent, _ = turn(terminal, "p", 2)
+    return f"{cpu:.0f} | {sent:.0f} | {pixels:.0f} | {again_cpu:.0f} | {again_sent:.0f}"
+
+
+def measure_chafa(protocol: str, folder: Path) -> str:
+    """One process draws all pages, so that its start hardly counts."""
+    files = sorted(folder.iterdir())[PAGE:]
+    command = ["chafa", "-f", CHAFA_FORMATS[protocol], "-s", f"{COLUMNS}x{ROWS}", *files]
+    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    with FakeTerminal(command, protocol, WINDOW, ENV) as terminal:
+        assert terminal.wait_for_exit() == 0
+    cpu = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+    return f"{cpu * 1e3 / PAGES:.0f} | {len(terminal.output) / 1e3 / PAGES:.0f} | | |"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help=f"with at least {(PAGES + 1) * PAGE} JPEGs")
+    source = parser.parse_args().folder
+    print("| Protocol | Renderer | CPU ms | kB | of that, pixels | Revisit: CPU ms | kB |")
+    print("| --- | --- | ---: | ---: | ---: | ---: | ---: |")
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        make_thumbnails(source, folder)
+        for protocol in CHAFA_FORMATS:
+            for renderer in ("tui-nav", "textual-image"):
+                print(f"| {protocol} | {renderer} | {measure_app(renderer, protocol, folder)} |")
+            if shutil.which("chafa"):
+                print(f"| {protocol} | chafa | {measure_chafa(protocol, folder)} |")
+
+
+if __name__ == "__main__":
+    main()
