@@ -13,6 +13,18 @@ class CatalogError(TuiNavError):
     """The catalog cannot be read or written."""
 
 
+class DamagedCatalogError(CatalogError):
+    """The catalog made no sense and was cleared, so indexing again will mend it."""
+
+
+class FolderError(TuiNavError):
+    """What was named as a library cannot be one."""
+
+
+class WorkerError(TuiNavError):
+    """The processes or the cluster that should describe the pictures cannot be used."""
+
+
 class TerminalError(TuiNavError):
     """There is no terminal to draw on."""
 

@@ -1,0 +1,69 @@
+"""The numbers kept for one picture, as one fixed-size record."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tui_nav.color import LAB_BINS, RGB_BINS
+
+# Raise this with any change to the record or to how it is computed: pictures are described anew.
+DESCRIPTOR_VERSION = 1
+
+# The histograms that the method `look` compares: name, bins and weight.
+LOOK_BLOCKS = (
+    ("colors", LAB_BINS, 1.0),
+    ("colors by band", 156, 0.8),
+    ("colors in the center", 52, 0.6),
+    ("color edges", 75, 0.7),
+    ("color patterns", 20, 0.6),
+    ("edges by lightness", 48, 0.6),
+    ("fine patterns", 59, 0.75),
+    ("strong patterns", 20, 0.55),
+    ("coarse patterns", 59, 0.45),
+)
+LOOK_BINS = sum(bins for _, bins, _ in LOOK_BLOCKS)
+QUANTILES = 31  # odd, so that the middle one is the median
+MINIATURE_EDGE = 16
+NO_DATE = np.iinfo(np.int64).min
+
+FACTS = np.dtype(
+    [
+        ("taken", "<i8"),  # seconds since 1970 on the camera's clock, or NO_DATE
+        ("width", "<u4"),
+        ("height", "<u4"),
+        ("format", "u1"),  # a place in FORMATS
+        ("quality", "u1"),
+        ("several_frames", "?"),
+        ("color", "u1", 3),  # mean sRGB
+        ("tint", "u1"),  # how far its most colorful pixels are from gray
+        ("sharpness", "<f2"),
+    ]
+)
+
+DESCRIPTOR = np.dtype(
+    [
+        ("facts", FACTS),
+        ("look", "u1", LOOK_BINS),  # packed shares; the Lab histogram comes first
+        ("rgb", "u1", RGB_BINS),  # packed shares
+        ("quantiles", "<i2", (2, QUANTILES)),  # of R − G and of R + G − 2B, which is twice `by`
+        ("lightness", "u1"),  # the median
+        ("layout", "u1", (9, 3)),  # mean sRGB of 3×3 parts
+        ("miniature", "u1", (MINIATURE_EDGE, MINIATURE_EDGE)),  # gray
+    ]
+)
+
+Records = NDArray[np.void]
+Rows = NDArray[np.intp]
+Floats = NDArray[np.float32]
+
+
+def pack_shares(shares: NDArray[np.floating]) -> NDArray[np.uint8]:
+    """Shares from 0 to 1 as one byte each. The fourth root lets small shares count in `look`."""
+    packed: NDArray[np.uint8] = (np.sqrt(np.sqrt(shares.clip(max=1))) * 255 + 0.5).astype(np.uint8)
+    return packed
+
+
+def unpack_shares(packed: NDArray[np.uint8]) -> Floats:
+    shares: Floats = packed * np.float32(1 / 255)
+    shares *= shares
+    shares *= shares
+    return shares
