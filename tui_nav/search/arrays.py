@@ -1,0 +1,37 @@
+"""Small tools for arrays that may have a million rows."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tui_nav.descriptor import Floats, Rows
+
+# Intermediate results of this many rows stay in the processor's cache.
+CHUNK = 2048
+
+
+def by_chunks(function: Callable[[slice], NDArray[Any]], count: int) -> NDArray[Any]:
+    """`function` over rows 0 to `count`, a chunk at a time, joined."""
+    return np.concatenate([function(slice(at, at + CHUNK)) for at in range(0, count or 1, CHUNK)])
+
+
+def best(scores: NDArray[np.floating], count: int | None = None) -> Rows:
+    """The places of the `count` highest scores, highest first, and equal ones in their order."""
+    if count is None or not 0 < count < len(scores):
+        return np.argsort(-scores, kind="stable")[:count]
+    # A sample's cut-off is never too high, and leaves little to sort.
+    sample = scores[:: max(1, int((len(scores) / count) ** 0.5))]
+    places = np.flatnonzero(scores >= np.partition(sample, -count)[-count])
+    return places[np.argsort(-scores[places], kind="stable")[:count]]
+
+
+def spread(count: int, most: int) -> Rows:
+    """Up to `most` evenly spaced rows among `count`."""
+    return np.linspace(0, count - 1, min(count, most)).astype(np.intp)
+
+
+def normalized(vectors: Floats) -> Floats:
+    lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))[..., None]
+    return np.asarray(vectors / np.maximum(lengths, 1e-12))

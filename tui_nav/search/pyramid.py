@@ -1,0 +1,129 @@
+"""The relevance pyramid: a quad-tree whose groups hold similar images."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import permutations
+
+import numpy as np
+
+from tui_nav.descriptor import Floats, Rows
+from tui_nav.search.arrays import by_chunks, normalized, spread
+
+MOST_LINKED = 1024  # linkage needs all pairs, so larger groups are divided by way of a sample
+SAMPLE = 256
+
+VectorsOf = Callable[[Rows], Floats]
+
+# Places in a 2×2 are numbered in reading order. These are the pairs that share an edge.
+_TOUCHING = ((0, 1), (2, 3), (0, 2), (1, 3))
+
+
+@dataclass(eq=False)
+class Group:
+    """Similar images. The groups inside are worked out when they are first asked for."""
+
+    rows: Rows
+    vectors_of: VectorsOf = field(repr=False)
+    parts: Sequence[Group] = field(default=(), repr=False)  # where linkage already found them
+    # The center of each group that this one touches, with the two places that lie next to it.
+    neighbors: list[tuple[Floats, list[int]]] = field(default_factory=list, repr=False)
+
+    @cached_property
+    def center(self) -> Floats:
+        return normalized(self.vectors_of(self._sample).mean(axis=0))
+
+    @cached_property
+    def medoid(self) -> int:
+        """The row nearest to all the others, which for unit vectors is nearest to their mean."""
+        return int(self._sample[(self.vectors_of(self._sample) @ self.center).argmax()])
+
+    @cached_property
+    def children(self) -> Sequence[Group]:
+        """Up to four groups, in reading order of a 2×2 in which similar ones touch."""
+        if len(self.rows) < 2:
+            return ()
+        children = self._placed(self.parts or _divide(self.rows, self.vectors_of))
+        for first, second in _TOUCHING:
+            if second < len(children):
+                near, far = ([1, 3], [0, 2]) if second - first == 1 else ([2, 3], [0, 1])
+                children[first].neighbors.append((children[second].center, near))
+                children[second].neighbors.append((children[first].center, far))
+        return children
+
+    @property
+    def _sample(self) -> Rows:
+        return self.rows[spread(len(self.rows), MOST_LINKED)]
+
+    def _placed(self, parts: Sequence[Group]) -> list[Group]:
+        centers = np.stack([part.center for part in parts])
+        among = (centers @ centers.T).tolist()
+        outward = np.zeros((4, len(parts)))
+        for center, places in self.neighbors:
+            outward[places] += centers @ center
+        pulls = outward.tolist()
+
+        def harmony(order: tuple[int, ...]) -> float:
+            inner = sum(among[order[a]][order[b]] for a, b in _TOUCHING if b < len(order))
+            return float(round(inner + sum(pulls[at][part] for at, part in enumerate(order)), 5))
+
+        return [parts[part] for part in max(permutations(range(len(parts))), key=harmony)]
+
+
+def _divide(rows: Rows, vectors_of: VectorsOf) -> Sequence[Group]:
+    if len(rows) <= MOST_LINKED:
+        return _link(rows, vectors_of)
+    sample = rows[spread(len(rows), SAMPLE)]
+    centers = np.stack([group.center for group in _link(sample, vectors_of)])
+    nearest = by_chunks(lambda part: (vectors_of(rows[part]) @ centers.T).argmax(axis=1), len(rows))
+    parts = [rows[nearest == place] for place in range(4)]
+    if max(map(len, parts)) > 0.9 * len(rows):  # mostly copies of one picture
+        parts = np.array_split(rows[np.argsort(nearest, kind="stable")], 4)
+    return [Group(part, vectors_of) for part in parts if len(part)]
+
+
+def _link(rows: Rows, vectors_of: VectorsOf) -> Sequence[Group]:
+    """Balanced complete linkage: two rounds of pairing make a level, until four groups remain."""
+    vectors = vectors_of(rows)
+    distances = -(vectors @ vectors.T)
+    distances = np.maximum(distances, distances.T)  # rounding must not make it lopsided
+    groups = [Group(rows[at : at + 1], vectors_of) for at in range(len(rows))]
+    while len(groups) > 4:
+        clusters = [[group] for group in groups]
+        for _ in range(2):
+            if len(clusters) > 4:
+                first, second = _pairs(distances)
+                distances = np.maximum(distances[first], distances[second])
+                distances = np.maximum(distances[:, first], distances[:, second])
+                clusters = [
+                    clusters[a] + (clusters[b] if b != a else [])
+                    for a, b in zip(first, second, strict=True)
+                ]
+        groups = [_joined(cluster) for cluster in clusters]
+    return groups
+
+
+def _joined(parts: list[Group]) -> Group:
+    if len(parts) == 1:
+        return parts[0]
+    return Group(np.concatenate([part.rows for part in parts]), parts[0].vectors_of, parts)
+
+
+def _pairs(distances: Floats) -> tuple[Rows, Rows]:
+    """Pair the closest two, then the closest of the rest, and so on. An odd one pairs with itself.
+
+    Two that are each other's nearest would be paired in the end anyway, so all such go at once.
+    """
+    partners = np.arange(len(distances))
+    single = partners.copy()
+    remaining = distances.copy()
+    np.fill_diagonal(remaining, np.inf)
+    while len(single) > 1:
+        nearest = remaining.argmin(axis=1)
+        mutual = nearest[nearest] == np.arange(len(single))
+        partners[single[mutual]] = single[nearest[mutual]]
+        single, remaining = single[~mutual], remaining[~mutual][:, ~mutual]
+    first = np.flatnonzero(partners >= np.arange(len(partners)))
+    return first, partners[first]
