@@ -1,0 +1,97 @@
+"""The SQLite file: private to its owner, versioned, shared between threads and processes."""
+
+import os
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from tui_nav.catalog.location import cannot_write, writing_in
+from tui_nav.catalog.schema import MIGRATIONS
+from tui_nav.errors import CatalogError, DamagedCatalogError
+
+PATIENCE_SECONDS = 600  # for another run's transaction
+
+# The rollback journal stays, since WAL needs shared memory that a home on NFS does not have.
+_SETTINGS = """
+    PRAGMA page_size = 8192;
+    PRAGMA synchronous = NORMAL;
+    PRAGMA secure_delete = ON;
+    PRAGMA cache_size = -32768;
+"""
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+class Database:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._lock = threading.RLock()
+        self._connection: sqlite3.Connection | None = None
+
+    @contextmanager
+    def transaction(self, *, write: bool = False) -> Iterator[sqlite3.Connection]:
+        """Keep it short: readers and the one writer wait for each other."""
+        with self._lock, self._explaining():
+            self._connection = self._connection or self._connect()
+            with self._connection as connection:
+                connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+                yield connection
+
+    def close(self) -> None:
+        with self._lock:
+            if self._connection:
+                self._connection.close()
+            self._connection = None
+
+    def _connect(self) -> sqlite3.Connection:
+        if not self.path.exists():
+            with writing_in(self.path.parent):
+                self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                self.path.touch(mode=0o600)
+        connection = sqlite3.connect(
+            self.path, PATIENCE_SECONDS, isolation_level=None, check_same_thread=False
+        )
+        try:
+            connection.executescript(_SETTINGS)
+            if self._version(connection) < len(MIGRATIONS):
+                self._migrate(connection)
+        except BaseException:
+            connection.close()
+            raise
+        return connection
+
+    def _migrate(self, connection: sqlite3.Connection) -> None:
+        connection.execute("PRAGMA auto_vacuum = FULL")  # so that `forget` gives the space back
+        with connection:
+            connection.execute("BEGIN IMMEDIATE")
+            for migration in MIGRATIONS[self._version(connection) :]:
+                for statement in migration:
+                    connection.execute(statement)
+            connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+
+    def _version(self, connection: sqlite3.Connection) -> int:
+        version: int = connection.execute("PRAGMA user_version").fetchone()[0]
+        if version > len(MIGRATIONS):
+            raise CatalogError(
+                f"the catalog in {self.path.parent} was written by a newer tui-nav. "
+                "Upgrade, or set TUI_NAV_CACHE to another folder."
+            )
+        return version
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.DatabaseError as error:
+            self.close()
+            if getattr(error, "sqlite_errorcode", 0) & 0xFF not in _DAMAGE:
+                raise cannot_write(self.path.parent, str(error)) from error
+            with writing_in(self.path.parent):
+                for name in (f"{self.path}-journal", self.path):
+                    if os.path.exists(name):
+                        os.remove(name)
+            raise DamagedCatalogError(
+                f"the catalog in {self.path.parent} was damaged and has been cleared. "
+                "Run the command again to rebuild it."
+            ) from error

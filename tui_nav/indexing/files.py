@@ -1,0 +1,59 @@
+"""Files as a table, cheap enough to hold a million of."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+from xxhash import xxh3_64_intdigest
+
+from tui_nav.descriptor import Records, Rows
+
+DIGEST_BYTES = 16
+FILE = np.dtype(
+    [
+        ("id", "<u8"),  # a hash of the name
+        ("size", "<i8"),
+        ("mtime", "<i8"),
+        ("ctime", "<i8"),
+        ("digest", f"V{DIGEST_BYTES}"),  # a hash of the content, once it is known
+    ]
+)
+STATUS = ["size", "mtime", "ctime"]
+
+name_id = xxh3_64_intdigest
+
+
+@dataclass(frozen=True)
+class Files:
+    """Names are paths relative to the library's root, as the file system spells them."""
+
+    names: list[bytes] = field(default_factory=list)
+    records: Records = field(default_factory=lambda: np.zeros(0, FILE))
+
+    @classmethod
+    def of(cls, names: list[bytes], statuses: Sequence[int]) -> Files:
+        """`statuses` holds the size, mtime and ctime of one file after the other."""
+        records = np.zeros(len(names), FILE)
+        records["id"] = np.fromiter(map(name_id, names), np.uint64, len(names))
+        for place, column in enumerate(STATUS):
+            records[column] = statuses[place :: len(STATUS)]
+        return cls(names, records)
+
+    @classmethod
+    def join(cls, tables: Iterable[Files]) -> Files:
+        tables = [cls(), *tables]
+        names = [name for table in tables for name in table.names]
+        return cls(names, np.concatenate([table.records for table in tables]))
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def __getitem__(self, choice: Rows | NDArray[np.bool_]) -> Files:
+        rows = np.arange(len(self))[choice]
+        return Files([self.names[row] for row in rows.tolist()], self.records[rows])
+
+    def sorted(self) -> Files:
+        return self[np.array(sorted(range(len(self)), key=self.names.__getitem__), np.intp)]

@@ -1,0 +1,203 @@
+"""Giving each file its picture in the catalog, with as little reading and decoding as can be."""
+
+import os
+import time
+from collections.abc import Generator, Iterator, Sequence
+from functools import partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tui_nav.catalog.store import Catalog, Known, SeenFile, StoredPicture
+from tui_nav.descriptor import Rows
+from tui_nav.indexing.dispatch import Batch, Dispatcher
+from tui_nav.indexing.files import STATUS, Files
+from tui_nav.indexing.work import Outcome, Step, work_on
+from tui_nav.indexing.workers import Workers
+
+COMMIT_SECONDS = 1.0
+BATCH_FILES = 32
+BATCH_BYTES = 8_000_000
+NEIGHBORS = 4  # files are read in runs of this many, which spares a disk some seeking
+RECALL_FILES = 2048
+GLANCE_BYTES = 500_000  # a smaller file is decoded about as fast as its preview
+
+Results = Sequence[Outcome | str]
+
+
+class Indexer:
+    """Settles a table of files: each ends up with a digest, as a failure, or lacking an extra."""
+
+    def __init__(self, catalog: Catalog, root: bytes, files: Files) -> None:
+        self.files = files
+        self.described = np.zeros(len(files), bool)  # these are in the catalog, with a descriptor
+        self.failures: dict[bytes, str] = {}
+        self.lacking: dict[bytes, str] = {}
+        self.previews: dict[int, bytes] = {}  # provisional descriptors by row; never stored
+        self.settled = 0
+        self.decoded = 0
+        self._catalog = catalog
+        self._prefix = os.path.join(root, b"")
+        self._open = np.ones(len(files), bool)
+        self._copies: dict[bytes, list[int]] = {}  # rows that wait for a digest to be decoded
+        self._unsaved_files: dict[int, Known] = {}
+        self._unsaved_pictures: dict[bytes, StoredPicture] = {}
+        self._trusting = True
+
+    @property
+    def unknown(self) -> Rows:
+        return np.flatnonzero(self._open)
+
+    def recall(self) -> Iterator[None]:
+        """Settle the files that the catalog has seen just as they are now."""
+        for start in range(0, len(self.files), RECALL_FILES):
+            rows = range(start, min(start + RECALL_FILES, len(self.files)))
+            for row, known in zip(rows, self._catalog.recall_files(self._seen(rows)), strict=True):
+                if known:
+                    self._close(row)
+                    self._adopt(row, known)
+            yield
+
+    def read(self, workers: Workers, *, glance: bool, trusting: bool) -> Generator[None]:
+        """Settle the rest. Unless `trusting`, pictures in the catalog are decoded anew."""
+        self._trusting = trusting
+        self._dispatcher = Dispatcher(workers)
+        saved = time.monotonic()
+        try:
+            for _ in self._dispatcher.run(self._batches(workers.count, glance)):
+                if time.monotonic() - saved > COMMIT_SECONDS:
+                    self.save()
+                    saved = time.monotonic()
+                yield
+        finally:
+            self.save()
+
+    def save(self) -> None:
+        files, self._unsaved_files = self._unsaved_files, {}
+        pictures, self._unsaved_pictures = self._unsaved_pictures, {}
+        if not files:
+            return
+        digests = [known.digest for known in files.values()]
+        seen = dict(zip(self._seen(list(files)), digests, strict=True))
+        self._catalog.add(seen, list(pictures.values()))
+        for row, known in files.items():
+            self._adopt(row, known)
+
+    def _batches(self, workers: int, glance: bool) -> Iterator[Batch[bytes, Outcome]]:
+        rows = _shuffled(self.unknown)
+        sizes = self.files.records["size"]
+        if glance:
+            large = rows[sizes[rows] > GLANCE_BYTES]
+            for start in range(0, len(large), BATCH_FILES):
+                yield self._batch(Step.GLANCE, large[start : start + BATCH_FILES].tolist())
+            # What has no preview cannot be browsed until it is decoded.
+            rows = rows[np.argsort(np.isin(rows, list(self.previews)), kind="stable")]
+        may_be_copy = self._may_be_copy(sizes[rows])
+        gathered: dict[Step, list[int]] = {Step.HASH: [], Step.DECODE: []}
+        for place in range(len(rows)):
+            step = Step.HASH if may_be_copy[place] else Step.DECODE
+            gathered[step].append(int(rows[place]))
+            # Batches shrink toward the end, so that all workers finish together.
+            most = min(BATCH_FILES, 1 + (len(rows) - place) // (2 * workers))
+            if (
+                len(gathered[step]) >= most
+                or sizes[rows[place]] * len(gathered[step]) > BATCH_BYTES
+            ):
+                yield self._batch(step, gathered[step])
+                gathered[step] = []
+        yield from (self._batch(step, rest) for step, rest in gathered.items() if rest)
+
+    def _may_be_copy(self, sizes: NDArray[np.int64]) -> NDArray[np.bool_]:
+        """Only a file that shares its size can be a known picture, so only that is hashed first."""
+        distinct, counts = np.unique(sizes, return_counts=True)
+        known = self._catalog.known_sizes(distinct.tolist()) if self._trusting else []
+        return np.isin(sizes, distinct[counts > 1]) | np.isin(sizes, known)
+
+    def _batch(self, step: Step, rows: list[int]) -> Batch[bytes, Outcome]:
+        places = {self._path(row): row for row in rows}
+        receive = {Step.GLANCE: self._glanced, Step.HASH: self._hashed, Step.DECODE: self._decoded}
+
+        def by_rows(paths: Sequence[bytes], results: Results) -> None:
+            outcomes = [Outcome(reason=it) if isinstance(it, str) else it for it in results]
+            receive[step](dict(zip(map(places.__getitem__, paths), outcomes, strict=True)))
+
+        return Batch(partial(work_on, step), list(places), by_rows)
+
+    def _glanced(self, outcomes: dict[int, Outcome]) -> None:
+        for row, outcome in outcomes.items():
+            if outcome.descriptor and self._open[row]:
+                self.previews[row] = outcome.descriptor
+
+    def _hashed(self, outcomes: dict[int, Outcome]) -> None:
+        digests = [outcome.digest for outcome in outcomes.values() if outcome.digest]
+        known = self._catalog.recall_pictures(digests) if self._trusting else {}
+        new = []
+        for row, outcome in outcomes.items():
+            if (digest := outcome.digest) is None:
+                self._fail(row, outcome)
+            elif picture := known.get(digest) or self._unsaved_pictures.get(digest):
+                self._succeed(row, Known(digest, picture.reason))
+            elif digest in self._copies:
+                self._copies[digest].append(row)
+            else:
+                self._copies[digest] = []
+                self.files.records["digest"][row] = digest
+                new.append(row)
+        if new:
+            self._dispatcher.add_first(self._batch(Step.DECODE, new))
+
+    def _decoded(self, outcomes: dict[int, Outcome]) -> None:
+        for row, outcome in outcomes.items():
+            expected = self.files.records["digest"][row].tobytes()
+            copies = self._copies.pop(expected, [])
+            if outcome.digest is None:
+                self._fail(row, outcome)
+            else:
+                self.decoded += outcome.reason is None
+                self._unsaved_pictures[outcome.digest] = StoredPicture(
+                    outcome.digest, *outcome[1:5]
+                )
+                self._succeed(row, Known(outcome.digest, outcome.reason))
+            if outcome.digest == expected:
+                for copy in copies:
+                    self._succeed(copy, Known(expected, outcome.reason))
+            elif copies:  # the file that stood for them has changed or failed since it was hashed
+                self._dispatcher.add_first(self._batch(Step.HASH, copies))
+
+    def _succeed(self, row: int, known: Known) -> None:
+        self._close(row)
+        self._unsaved_files[row] = known
+
+    def _fail(self, row: int, outcome: Outcome) -> None:
+        self._close(row)
+        self.previews.pop(row, None)
+        if outcome.extra:
+            self.lacking[self.files.names[row]] = outcome.extra
+        else:
+            self.failures[self.files.names[row]] = str(outcome.reason)
+
+    def _close(self, row: int) -> None:
+        self._open[row] = False
+        self.settled += 1
+
+    def _adopt(self, row: int, known: Known) -> None:
+        self.previews.pop(row, None)
+        if known.reason is None:
+            self.files.records["digest"][row] = known.digest
+            self.described[row] = True
+        else:
+            self.failures[self.files.names[row]] = known.reason
+
+    def _seen(self, rows: Sequence[int]) -> list[SeenFile]:
+        statuses = self.files.records[list(rows)][STATUS].tolist()
+        return [SeenFile(self._path(row), *it) for row, it in zip(rows, statuses, strict=True)]
+
+    def _path(self, row: int) -> bytes:
+        return self._prefix + self.files.names[row]
+
+
+def _shuffled(rows: Rows) -> Rows:
+    """From all subfolders in turn, so that a half-indexed library is already a fair sample."""
+    runs = np.arange(len(rows)) // NEIGHBORS
+    golden_steps = runs * 0.6180339887498949 % 1
+    return rows[np.argsort(golden_steps, kind="stable")]
