@@ -1,1 +1,23 @@
 """Find a picture by how it looks."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from tui_nav.errors import TuiNavError
+
+if TYPE_CHECKING:
+    from tui_nav.library.entry import Match
+    from tui_nav.library.hunt import Hunt
+    from tui_nav.library.library import Library, forget
+    from tui_nav.library.pyramid import Node
+    from tui_nav.library.report import Report
+
+__all__ = ["Hunt", "Library", "Match", "Node", "Report", "TuiNavError", "forget"]
+__version__ = "0.1.0"
+
+
+def __getattr__(name: str) -> object:
+    """Load the library on first use: workers and `--help` import this package and do without."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module("tui_nav.library.library"), name)

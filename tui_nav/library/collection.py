@@ -1,0 +1,145 @@
+"""A library at one moment: unchanging arrays with a row for each image."""
+
+from __future__ import annotations
+
+import os
+import time
+from bisect import bisect
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tui_nav.color import LAB_BINS
+from tui_nav.descriptor import NO_DATE, QUANTILES, Floats, Records, Rows
+from tui_nav.indexing.files import Files, name_id
+from tui_nav.search.hunt import layout_vectors
+from tui_nav.search.look import Projection
+from tui_nav.search.tree import ColorTree, Values
+
+Bytes = NDArray[np.uint8]
+Mask = NDArray[np.bool_]
+
+ABSENT = -1
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Collection:
+    """Rows of files that have changed or gone stay in the arrays; `alive` leaves them out."""
+
+    root: bytes
+    tree: ColorTree
+    projection: Projection
+    sorted_rows: int  # so many rows are in the order of their names; later arrivals follow
+    alive: Mask
+
+    names: Bytes  # each ends with a zero byte
+    name_sizes: NDArray[np.uint16]
+    files: Records  # FILE
+    facts: Records  # FACTS
+    medians: Values  # (n, 3), in the tree's channels
+    leaves: NDArray[np.int32]
+    vectors: Floats
+    layouts: Floats
+    lab: Bytes
+    rgb: Bytes
+    miniatures: Bytes
+
+    failures: Mapping[bytes, str] = field(default_factory=dict)  # the reason for each name
+    lacking: Mapping[str, int] = field(default_factory=dict)  # files skipped for each extra
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @cached_property
+    def rows(self) -> Rows:
+        return np.flatnonzero(self.alive)
+
+    def name(self, row: int) -> bytes:
+        return self.names[self._name_starts[row] : self._name_starts[row + 1] - 1].tobytes()
+
+    def names_in(self, rows: slice) -> bytes:
+        """The names of a run of rows, with zero bytes between them."""
+        start, stop, _ = rows.indices(len(self.alive))
+        return self.names[self._name_starts[start] : self._name_starts[stop]][:-1].tobytes()
+
+    def table(self, rows: Rows) -> Files:
+        names = self.names.tobytes().split(b"\0")
+        return Files([names[row] for row in rows.tolist()], self.files[rows])
+
+    def path(self, name: bytes) -> Path:
+        return Path(os.fsdecode(os.path.join(self.root, name)))
+
+    def rows_of_ids(self, ids: NDArray[np.uint64]) -> Rows:
+        """The row of each file, or ABSENT."""
+        known, rows = self._by_id
+        if not len(rows):
+            return np.full(len(ids), ABSENT)
+        places = known.searchsorted(ids).clip(max=len(rows) - 1)
+        return np.where(known[places] == ids, rows[places], ABSENT)
+
+    def rows_of(self, paths: Iterable[Path]) -> Rows:
+        """The row of each absolute path, or ABSENT."""
+        prefix = os.path.join(self.root, b"")
+        ids = [name_id(os.fsencode(path).removeprefix(prefix)) for path in paths]
+        return self.rows_of_ids(np.array(ids, np.uint64))
+
+    def by_name(self, rows: Rows) -> Rows:
+        return rows[np.argsort(self._name_ranks[rows], kind="stable")]
+
+    def dates(self, rows: Rows) -> NDArray[np.int64]:
+        """Seconds on a local clock, good for ordering: when taken, or else the file's date."""
+        taken = self.facts["taken"][rows]
+        modified = self.files["mtime"][rows] // 10**9 + time.localtime().tm_gmtoff
+        return np.where(taken == NO_DATE, modified, taken)
+
+    @cached_property
+    def region_sizes(self) -> NDArray[np.intp]:
+        counts = np.bincount(self.leaves[self.alive], minlength=len(self.tree.nodes))
+        before = np.concatenate([[0], counts.cumsum()])
+        return np.asarray(before[self.tree.nodes["end"]] - before[:-1])
+
+    @cached_property
+    def _name_starts(self) -> NDArray[np.intp]:
+        return np.concatenate([[0], self.name_sizes.cumsum(dtype=np.intp)])
+
+    @cached_property
+    def _by_id(self) -> tuple[NDArray[np.uint64], Rows]:
+        ids = self.files["id"][self.rows]
+        order = ids.argsort()
+        return ids[order], self.rows[order]
+
+    @cached_property
+    def _name_ranks(self) -> NDArray[np.float64]:
+        """Later arrivals get fractions, which place them among the sorted rows."""
+        ranks = np.arange(len(self.alive), dtype=float)
+        later = sorted(range(self.sorted_rows, len(ranks)), key=self.name)
+        for place, row in enumerate(later):
+            after = bisect(range(self.sorted_rows), self.name(row), key=self.name)
+            ranks[row] = after - 1 + (place + 1) / (len(later) + 1)
+        return ranks
+
+
+def file_columns(files: Files) -> dict[str, NDArray[Any]]:
+    return {
+        "names": np.frombuffer(b"\0".join([*files.names, b""]), np.uint8),
+        "name_sizes": np.fromiter(map(len, files.names), np.uint16, len(files)) + 1,
+        "files": files.records,
+    }
+
+
+def picture_columns(descriptors: Records, projection: Projection) -> dict[str, NDArray[Any]]:
+    medians = descriptors["quantiles"][:, :, QUANTILES // 2]
+    return {
+        "facts": descriptors["facts"],
+        "medians": np.column_stack([medians, descriptors["lightness"]]),
+        "vectors": projection(descriptors["look"]),
+        "layouts": layout_vectors(descriptors["layout"]),
+        "lab": descriptors["look"][:, :LAB_BINS],
+        "rgb": descriptors["rgb"],
+        "miniatures": descriptors["miniature"],
+    }

@@ -1,0 +1,67 @@
+"""The hunt for a remembered picture, in terms of files."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from tui_nav.errors import QueryError
+from tui_nav.library.collection import ABSENT, Collection
+from tui_nav.library.entry import Entry
+from tui_nav.library.examples import StrPath, absolute
+from tui_nav.library.query import Query, allowed, color_scores
+from tui_nav.search.hunt import Belief
+
+COLOR_TRUST = 1.5  # the power of a color score in the first belief
+
+
+class Round(NamedTuple):
+    shown: tuple[Path, ...]
+    picked: Path | None  # None: none was close
+
+
+class Hunt:
+    """Ask for a screen, pick the image closest to the one you remember, and ask again."""
+
+    def __init__(self, collection: Collection, start: Query, seed: int | None) -> None:
+        self.collection = collection
+        self.rounds: list[Round] = []
+        self._seed = np.random.SeedSequence(seed).entropy
+        self._shown: tuple[Path, ...] = ()
+        scores = color_scores(collection, start)
+        prior = 0 if scores is None else COLOR_TRUST * np.log(scores + 0.02)
+        log_odds = np.where(allowed(collection, start), prior, -np.inf).astype(np.float32)
+        self._first = self._belief = Belief(collection.vectors, collection.layouts, log_odds)
+
+    def screen(self, count: int = 24) -> list[Path]:
+        """The images to choose from. None is offered again after a pick, so they may run out."""
+        random = np.random.default_rng(
+            np.random.SeedSequence(self._seed, spawn_key=[len(self.rounds)])
+        )
+        rows = self._belief.screen(count, random).tolist()
+        self._shown = tuple(Entry(self.collection, row).path for row in rows)
+        return list(self._shown)
+
+    def pick(self, path: StrPath | None) -> None:
+        """Say which image of the last screen is closest, or with None that none is close."""
+        picked = None if path is None else Path(path) if path in self._shown else absolute(path)
+        if not self._shown or picked not in (None, *self._shown):
+            raise QueryError("pick an image of the last screen, and ask for a screen first")
+        self.follow([*self.rounds, Round(self._shown, picked)])
+
+    def undo(self) -> None:
+        """Take back the last pick."""
+        self.follow(self.rounds[:-1])
+
+    def follow(self, rounds: Sequence[Round]) -> None:
+        """Stand where these rounds lead. They may come from a hunt in an earlier collection."""
+        if list(rounds[: len(self.rounds)]) != self.rounds:
+            self.rounds, self._belief = [], self._first
+        for shown, picked in rounds[len(self.rounds) :]:
+            rows = self.collection.rows_of(shown)
+            present = [path for path, row in zip(shown, rows, strict=True) if row != ABSENT]
+            if present:
+                place = present.index(picked) if picked in present else None
+                self._belief = self._belief.after(rows[rows != ABSENT], place)
+        self.rounds, self._shown = list(rounds), ()

@@ -1,0 +1,238 @@
+"""The one door for commands, screens and scripts."""
+
+from __future__ import annotations
+
+import os
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+
+from tui_nav.catalog.location import cache_folder
+from tui_nav.catalog.snapshots import Snapshots
+from tui_nav.catalog.store import Catalog
+from tui_nav.descriptor import Rows
+from tui_nav.errors import DamagedCatalogError, FolderError, QueryError
+from tui_nav.indexing.scan import Source
+from tui_nav.indexing.workers import hire
+from tui_nav.library.collection import ABSENT, Collection
+from tui_nav.library.entry import Entry, Match
+from tui_nav.library.examples import StrPath, absolute
+from tui_nav.library.hunt import Hunt
+from tui_nav.library.pyramid import Node
+from tui_nav.library.query import Method, Query, rank, vectors_for
+from tui_nav.library.refresh import Refresh
+from tui_nav.library.report import Progress, Report
+from tui_nav.library.shelf import Edition, Shelf, drop_snapshots
+from tui_nav.search.pyramid import Group
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+Images = StrPath | Iterable[StrPath]
+
+
+class Library:
+    """The images under one folder, or in one list of paths, ready to search."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.catalog = Catalog(cache_folder())
+        self._shelf = Shelf(Snapshots(self.catalog.folder), source)
+        self._edition: Edition | None = self._shelf.open()
+        self._recalled: Collection | None = None
+
+    @classmethod
+    def open(
+        cls, images: Images = ".", *, exclude: Iterable[str] = (), hidden: bool = False
+    ) -> Self:
+        """Open a folder, or a list of files, as it was when last indexed."""
+        globs = tuple(_several(exclude))
+        if not isinstance(images, str | os.PathLike):
+            return cls(Source.of_files(images, globs))
+        folder = os.path.expanduser(images)
+        try:
+            os.scandir(folder).close()
+        except OSError as error:
+            cause = str(error.strerror).lower()
+            raise FolderError(f"cannot open {folder}: {cause}. Name a folder of images.") from error
+        return cls(Source(os.fsencode(os.path.realpath(folder)), None, globs, hidden))
+
+    def close(self) -> None:
+        self.catalog.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __len__(self) -> int:
+        return len(self.collection)
+
+    @property
+    def root(self) -> Path:
+        return Path(os.fsdecode(self.source.root))
+
+    @property
+    def indexed(self) -> Collection | None:
+        """The images as this very library was last indexed, if it ever was. Costs no time."""
+        return self._edition.collection if self._edition else None
+
+    @property
+    def collection(self) -> Collection:
+        """The images as last indexed, be it as part of another library."""
+        if self._edition:
+            return self._edition.collection
+        if self._recalled is None:
+            run = Refresh(self.catalog, self.source, self._shelf, None)
+            if self.catalog.knows_files_under(self.source.root):
+                deque(run.compare(), maxlen=0)
+            self._recalled = run.publish(keep=False).collection
+        return self._recalled
+
+    def index(
+        self,
+        *,
+        jobs: int | None = None,
+        rebuild: bool = False,
+        scheduler: str | None = None,
+        on_progress: Callable[[Progress], None] | None = None,
+    ) -> Report:
+        """Bring the library up to date. With `rebuild`, every file is decoded anew."""
+        with closing(self.indexing(jobs=jobs, rebuild=rebuild, scheduler=scheduler)) as steps:
+            while not (progress := next(steps)).report:
+                if on_progress:
+                    on_progress(progress)
+        return progress.report
+
+    def indexing(
+        self,
+        *,
+        jobs: int | None = None,
+        rebuild: bool = False,
+        scheduler: str | None = None,
+        previews: bool = False,
+    ) -> Generator[Progress]:
+        """`index` in small steps. Closing the generator stops the work and keeps what is done."""
+
+        def attempt(last: Edition | None) -> Generator[Progress]:
+            run = Refresh(self.catalog, self.source, self._shelf, last, trusting=not rebuild)
+            yield from run.compare()
+            yield from run.read(partial(hire, jobs=jobs, scheduler=scheduler), previews=previews)
+            self._edition = run.publish()
+            report = run.report(self._edition.collection)
+            yield Progress(report.images, report.images, report=report)
+
+        try:
+            # A snapshot is of no use once the catalog behind it is gone.
+            is_backed = self.catalog.knows_files_under(self.source.root)
+            yield from attempt(self._edition if is_backed else None)
+        except DamagedCatalogError:
+            yield from attempt(None)
+
+    def find(
+        self,
+        like: Images = (),
+        unlike: Images = (),
+        colors: Iterable[str] = (),
+        filter: str | None = None,
+        limit: int | None = 24,
+        *,
+        mood: str | None = None,
+        region: str | None = None,
+        method: Method = "look",
+        passed_over: Images = (),
+    ) -> list[Match]:
+        """The best matches first, or with nothing to rank by, the images in order of name."""
+        if limit is not None and limit < 0:
+            raise QueryError(f"cannot find {limit} images: ask for 0 or more")
+        examples = (tuple(dict.fromkeys(_paths(it))) for it in (like, unlike, passed_over))
+        liked, unliked, passed = examples
+        query = Query(
+            liked,
+            unliked,
+            passed,
+            tuple(_several(colors)),
+            mood,
+            filter or "",
+            region or "",
+            method,
+        )
+        ranking = rank(self.collection, query)
+        if query.ranks:
+            return ranking.matches(limit)
+        rows = self.collection.by_name(ranking.rows())[:limit].tolist()
+        return [Match(self.collection, row, 1.0) for row in rows]
+
+    def pyramid(self, matches: Images | None = None, *, method: Method = "look") -> Node:
+        """The top of a pyramid over some of the library's images, by default over all."""
+        collection = self.collection
+        rows = collection.rows if matches is None else self._rows(list(_several(matches)))
+        if not len(rows):
+            raise QueryError("a pyramid needs at least one image")
+        return Node(collection, Group(rows, vectors_for(collection, Query(method=method).method)))
+
+    def hunt(
+        self,
+        seed: int | None = None,
+        *,
+        colors: Iterable[str] = (),
+        mood: str | None = None,
+        filter: str | None = None,
+    ) -> Hunt:
+        """Start a hunt for a remembered picture, from what is known of it."""
+        start = Query(colors=tuple(_several(colors)), mood=mood, filter=filter or "")
+        return Hunt(self.collection, start, seed)
+
+    def thumbnail(self, image: Entry | Path, box: tuple[int, int] = (256, 256)) -> Image:
+        """An RGB picture of a match or of any file, with enough pixels to fill the box."""
+        from tui_nav.library.pixels import thumbnail
+
+        return thumbnail(self.catalog, image, box)
+
+    def _rows(self, images: list[StrPath]) -> Rows:
+        collection = self.collection
+        own = [it.row for it in images if isinstance(it, Entry) and it.collection is collection]
+        rows = (
+            np.array(own, np.intp)
+            if len(own) == len(images)
+            else collection.rows_of(_paths(images))
+        )
+        if ABSENT in rows:
+            raise QueryError(f"{os.fspath(images[rows.argmin()])} is not in this library")
+        return rows
+
+
+def forget(images: Images, *, missing: bool = False) -> int:
+    """Erase what is stored about a folder or a list of files, or about those that are gone.
+
+    Returns the number of files forgotten.
+    """
+    if isinstance(images, str | os.PathLike):
+        root, listed = os.fsencode(os.path.realpath(os.path.expanduser(images))), None
+    else:
+        source = Source.of_files(images, ())
+        root, listed = source.root, {os.path.join(source.root, it) for it in source.listed or ()}
+
+    def chosen(path: bytes) -> bool:
+        return (listed is None or path in listed) and not (missing and os.path.exists(path))
+
+    with closing(Catalog(cache_folder())) as catalog:
+        count, digests = catalog.forget(root, chosen)
+        if count or digests or not missing:
+            drop_snapshots(Snapshots(catalog.folder), root, digests)
+    return count
+
+
+def _several(given: Any) -> Iterable[Any]:
+    """One text or path where several are expected is taken as a list of one."""
+    return [given] if isinstance(given, str | os.PathLike) else given
+
+
+def _paths(images: Images) -> list[Path]:
+    return [it.path if isinstance(it, Entry) else absolute(it) for it in _several(images)]

@@ -1,0 +1,151 @@
+"""One run that brings a library up to date: compare with the folder, index, publish."""
+
+import time
+from collections import Counter
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing
+
+import numpy as np
+
+from tui_nav.catalog.store import Catalog
+from tui_nav.descriptor import DESCRIPTOR, Records
+from tui_nav.indexing.files import DIGEST_BYTES, STATUS, Files
+from tui_nav.indexing.indexer import Indexer
+from tui_nav.indexing.scan import Source
+from tui_nav.indexing.workers import Workers
+from tui_nav.library.collection import ABSENT, Collection
+from tui_nav.library.report import Progress, Report, failures_of
+from tui_nav.library.shelf import Changes, Edition, Shelf
+
+PREVIEW_SECONDS = 0.1
+PREVIEW_PAUSE = 4  # times as long as the last preview took, so that most time goes to indexing
+# No content hash starts like this, so it tells an image that is known from its preview alone.
+PROVISIONAL = bytes(DIGEST_BYTES // 2)
+
+
+class Refresh:
+    """The steps are generators, so that a caller can show progress or stop between any two."""
+
+    def __init__(
+        self,
+        catalog: Catalog,
+        source: Source,
+        shelf: Shelf,
+        last: Edition | None,
+        *,
+        trusting: bool = True,
+    ) -> None:
+        """Unless `trusting`, every file is decoded, whatever is known about it."""
+        self._trusting = trusting
+        self._catalog = catalog
+        self._source = source
+        self._shelf = shelf
+        self._last = last
+        self._kept = np.zeros(len(last.collection.alive) if last else 0, bool)
+        self._failures: dict[bytes, str] = {}
+        self._lacking: Counter[str] = Counter()
+        self._indexer = Indexer(catalog, source.root, Files())
+
+    def compare(self) -> Iterator[Progress]:
+        """Find the files that are new or changed, and settle those that the catalog knows."""
+        unsettled, found = [], 0
+        for part in self._source.scan():
+            self._failures |= part.failures
+            self._lacking.update(part.lacking.values())
+            files = part.files()
+            found += len(files)
+            unsettled.append(self._not_kept(files) if self._trusting else files)
+            yield Progress(found)
+        self._indexer = Indexer(self._catalog, self._source.root, Files.join(unsettled).sorted())
+        if self._trusting:
+            for _ in self._indexer.recall():
+                yield Progress(found)
+
+    def read(self, hire: Callable[[int], Workers], *, previews: bool) -> Generator[Progress]:
+        """Have workers read the remaining files. `hire` is told how many there are."""
+        indexer = self._indexer
+        recalled, total = indexer.settled, len(indexer.files)
+        if recalled == total:
+            return
+        started = due = time.monotonic()
+        shown = (0, 0)
+        with (
+            closing(hire(total - recalled)) as workers,
+            closing(indexer.read(workers, glance=previews, trusting=self._trusting)) as pulses,
+        ):
+            for _ in pulses:
+                preview, now = None, time.monotonic()
+                if previews and now >= due and shown != (indexer.settled, len(indexer.previews)):
+                    shown = indexer.settled, len(indexer.previews)
+                    preview = self._preview()
+                    took = time.monotonic() - now
+                    due = now + took + max(PREVIEW_SECONDS, PREVIEW_PAUSE * took)
+                rate = (indexer.settled - recalled) / max(now - started, 1e-3)
+                yield Progress(indexer.settled, total, rate, preview)
+
+    def publish(self, *, keep: bool = True) -> Edition:
+        changes = self._changes(self._indexer.files[self._indexer.described])
+        if self._last and not _alters(changes, self._last.collection):
+            return self._last
+        return self._shelf.revise(self._last, changes, self._catalog.descriptors, keep=keep)
+
+    def report(self, after: Collection) -> Report:
+        arrived = self._indexer.files.records[self._indexer.described]
+        added, changed, before = len(arrived), 0, 0
+        if self._last:
+            last = self._last.collection
+            rows = last.rows_of_ids(arrived["id"])
+            again = rows != ABSENT
+            added, before = int((~again).sum()), len(last)
+            changed = int((last.files["digest"][rows[again]] != arrived["digest"][again]).sum())
+        return Report(
+            images=len(after),
+            added=added,
+            changed=changed,
+            removed=before + added - len(after),
+            decoded=self._indexer.decoded,
+            skipped=sum(after.lacking.values()),
+            failed=failures_of(after),
+            missing_extras=sorted(after.lacking),
+        )
+
+    def _not_kept(self, files: Files) -> Files:
+        if not self._last or not len(last := self._last.collection):
+            return files
+        rows = last.rows_of_ids(files.records["id"])
+        same = (rows != ABSENT) & (last.files[rows][STATUS] == files.records[STATUS])
+        self._kept[rows[same]] = True
+        return files[~same]
+
+    def _changes(self, arrived: Files) -> Changes:
+        lacking = self._lacking + Counter(self._indexer.lacking.values())
+        return Changes(self._kept, arrived, self._failures | self._indexer.failures, lacking)
+
+    def _preview(self) -> Collection:
+        indexer = self._indexer
+        indexer.save()
+        glanced = indexer.files[np.array(list(indexer.previews), np.intp)]
+        stand_ins = [PROVISIONAL + id.to_bytes(8) for id in glanced.records["id"].tolist()]
+        glanced.records["digest"] = stand_ins
+        provisional = dict(zip(stand_ins, indexer.previews.values(), strict=True))
+
+        def descriptors_of(digests: Sequence[bytes]) -> Records:
+            is_stored = np.array([digest not in provisional for digest in digests], bool)
+            records = np.empty(len(digests), DESCRIPTOR)
+            stored = [digest for digest in digests if digest not in provisional]
+            records[is_stored] = self._catalog.descriptors(stored)
+            glimpses = b"".join([provisional.get(digest, b"") for digest in digests])
+            records[~is_stored] = np.frombuffer(glimpses, DESCRIPTOR)
+            return records
+
+        changes = self._changes(Files.join([indexer.files[indexer.described], glanced]))
+        return self._shelf.revise(self._last, changes, descriptors_of, keep=False).collection
+
+
+def _alters(changes: Changes, collection: Collection) -> bool:
+    return (
+        len(changes.arrived) > 0
+        or not np.array_equal(changes.kept, collection.alive)
+        or changes.failures != collection.failures
+        or changes.lacking != collection.lacking
+    )

@@ -1,0 +1,172 @@
+"""How a collection is kept: a snapshot of arrays, and a small tail of later changes."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from xxhash import xxh3_128_hexdigest
+
+from tui_nav.catalog.arrayfile import ArrayFile, Arrays, ArrayWriter
+from tui_nav.catalog.snapshots import PASSING_PREFIX, Snapshots
+from tui_nav.descriptor import DESCRIPTOR, DESCRIPTOR_VERSION, Records
+from tui_nav.indexing.files import DIGEST_BYTES, Files
+from tui_nav.indexing.scan import Source
+from tui_nav.library.collection import Collection, Mask, file_columns, picture_columns
+from tui_nav.search.arrays import CHUNK, spread
+from tui_nav.search.look import Projection
+from tui_nav.search.tree import ColorTree
+
+# Raise the first number with any change to the arrays. An outdated snapshot is simply made anew.
+VERSION = f"1.{DESCRIPTOR_VERSION}"
+DRIFT = 5  # the tree and the projection are fitted again once a fifth of the library has changed
+FITTING_SAMPLE = 6000
+
+DescriptorsOf = Callable[[Sequence[bytes]], Records]
+
+
+@dataclass(frozen=True)
+class Edition:
+    """A collection, with what it is made of."""
+
+    collection: Collection
+    snapshot: ArrayFile
+    tail: Arrays
+
+
+@dataclass(frozen=True)
+class Changes:
+    kept: Mask = field(default_factory=lambda: np.zeros(0, bool))  # over the last edition's rows
+    arrived: Files = field(default_factory=Files)
+    failures: Mapping[bytes, str] = field(default_factory=dict)
+    lacking: Mapping[str, int] = field(default_factory=dict)
+
+
+class Shelf:
+    def __init__(self, snapshots: Snapshots, source: Source) -> None:
+        self._snapshots = snapshots
+        self._root = source.root
+        prefix = "" if source == Source(source.root) else PASSING_PREFIX
+        self._name = prefix + xxh3_128_hexdigest(repr(source).encode())
+
+    def open(self) -> Edition | None:
+        snapshot = self._snapshots.open(f"{self._name}.snapshot")
+        if snapshot is None or snapshot.notes["version"] != VERSION:
+            return None
+        tail = self._snapshots.open(f"{self._name}.tail")
+        if tail is None or tail.notes["after"] != snapshot.seal:
+            return self._edition(snapshot, {}, snapshot.notes)
+        return self._edition(snapshot, tail.arrays(), tail.notes)
+
+    def revise(
+        self, last: Edition | None, changes: Changes, descriptors_of: DescriptorsOf, *, keep: bool
+    ) -> Edition:
+        """The edition after `last`. Unless it is to be kept, nobody else will ever see it."""
+        notes = {
+            "version": VERSION,
+            "root": os.fsdecode(self._root),
+            "failures": {os.fsdecode(name): why for name, why in sorted(changes.failures.items())},
+            "lacking": dict(changes.lacking),
+        }
+        if last and (tail := _grown_tail(last, changes, descriptors_of)):
+            if keep:
+                tail_notes = {**notes, "after": last.snapshot.seal}
+                self._snapshots.write(f"{self._name}.tail", lambda to: _put(to, tail, tail_notes))
+            return self._edition(last.snapshot, tail, notes)
+
+        kept = [last.collection.table(np.flatnonzero(changes.kept))] if last else []
+        files = Files.join([*kept, changes.arrived]).sorted()
+        snapshot = self._snapshots.write(
+            f"{self._name}.snapshot" if keep else None,
+            lambda writer: _put(writer, _fit_and_put(writer, files, descriptors_of), notes),
+        )
+        if keep:
+            self._snapshots.remove(f"{self._name}.tail")
+        return self._edition(snapshot, {}, notes)
+
+    def _edition(self, snapshot: ArrayFile, tail: Arrays, notes: dict[str, Any]) -> Edition:
+        arrays = snapshot.arrays(tail)
+        alive = np.ones(len(arrays["files"]), bool)
+        alive[tail.get("gone", [])] = False
+        collection = Collection(
+            root=self._root,
+            tree=ColorTree(arrays.pop("nodes")),
+            projection=Projection(arrays.pop("mean"), arrays.pop("axes")),
+            sorted_rows=snapshot.contents["files"]["rows"],
+            alive=alive,
+            failures={os.fsencode(name): why for name, why in notes["failures"].items()},
+            lacking=notes["lacking"],
+            **arrays,
+        )
+        return Edition(collection, snapshot, tail)
+
+
+def drop_snapshots(snapshots: Snapshots, root: bytes, digests: Sequence[bytes]) -> None:
+    """Remove every snapshot that may tell of files under `root`, or of one of these pictures."""
+    forgotten = np.array(digests, f"V{DIGEST_BYTES}")
+    doomed = set()
+    for name in snapshots.names():
+        held = snapshots.open(name)
+        if (
+            held is None
+            or held.notes["version"] != VERSION
+            or os.path.commonpath([root, own := os.fsencode(held.notes["root"])]) in (root, own)
+            or np.isin(held.arrays()["files"]["digest"], forgotten).any()
+        ):
+            doomed.add(name.partition(".")[0])
+    for name in snapshots.names():
+        if name.partition(".")[0] in doomed:
+            snapshots.remove(name)
+
+
+def _grown_tail(last: Edition, changes: Changes, descriptors_of: DescriptorsOf) -> Arrays | None:
+    """The tail with the changes in it, or None if it is time for a new snapshot."""
+    before, arrived = last.collection, changes.arrived
+    gone = np.flatnonzero(~changes.kept)
+    arrivals = len(before.alive) - before.sorted_rows + len(arrived)
+    if max(arrivals, len(gone)) * DRIFT > before.sorted_rows:
+        return None
+    pieces = [last.tail, file_columns(arrived)]
+    for descriptors in _in_chunks(arrived.records, descriptors_of):
+        columns = picture_columns(descriptors, before.projection)
+        pieces.append({**columns, "leaves": before.tree.leaves(columns["medians"])})
+    tail = {
+        name: np.concatenate([piece[name] for piece in pieces if name in piece])
+        for name in [*pieces[1], *pieces[2]]
+    }
+    return {**tail, "gone": gone} if last.snapshot.has_room(tail) else None
+
+
+def _fit_and_put(writer: ArrayWriter, files: Files, descriptors_of: DescriptorsOf) -> Arrays:
+    """Write all columns, with room for a tail. Returns what was fitted to them."""
+    room = len(files) + len(files) // DRIFT
+    sample = files.records[spread(len(files), FITTING_SAMPLE)]
+    projection = Projection.fit(np.concatenate(list(_in_chunks(sample, descriptors_of)))["look"])
+    for name, column in file_columns(files).items():
+        writer.append(name, column, 2 * len(column) if name == "names" else room)
+    quantiles = np.empty(len(files), DESCRIPTOR["quantiles"])
+    medians = np.empty((len(files), 3), np.int16)
+    for place, descriptors in enumerate(_in_chunks(files.records, descriptors_of)):
+        columns = picture_columns(descriptors, projection)
+        for name, column in columns.items():
+            writer.append(name, column, room)
+        part = slice(place * CHUNK, (place + 1) * CHUNK)
+        quantiles[part], medians[part] = descriptors["quantiles"], columns["medians"]
+    tree = ColorTree.build(quantiles, medians)
+    writer.append("leaves", tree.leaves(medians), room)
+    return {"nodes": tree.nodes, "mean": projection.mean, "axes": projection.axes}
+
+
+def _in_chunks(files: Records, descriptors_of: DescriptorsOf) -> Iterator[Records]:
+    """At least one chunk, even if it is empty."""
+    for start in range(0, len(files) or 1, CHUNK):
+        yield descriptors_of(files["digest"][start : start + CHUNK].tolist())
+
+
+def _put(writer: ArrayWriter, arrays: Arrays, notes: dict[str, Any]) -> dict[str, Any]:
+    for name, array in arrays.items():
+        writer.append(name, array)
+    return notes

@@ -1,0 +1,57 @@
+"""A library in figures."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+import numpy as np
+
+from tui_nav.imaging.formats import FORMATS
+from tui_nav.library.collection import Collection
+from tui_nav.library.entry import Entry
+from tui_nav.search.diagram import GRAY_TINT
+from tui_nav.search.tree import LEAF
+
+
+class Size(NamedTuple):
+    width: int
+    height: int
+
+
+@dataclass(frozen=True)
+class Summary:
+    images: int
+    bytes: int
+    gray: int
+    failed: int
+    skipped: int
+    regions: int  # leaves of the color tree
+    formats: dict[str, int]
+    sizes: dict[str, Size]  # the smallest, the median and the largest picture
+    dates: dict[str, datetime]  # the oldest and the newest
+
+
+def summarize(collection: Collection) -> Summary:
+    rows = collection.rows
+    facts = collection.facts[rows]
+    formats = Counter(dict(zip(FORMATS, np.bincount(facts["format"]).tolist(), strict=False)))
+    sizes, dates = {}, {}
+    if len(rows):
+        by_area = np.argsort(facts["width"].astype(np.int64) * facts["height"])
+        for name, place in (("smallest", 0), ("median", len(rows) // 2), ("largest", -1)):
+            sizes[name] = Size(*facts[["width", "height"]][by_area[place]].tolist())
+        moments = collection.dates(rows)
+        for name, row in (("oldest", rows[moments.argmin()]), ("newest", rows[moments.argmax()])):
+            dates[name] = Entry(collection, int(row)).date
+    return Summary(
+        images=len(rows),
+        bytes=int(collection.files["size"][rows].sum()),
+        gray=int((facts["tint"] <= GRAY_TINT).sum()),
+        failed=len(collection.failures),
+        skipped=sum(collection.lacking.values()),
+        regions=int((collection.tree.nodes["channel"] == LEAF).sum()),
+        formats=dict((+formats).most_common()),
+        sizes=sizes,
+        dates=dates,
+    )
