@@ -1,1 +1,54 @@
 """The commands."""
+
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from types import FrameType
+
+from tui_nav.cli.output import note
+from tui_nav.errors import TuiNavError
+
+ERROR = 2
+INTERRUPTED = 130
+
+
+def main() -> None:
+    # More threads gain nothing here, and on a large server take long to start.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", str(min(os.cpu_count() or 1, 4)))
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) is not signal.SIG_IGN:  # as under nohup
+            signal.signal(number, _leave)
+    sys.exit(run(sys.argv[1:]))
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run one command line and return its exit status."""
+    try:
+        from tui_nav.cli.commands import dispatch
+
+        status = dispatch(arguments)
+        sys.stdout.flush()
+    except TuiNavError as error:
+        return _fail(str(error))
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except OSError as error:
+        # Python flushes once more as it exits, and would complain again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):  # the reader has what it wanted
+            return 0
+        return _fail(f"{error.filename or 'output'}: {str(error.strerror or error).lower()}")
+    except MemoryError:
+        return _fail("not enough memory: free some, or work on a smaller folder")
+    return status
+
+
+def _fail(message: str) -> int:
+    note(message)
+    return ERROR
+
+
+def _leave(number: int, _: FrameType | None) -> None:
+    """Unwind, so that finished work is saved and the workers end."""
+    raise SystemExit(128 + number)

@@ -1,0 +1,88 @@
+"""`tui-nav find`"""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Group, Parameter, validators
+
+from tui_nav.cli.options import EVERYTHING, Folder, Graphics, Like, Null, Scope
+from tui_nav.cli.output import note, print_json, print_paths
+from tui_nav.cli.target import Target, opened
+from tui_nav.errors import QueryError, TuiNavError
+from tui_nav.library.entry import Match
+from tui_nav.library.query import Method, Query
+
+USUAL_COUNT = 20
+NOTHING_FOUND = 1
+
+_COUNT = Group("How many", validator=validators.mutually_exclusive)
+_OUTPUT = Group("Output", validator=validators.mutually_exclusive)
+
+
+def find(
+    folder: Folder = ".",
+    /,
+    *,
+    like: Like = (),
+    unlike: Annotated[tuple[str, ...], Parameter(help="An image unlike the wanted ones.")] = (),
+    color: Annotated[tuple[str, ...], Parameter(help="red, '#ff8800' or navy:30 (percent).")] = (),
+    mood: Annotated[str | None, Parameter(help="warm, cold, dark, vivid, pastel, autumn…")] = None,
+    filter: Annotated[str, Parameter(help="Words, globs, !word, date:2019, width:2000..")] = "",
+    region: Annotated[str, Parameter(help="The key of a region of the color tree.")] = "",
+    method: Annotated[Method, Parameter(help="How examples are compared.")] = "look",
+    count: Annotated[int | None, Parameter(name="-n", group=_COUNT, help="20 by default.")] = None,
+    all: Annotated[bool, Parameter(group=_COUNT, help="Every match.")] = False,
+    json: Annotated[bool, Parameter(group=_OUTPUT, help="One JSON object a line.")] = False,
+    null: Annotated[Null, Parameter(group=_OUTPUT)] = False,
+    show: Annotated[bool, Parameter(group=_OUTPUT, help="Draw thumbnails here.")] = False,
+    sheet: Annotated[Path | None, Parameter(group=_OUTPUT, help="Write a contact sheet.")] = None,
+    graphics: Graphics = "auto",
+    scope: Scope = EVERYTHING,
+) -> int:
+    """Print the images that match, best first. With nothing to rank by, print them all."""
+    # Mistakes are refused before the wait for indexing.
+    ranks = Query(colors=color, mood=mood, filter=filter).ranks or like or unlike
+    if missing := [
+        path for path in (*like, *unlike) if not os.path.exists(os.path.expanduser(path))
+    ]:
+        raise QueryError(f"cannot use {missing[0]} as an example: no such file")
+    if sheet and os.path.lexists(sheet):
+        raise TuiNavError(f"{sheet} exists already: give --sheet the name of a new file")
+    limit = count if count is not None or all or not ranks else USUAL_COUNT
+
+    with opened(folder, scope) as target:
+        library = target.library
+        matches = library.find(
+            like, unlike, color, filter, limit, mood=mood, region=region, method=method
+        )
+        if not matches:
+            advice = "run it without --no-refresh" if scope.no_refresh else "name another folder"
+            note("no image matches" if len(library) else f"no images in {folder}: {advice}")
+            return NOTHING_FOUND
+        if show or sheet:
+            from tui_nav.cli.pictures import show_matches, write_sheet
+
+            write_sheet(target, matches, sheet) if sheet else show_matches(
+                target, matches, graphics
+            )
+        elif json:
+            for match in matches:
+                print_json(_fields(target, match))
+        else:
+            print_paths(map(target.spell, matches), null=null)
+    return 0
+
+
+def _fields(target: Target, match: Match) -> dict[str, object]:
+    return {
+        "path": target.spell(match),
+        "width": match.width,
+        "height": match.height,
+        "format": match.format,
+        "bytes": match.bytes,
+        "date": match.date.isoformat(),
+        "color": match.color,
+        "key": match.key,
+        "score": round(match.score, 5),
+    }

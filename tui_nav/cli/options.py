@@ -1,0 +1,36 @@
+"""The options that several commands share."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from cyclopts import Parameter
+
+Folder = Annotated[
+    str,
+    Parameter(
+        allow_leading_hyphen=True,
+        help="A folder of images, or - for a list of paths on standard input.",
+    ),
+]
+Like = Annotated[tuple[str, ...], Parameter(help="An example image. May be repeated.")]
+Json = Annotated[bool, Parameter(help="Print JSON.")]
+Null = Annotated[bool, Parameter(name="-0", help="End each path with a zero byte, for xargs -0.")]
+Graphics = Annotated[
+    Literal["auto", "kitty", "sixel", "blocks"],
+    Parameter(env_var="TUI_NAV_GRAPHICS", help="How pictures are drawn."),
+]
+
+
+@Parameter(name="*", group="What is scanned")
+@dataclass(frozen=True, kw_only=True)
+class Scope:
+    exclude: Annotated[
+        tuple[str, ...], Parameter(help="Leave out files and folders that match this glob.")
+    ] = ()
+    hidden: Annotated[bool, Parameter(help="Also scan names that start with a dot.")] = False
+    no_refresh: Annotated[bool, Parameter(help="Use the catalog as it is, without scanning.")] = (
+        False
+    )
+
+
+EVERYTHING = Scope()

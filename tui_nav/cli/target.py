@@ -1,0 +1,93 @@
+"""The library that a command works on, and its paths spelled as the user spells them."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from tui_nav.cli.options import Scope
+from tui_nav.cli.output import note
+from tui_nav.cli.progress import progress_bar
+from tui_nav.errors import FolderError
+from tui_nav.indexing.scan import locate
+from tui_nav.library.library import Library
+from tui_nav.library.report import Report
+from tui_nav.text import counted
+
+STANDARD_INPUT = "-"
+
+
+class Target:
+    def __init__(self, folder: str, scope: Scope) -> None:
+        self.folder = folder
+        given = named_images(folder)
+        self.library = Library.open(given, exclude=scope.exclude, hidden=scope.hidden)
+        self._listed = {} if isinstance(given, str) else {locate(it): it for it in given[::-1]}
+        self._root = os.path.join(self.library.root, "")
+
+    def spell(self, path: os.PathLike[str]) -> str:
+        """A path of the library as it was listed, or starting with the folder as it was typed."""
+        absolute = os.fspath(path)
+        if self.folder == STANDARD_INPUT or not absolute.startswith(self._root):
+            return (
+                self.folder
+                if Path(path) == self.library.root
+                else self._listed.get(absolute, absolute)
+            )
+        return os.path.join(os.path.expanduser(self.folder), absolute[len(self._root) :])
+
+    def index(
+        self, *, jobs: int | None = None, rebuild: bool = False, scheduler: str | None = None
+    ) -> Report:
+        with progress_bar() as show:
+            report = self.library.index(
+                jobs=jobs, rebuild=rebuild, scheduler=scheduler, on_progress=show
+            )
+        if report.skipped:
+            files = counted(report.skipped, "file")
+            extras = " and ".join(map(repr, report.missing_extras))
+            note(f"skipped {files}: install the extra {extras} to read them")
+        return report
+
+
+@contextmanager
+def opened(folder: str, scope: Scope, *, tell_failures: bool = True) -> Iterator[Target]:
+    """The library, brought up to date unless the user said not to."""
+    target = Target(folder, scope)
+    with target.library:
+        failed = [] if scope.no_refresh else target.index().failed
+        if failed and tell_failures:
+            others = f", and {len(failed) - 1:,} more that `tui-nav index` lists" * (
+                len(failed) > 1
+            )
+            note(f"cannot read {target.spell(failed[0].path)} ({failed[0].reason}){others}")
+        yield target
+
+
+def named_images(folder: str) -> str | list[str]:
+    """The folder itself, or the paths on standard input."""
+    if folder.startswith("-") and folder != STANDARD_INPUT and not os.path.exists(folder):
+        raise FolderError(f"unknown option {folder}. See --help.")
+    if folder != STANDARD_INPUT:
+        return folder
+    if sys.stdin is None or sys.stdin.isatty():
+        raise FolderError("- reads a list of paths: pipe one in, as in `find . | tui-nav -`")
+    return parse_list(os.fsdecode(sys.stdin.buffer.read()))
+
+
+def parse_list(text: str) -> list[str]:
+    """Paths that end with zero bytes, or else one a line."""
+    text = text.removeprefix("\ufeff")
+    if "\0" in text:
+        return [path for path in text.split("\0") if path.strip()]
+    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    return [_as_meant(line) for line in lines if line.strip()]
+
+
+def _as_meant(line: str) -> str:
+    """Spaces and quotes around a path are an editor's doing, unless the file really has them."""
+    bare = os.path.expanduser(line.strip().removeprefix('"').removesuffix('"'))
+    return line if bare == line or os.path.lexists(line) else bare
