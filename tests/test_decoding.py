@@ -41,14 +41,17 @@ def exif_with(tags):
     return exif.tobytes()
 
 
+def directory(tags, following=0):
+    entries = b"".join(struct.pack("<HHII", tag, 4, 1, tags[tag]) for tag in sorted(tags))
+    return struct.pack("<H", len(tags)) + entries + struct.pack("<I", following)
+
+
 def plain_tiff(pixels, tags):
     """A TIFF of one strip, for the kinds that Pillow cannot write."""
     height, width = pixels.shape[:2]
     tags = {256: width, 257: height, 258: 8 * pixels.itemsize, 259: 1, 273: 8, **tags}
     tags |= {277: pixels[0, 0].size, 278: height, 279: pixels.nbytes}
-    entries = b"".join(struct.pack("<HHII", tag, 4, 1, tags[tag]) for tag in sorted(tags))
-    directory = struct.pack("<H", len(tags)) + entries + bytes(4)
-    return b"II*\0" + struct.pack("<I", 8 + pixels.nbytes) + pixels.tobytes() + directory
+    return b"II*\0" + struct.pack("<I", 8 + pixels.nbytes) + pixels.tobytes() + directory(tags)
 
 
 @pytest.mark.parametrize(
@@ -85,6 +88,26 @@ def test_a_raw_file_is_told_from_a_tiff_and_developed_upright():
     picture = decode(plain_tiff(sensor, {262: 32803, 274: 6, 50706: 0x0401}), None)
     assert (picture.format, picture.width, picture.height) == ("RAW", 64, 96)
     assert picture.image.getpixel((56, 48))[1] > 200 > 80 > picture.image.getpixel((8, 48))[1]
+
+
+def test_a_raw_files_large_preview_is_used_while_it_is_large_enough():
+    pytest.importorskip("rawpy")
+    sensor, preview = np.full((800, 1200), 500, "<u2"), encode(quadrants((720, 480)), "JPEG")
+    data = plain_tiff(sensor, {262: 32803, 50706: 0x0401})
+    tags = {254: 1, 256: 720, 257: 480, 258: 8, 259: 7, 262: 6, 277: 3, 279: len(preview)}
+    second_page = directory(tags | {273: len(data)})
+    data = data[:-4] + struct.pack("<I", len(data) + len(preview)) + preview + second_page
+    picture = decode(data, 256)
+    assert (picture.width, picture.height) == (1200, 800)
+    assert shows_quadrants(picture.image)
+    assert decode(data, None).image.size == (1200, 800)
+
+
+def test_a_lossless_jpeg_xl_is_known_and_dated():
+    pytest.importorskip("pillow_jxl")
+    exif = exif_with({0x132: "2020:01:02 03:04:05"})
+    picture = decode(encode(quadrants(), "JXL", lossless=True, exif=exif), 256)
+    assert (picture.quality, picture.taken) == (101, datetime(2020, 1, 2, 3, 4, 5))
 
 
 def test_a_float_color_tiff_is_decoded():
@@ -207,11 +230,6 @@ def test_date_and_camera_come_from_exif(written, taken):
 def camera_jpeg(preview, size=(900, 600), **options):
     """Turned by orientation 8, with a preview and the size in its EXIF block."""
     small = encode(preview, "JPEG", quality=95, subsampling=0)
-
-    def directory(tags, following=0):
-        entries = b"".join(struct.pack("<HHII", tag, 4, 1, value) for tag, value in tags.items())
-        return struct.pack("<H", 2) + entries + struct.pack("<I", following)
-
     exif = b"Exif\0\0II*\0\x08\0\0\0" + directory({0x112: 8, 0x8769: 38}, following=68)
     exif += directory({0xA002: size[0], 0xA003: size[1]})
     exif += directory({0x201: 98, 0x202: len(small)}) + small

@@ -62,4 +62,5 @@ def _reason(name: str, error: Exception) -> str:
     detail = " ".join("".join(filter(str.isprintable, str(error).replace("\n", " "))).split())
     if any(words in detail.lower() for words in _TRUNCATION_WORDS):
         return f"truncated {name}: the file ends before the picture does"
-    return f"damaged or unsupported {name} ({detail[:80] or type(error).__name__})"
+    first_sentence = detail.partition(". ")[0][:80]
+    return f"damaged or unsupported {name} ({first_sentence or type(error).__name__})"

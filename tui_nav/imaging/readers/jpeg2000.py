@@ -32,8 +32,9 @@ def read(data: bytes, edge: int | None) -> Source:
     size = image.size
     check_pixels(size)
     levels, reversible = struct.unpack_from("9xB3x?", data, data.index(_CODING_STYLE, start))
-    # Palette indexes cannot be averaged.
-    halvings = 0 if image.palette else min(levels, reduction(size, edge).bit_length() - 1)
-    image.load_reduced(halvings)
+    # Palette indexes cannot be averaged, and Pillow fails to reduce a picture set off its origin.
+    if image.palette or any(struct.unpack_from(">16xII", data, start)):
+        levels = 0
+    image.load_reduced(min(levels, reduction(size, edge).bit_length() - 1))
     quality = LOSSLESS if reversible else guess_quality(len(data), size, usual_bits=0.9)
     return Source(image, size, "JPEG 2000", Exif(), quality)

@@ -1,4 +1,7 @@
-"""JPEG XL, with the extra `jxl`. libjxl turns the pixels upright itself."""
+"""JPEG XL, with the extra `jxl`. libjxl turns the pixels upright itself.
+
+Of an animation, the plugin gives only the last frame.
+"""
 
 from dataclasses import replace
 
@@ -7,6 +10,7 @@ from pillow_jxl import Decoder
 
 from tui_nav.imaging.exif import read_exif
 from tui_nav.imaging.limits import check_pixels
+from tui_nav.imaging.picture import LOSSLESS
 from tui_nav.imaging.readers import jpeg
 from tui_nav.imaging.source import Source, guess_quality
 
@@ -25,7 +29,8 @@ class _Header:
         start = data.index(_SIGNATURE, start and start + 8) + len(_SIGNATURE)
         self._bits = int.from_bytes(data[start : start + 32], "little")
         self.size = self._take_size()
-        self.is_animated = self._take_is_animated()
+        self.is_animated = self.is_lossless = False
+        self._take_metadata()
 
     def _take(self, count: int) -> int:
         self._bits, value = divmod(self._bits, 1 << count)
@@ -43,27 +48,36 @@ class _Header:
             return height * aspect[0] // aspect[1], height
         return self._take_side(is_small), height
 
-    def _take_is_animated(self) -> bool:
-        if self._take(1) or not self._take(1):  # all defaults, or no extra fields
-            return False
-        self._take(3)  # orientation
-        if self._take(1):
-            self._take_size()  # for display
-        has_preview = self._take(1)
-        return not has_preview and bool(self._take(1))
+    def _take_metadata(self) -> None:
+        """Follow the fields of ordinary files, and stop at the first that is rare."""
+        if self._take(1):  # all defaults
+            return
+        if self._take(1):  # extra fields
+            self._take(3)  # orientation
+            if self._take(2):  # a display size or a preview
+                return
+            self.is_animated = bool(self._take(1))
+        if self.is_animated or self._take(1):  # float samples
+            return
+        if self._take(2) == 3:  # an unusual bit depth
+            self._take(6)
+        self._take(1)  # a hint on buffers
+        extra_channels = self._take(2)
+        if extra_channels == 0 or (extra_channels == 1 and self._take(1)):  # none, or plain alpha
+            self.is_lossless = not self._take(1)  # Lossy files are stored in the XYB color space.
 
 
 def read(data: bytes, edge: int | None) -> Source:
     header = _Header(data)
     check_pixels(header.size)
     is_jpeg, info, pixels, profile, boxes = Decoder(num_threads=0)(data)
-    if is_jpeg:
+    if is_jpeg:  # The file was packed from a JPEG, and the plugin has given that back.
         return replace(jpeg.read(bytes(pixels), edge), format="JPEG XL")
     size = info.width, info.height
     image = Image.frombytes(info.mode.replace("F;16", "F"), size, pixels)
     image.info["icc_profile"] = bytes(profile) or None
-    # An Exif box starts with four bytes of its own.
-    block = next((bytes(box.data[4:]) for box in boxes if box.box_type == b"Exif"), None)
-    exif = read_exif(block)._replace(orientation=1)
-    quality = guess_quality(len(data), size, usual_bits=0.7)
+    # An Exif box should start with an offset of four bytes, which some encoders leave out.
+    block = next((bytes(box.data) for box in boxes if box.box_type == b"Exif"), b"")
+    exif = read_exif(block.removeprefix(bytes(4)))._replace(orientation=1)
+    quality = LOSSLESS if header.is_lossless else guess_quality(len(data), size, usual_bits=0.7)
     return Source(image, size, "JPEG XL", exif, quality, header.is_animated)

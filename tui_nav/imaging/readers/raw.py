@@ -24,6 +24,8 @@ def read(data: bytes, edge: int | None) -> Source:
             size = sizes.width, sizes.height
             check_pixels(size)
             image = _preview(raw, size, edge) or _develop(raw, reduction(size, edge) > 1)
+    except rawpy.LibRawIOError as error:  # In memory, a read can only fail by passing the end.
+        raise EOFError("truncated") from error
     except rawpy.LibRawError as error:
         # LibRaw words its errors as bytes.
         raise ValueError(str(error).removeprefix("b").strip("'")) from error
