@@ -7,17 +7,21 @@ and writes to the same simulated terminal. Linux only.
 """
 
 import argparse
+import io
 import random
 import resource
 import shutil
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 from PIL import Image, ImageOps
 
-from benchmarks.graphics_page import COLUMNS, PAGE, ROWS
+from benchmarks.graphics_page import COLUMNS, PAGE, ROWS, load
 from tests.terminal import CELL, FakeTerminal
+from tui_nav.graphics.inline import print_pictures
+from tui_nav.graphics.terminal import Terminal
 
 PAGES = 8
 WINDOW = (160, 48)
@@ -67,6 +71,20 @@ def measure_app(renderer: str, protocol: str, folder: Path) -> str:
     return f"{cpu:.0f} | {sent:.0f} | {pixels:.0f} | {again_cpu:.0f} | {again_sent:.0f}"
 
 
+def measure_printing(protocol: str, folder: Path) -> str:
+    """The job that chafa does: from files to escape sequences, with no app around it."""
+    terminal, output = Terminal(protocol, CELL), io.StringIO()
+    files = sorted(folder.iterdir())
+    print_pictures(terminal, [(load(files[0], CELL), "")], io.StringIO())  # pays for late imports
+    start = time.process_time()
+    print_pictures(terminal, ((load(file, CELL), "") for file in files[PAGE:]), output)
+    return per_page(time.process_time() - start, len(output.getvalue().encode()))
+
+
+def per_page(seconds: float, sent: int) -> str:
+    return f"{seconds * 1e3 / PAGES:.0f} | {sent / 1e3 / PAGES:.0f} | | |"
+
+
 def measure_chafa(protocol: str, folder: Path) -> str:
     """One process draws all pages, so that its start hardly counts."""
     files = sorted(folder.iterdir())[PAGE:]
@@ -75,7 +93,7 @@ def measure_chafa(protocol: str, folder: Path) -> str:
     with FakeTerminal(command, protocol, WINDOW, ENV) as terminal:
         assert terminal.wait_for_exit() == 0
     cpu = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
-    return f"{cpu * 1e3 / PAGES:.0f} | {len(terminal.output) / 1e3 / PAGES:.0f} | | |"
+    return per_page(cpu, len(terminal.output))
 
 
 def main() -> None:
@@ -90,6 +108,7 @@ def main() -> None:
         for protocol in CHAFA_FORMATS:
             for renderer in ("tui-nav", "textual-image"):
                 print(f"| {protocol} | {renderer} | {measure_app(renderer, protocol, folder)} |")
+            print(f"| {protocol} | tui-nav, printing | {measure_printing(protocol, folder)} |")
             if shutil.which("chafa"):
                 print(f"| {protocol} | chafa | {measure_chafa(protocol, folder)} |")
 

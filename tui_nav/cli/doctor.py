@@ -1,10 +1,31 @@
 """tui-nav doctor"""
 
-from tui_nav.graphics.terminal import Choice
+import sys
+
+from tui_nav.cli.options import Graphics
+
+PROTOCOLS = {"kitty": "Kitty graphics", "sixel": "Sixel", "blocks": "block characters"}
 
 
-def doctor(*, graphics: Choice = "auto") -> None:
-    """Show what this terminal can draw."""
+def doctor(*, graphics: Graphics = "auto") -> None:
+    """Show what this terminal can draw, why, and what to change."""
+    from tui_nav.graphics.inline import print_pictures
     from tui_nav.graphics.probe import probe
+    from tui_nav.graphics.sample_card import sample_card
 
-    print(probe(graphics).protocol)
+    terminal = probe(graphics)
+    facts = {
+        "Terminal": (terminal.name or "unnamed") + (", through tmux" if terminal.tmux else ""),
+        "Pictures": f"{PROTOCOLS[terminal.protocol]}: {terminal.reason}",
+        "Colors": "24-bit" if terminal.truecolor else "256",
+        "Cell": "{}×{} pixels".format(*terminal.cell),
+        "Copying": "needs OSC 52, which iTerm2 and xterm allow only in their settings",
+    }
+    for name, fact in facts.items():
+        print(f"{name:10}{fact}")
+    for advice in terminal.advice:
+        print(f"{'Advice':10}{advice}")
+    if sys.stdout.isatty():
+        print("\nBelow should be a round color wheel above a gray ramp.\n")
+        print_pictures(terminal, [(sample_card(), "")], sys.stdout)
+        print("If not, try --graphics blocks, and set TUI_NAV_GRAPHICS to what works.")

@@ -23,73 +23,79 @@ _SHAPES = {
     "▗": ~_TOP & ~_LEFT,
     "▚": _TOP == _LEFT,
 }
-_INKED = np.array([shape.ravel() for shape in _SHAPES.values()], np.float32).T
-_SHARE = _INKED.mean(axis=0)
-# The square of a cell's product with a column is the variance which that shape explains.
-_CONTRASTS = (_INKED - _SHARE) / np.sqrt(_SHARE * (1 - _SHARE)) / SAMPLES**2
-_INK_OFFSET = np.sqrt((1 - _SHARE) / _SHARE)
-
-
-def _table(texts: Iterable[str]) -> NDArray[np.uint8]:
-    """Return one row of UTF-8 for each text, padded with zeros."""
-    padded = np.array([text.encode() for text in texts])
-    return padded.view(np.uint8).reshape(len(padded), -1)
-
-
-_GLYPHS = _table([*_SHAPES, " "])
-_NUMBERS = _table(f";{number}" for number in range(256))
 _SPACE = len(_SHAPES)
+_INKED = np.array([shape.ravel() for shape in _SHAPES.values()], np.float32)
+_SHARE = _INKED.mean(axis=1, keepdims=True)
+# A cell's product with a row, squared, is the variance that this shape explains. The last row
+# gives the cell's mean, so that one matrix product does all the work.
+_BASIS = np.vstack([(_INKED - _SHARE) / np.sqrt(_SHARE * (1 - _SHARE)), np.ones_like(_INKED[0])])
+_BASIS = np.ascontiguousarray(_BASIS.T / SAMPLES**2)
+_INK_OFFSET = np.sqrt((1 - _SHARE) / _SHARE).ravel()
+
+
+def _words(texts: Iterable[str]) -> NDArray[np.uint32]:
+    """Return each text as four bytes of UTF-8, padded with zeros."""
+    return np.array([text.encode() for text in texts], "S4").view(np.uint32)
+
+
+_GLYPHS = _words(f"m{glyph}" for glyph in (*_SHAPES, " "))
+_NUMBERS = _words(f";{number}" for number in range(256))
+_PAPER, _INK, _BARE_SPACE = _words(["\x1b[48", ";38", " "])
 
 
 class Blocks:
     """A picture as `rows` lines of `columns` colored characters."""
 
     def __init__(self, image: Image.Image, columns: int, rows: int, truecolor: bool) -> None:
-        size = columns * SAMPLES, rows * SAMPLES
-        planes = np.asarray(image.resize(size, Image.Resampling.BOX)).transpose(2, 0, 1)
-        cells = planes.reshape(3, rows, SAMPLES, columns, SAMPLES).swapaxes(2, 3)
-        # One small product a row: a single large one would wake the threads of BLAS.
-        samples = cells.astype(np.float32, order="C").reshape(3, rows, columns, -1)
-        contrasts = samples @ _CONTRASTS
-        shapes = np.square(contrasts).sum(axis=0).argmax(axis=-1)
-
-        contrast = np.take_along_axis(contrasts, shapes[None, ..., None], axis=-1)[..., 0]
-        mean = samples.mean(axis=-1)
-        ink, paper = mean + contrast * _INK_OFFSET[shapes], mean - contrast / _INK_OFFSET[shapes]
+        # One small product for each row: a single large one would wake the threads of BLAS.
+        products = (_sample(image, columns, rows) @ _BASIS).reshape(3, rows * columns, -1)
+        shapes = np.einsum("cns,cns->ns", products, products)[:, :_SPACE].argmax(axis=1)
+        contrast, mean = products[:, np.arange(len(shapes)), shapes], products[..., _SPACE]
+        offset = _INK_OFFSET[shapes]
+        ink, paper = mean + contrast * offset, mean - contrast / offset
         flat = np.abs(ink - paper).max(axis=0) < FLAT
-        pairs = np.stack([ink, np.where(flat, mean, paper)])
-        colors = np.moveaxis(pairs, 1, -1).round().astype(np.uint8)
+        colors = (np.array([ink.T, np.where(flat, mean, paper).T]) + 0.5).astype(np.uint8)
         if not truecolor:
             colors = nearest_of_256(colors)[..., None]
-            flat |= (colors[0] == colors[1])[..., 0]
-        self._shapes = np.where(flat, _SPACE, shapes)
-        self._colors = colors
-        self.lines = _spell(self._shapes, colors)
+            flat |= (colors[0] == colors[1])[:, 0]
+        shapes[flat] = _SPACE
+        self._shapes = shapes.reshape(rows, columns)
+        self._colors = colors.reshape(2, rows, columns, -1)
+        self.lines = _spell(self._shapes, self._colors)
 
     def run(self, row: int, start: int, stop: int) -> str:
         """Return a part of one line."""
         if stop - start == self._shapes.shape[1]:
             return self.lines[row]
-        part = np.s_[..., row : row + 1, start:stop]
-        return _spell(self._shapes[part], self._colors[*part, :])[0]
+        rows, columns = slice(row, row + 1), slice(start, stop)
+        return _spell(self._shapes[rows, columns], self._colors[:, rows, columns])[0]
+
+
+def _sample(image: Image.Image, columns: int, rows: int) -> NDArray[np.float32]:
+    """Return the (3, rows, columns, SAMPLES²) channel values of the cells."""
+    width, height = columns * SAMPLES, rows * SAMPLES
+    # Each shape averages many samples, so a finer filter would only cost time.
+    image = image.reduce((max(image.width // width, 1), max(image.height // height, 1)))
+    bands = image.resize((width, height), Image.Resampling.NEAREST).split()
+    planes = np.frombuffer(b"".join(band.tobytes() for band in bands), f"V{SAMPLES}")
+    cells = planes.reshape(3, rows, SAMPLES, columns).swapaxes(2, 3).copy()
+    return cells.view(np.uint8).astype(np.float32)
 
 
 def _spell(shapes: NDArray[np.intp], colors: NDArray[np.uint8]) -> list[str]:
     """Return escape sequences for (rows, columns) shapes in (2, rows, columns, 1 or 3) colors.
 
-    Every cell gets a record of the same width, from which the zeros are then squeezed out.
+    Every cell gets a record of the same length, from which the zeros are then squeezed out.
     """
-
-    def constant(text: str) -> NDArray[np.uint8]:
-        return np.broadcast_to(np.frombuffer(text.encode(), np.uint8), (*shapes.shape, len(text)))
-
-    depth = "2" if colors.shape[-1] == 3 else "5"
-    ink, paper = _NUMBERS[colors].reshape(2, *shapes.shape, -1)
-    inked = shapes != _SPACE
-    needs_color = inked.copy()
-    needs_color[:, 0] = True
-    needs_color[:, 1:] |= (colors[1, :, 1:] != colors[1, :, :-1]).any(axis=-1)
-    ink = np.dstack([constant(f";38;{depth}"), ink]) * inked[..., None]
-    color = np.dstack([constant(f"\x1b[48;{depth}"), paper, ink, constant("m")])
-    records = np.dstack([color * needs_color[..., None], _GLYPHS[shapes]])
+    channels = colors.shape[-1]
+    records = np.empty((*shapes.shape, 2 * channels + 5), np.uint32)
+    paper, ink = records[..., : channels + 2], records[..., channels + 2 : -1]
+    for words, start, color in ((ink, _INK, colors[0]), (paper, _PAPER, colors[1])):
+        words[..., :2] = start, _NUMBERS[2 if channels == 3 else 5]
+        words[..., 2:] = _NUMBERS.take(color)
+    records[..., -1] = _GLYPHS.take(shapes)
+    spaces = shapes == _SPACE
+    ink[spaces] = 0
+    repeated = spaces[:, 1:] & (colors[1, :, 1:] == colors[1, :, :-1]).all(axis=-1)
+    records[:, 1:][repeated] = [*[0] * (2 * channels + 4), _BARE_SPACE]
     return [line.tobytes().translate(None, b"\0").decode() for line in records]

@@ -1,23 +1,21 @@
 """Load and encode pictures in the background, and keep the recent ones."""
 
-import asyncio
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from PIL import Image
 
 from tui_nav.errors import PictureError
+from tui_nav.graphics.jobs import Jobs
 from tui_nav.graphics.picture import Patch, Picture
 from tui_nav.graphics.terminal import Terminal
 
 MOST_BYTES = 48_000_000
+LARGE = 1000  # cells; a picture of this size is likely to be decoded from a slow original
 
 Load = Callable[[tuple[int, int]], Image.Image]
-K = TypeVar("K", bound=Hashable)
-V = TypeVar("V")
 
 
 class Order(NamedTuple):
@@ -38,10 +36,11 @@ class Gallery:
         self._on_ready = on_ready
         self._wishes: dict[Hashable, Mapping[Order, Load]] = {}
         self._kept: OrderedDict[Order, Picture] = OrderedDict()
+        self._weight = 0
         self._failed: dict[Order, str] = {}
-        # Two threads, so that one slow original does not hold up everything else.
-        self._loads: _Jobs[Order, Picture | str] = _Jobs(2, self._keep, on_bug)
-        self._encodings: _Jobs[Patch, None] = _Jobs(1, lambda *_: on_ready(), on_bug)
+        # Large pictures have their own thread, so that they hold up no thumbnail.
+        self._loads = {large: Jobs(self._keep, on_bug) for large in (False, True)}
+        self._encodings: Jobs[Patch, None] = Jobs(lambda _: on_ready(), on_bug)
 
     def get(self, order: Order) -> Picture | str | None:
         """Return the picture, or why there is none, or None while it loads."""
@@ -55,7 +54,7 @@ class Gallery:
         wanted = self._wanted()
         # A file that failed gets another try when it is next shown.
         self._failed = {order: why for order, why in self._failed.items() if order in wanted}
-        for order in wanted.keys() & self._kept.keys():
+        for order in filter(self._kept.__contains__, wanted):
             self._kept.move_to_end(order)
         self._load_missing()
 
@@ -67,37 +66,44 @@ class Gallery:
         """Make every picture anew for another kind of terminal."""
         self._terminal = terminal
         self._kept.clear()
-        self._loads.forget()
+        self._weight = 0
+        for jobs in self._loads.values():
+            jobs.forget()
         self._load_missing()
 
     def close(self) -> None:
-        self._loads.close()
         self._encodings.close()
+        for jobs in self._loads.values():
+            jobs.close()
 
     def _wanted(self) -> dict[Order, Load]:
         latest_first = reversed(self._wishes.values())
         return {order: load for loads in latest_first for order, load in loads.items()}
 
     def _load_missing(self) -> None:
-        self._loads.run(
-            {
-                order: partial(_make, order, load, self._terminal)
-                for order, load in self._wanted().items()
-                if self.get(order) is None
-            }
-        )
+        missing = {order: load for order, load in self._wanted().items() if not self.get(order)}
+        for large, jobs in self._loads.items():
+            jobs.run(
+                {
+                    order: partial(_make, order, load, self._terminal)
+                    for order, load in missing.items()
+                    if (order.columns * order.rows >= LARGE) == large
+                }
+            )
 
-    def _keep(self, order: Order, result: Picture | str) -> None:
-        if isinstance(result, str):
-            self._failed[order] = result
-        else:
-            self._kept[order] = result
-            excess = sum(picture.weight for picture in self._kept.values()) - MOST_BYTES
-            for old in list(self._kept):
-                if excess <= 0:
-                    break
-                if not any(old in loads for loads in self._wishes.values()):
-                    excess -= self._kept.pop(old).weight
+    def _keep(self, results: dict[Order, Picture | str]) -> None:
+        for order, result in results.items():
+            if isinstance(result, str):
+                self._failed[order] = result
+            else:
+                self._kept[order] = result
+                self._weight += result.weight
+        wanted = self._wanted()
+        while self._weight > MOST_BYTES:
+            oldest = next((order for order in self._kept if order not in wanted), None)
+            if oldest is None:
+                break
+            self._weight -= self._kept.pop(oldest).weight
         self._on_ready()
 
 
@@ -107,43 +113,3 @@ def _make(order: Order, load: Load, terminal: Terminal) -> Picture | str:
     except PictureError as error:
         return str(error) or "no picture"
     return Picture(image, order.columns, order.rows, terminal)
-
-
-class _Jobs(Generic[K, V]):
-    """Threads that work on the latest wishes only."""
-
-    def __init__(
-        self, threads: int, on_result: Callable[[K, V], None], on_bug: Callable[[Exception], None]
-    ) -> None:
-        self._pool = ThreadPoolExecutor(threads, "pictures")
-        self._futures: dict[K, Future[V]] = {}
-        self._on_result, self._on_bug = on_result, on_bug
-
-    def run(self, jobs: Mapping[K, Callable[[], V]]) -> None:
-        for key in self._futures.keys() - jobs.keys():
-            if self._futures[key].cancel():
-                del self._futures[key]
-        loop = asyncio.get_running_loop()
-        for key, job in jobs.items():
-            if key not in self._futures:
-                future = self._futures[key] = self._pool.submit(job)
-                finish = partial(self._finish, key)
-                future.add_done_callback(partial(loop.call_soon_threadsafe, finish))
-
-    def forget(self) -> None:
-        """Drop even the results of the jobs that have started."""
-        self.run({})
-        self._futures.clear()
-
-    def close(self) -> None:
-        """Wait for the running jobs, whose files and catalog may be closed next."""
-        self.forget()
-        self._pool.shutdown()
-
-    def _finish(self, key: K, future: Future[V]) -> None:
-        if self._futures.get(key) is future:
-            del self._futures[key]
-            try:
-                self._on_result(key, future.result())
-            except Exception as error:
-                self._on_bug(error)

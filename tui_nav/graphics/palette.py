@@ -52,9 +52,9 @@ def _cluster(colors: Colors, weights: NDArray[np.float64], size: int) -> Colors:
     palette = colors[np.unique(np.searchsorted(shares, steps))]
     for _ in range(_ROUNDS):
         nearest = _nearest(colors, palette)
-        errors = np.square(colors - palette[nearest]).sum(axis=1)
+        errors = _squares(colors - palette[nearest])
         for rescued in range(len(palette), len(palette) + _RESCUED):
-            distances = np.square(colors - colors[errors.argmax()]).sum(axis=1)
+            distances = _squares(colors - colors[errors.argmax()])
             nearest[distances < errors] = rescued
             errors = np.minimum(errors, distances)
         palette, _ = _means(colors, nearest, weights**0.7)
@@ -71,8 +71,15 @@ def _means(
     return (sums[used] / totals[used, None]).astype(np.float32), totals[used]
 
 
+def _squares(vectors: Colors) -> Colors:
+    squares: Colors = (vectors * vectors) @ np.ones(3, np.float32)
+    return squares
+
+
 def _nearest(points: Colors, centers: Colors) -> NDArray[np.intp]:
-    offsets = np.square(centers).sum(axis=1) / 2
+    # With a fourth coordinate, the nearest center is the one with the largest product.
+    points = np.column_stack([points, np.ones(len(points), np.float32)])
+    centers = np.vstack([centers.T, -_squares(centers) / 2])
     # Small products stay in the cache, and do not wake the threads of BLAS.
     parts = (points[start : start + 256] for start in range(0, len(points), 256))
-    return np.concatenate([(part @ centers.T - offsets).argmax(axis=1) for part in parts])
+    return np.concatenate([(part @ centers).argmax(axis=1) for part in parts])

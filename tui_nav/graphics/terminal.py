@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Literal
 
 Protocol = Literal["kitty", "sixel", "blocks"]
-Choice = Literal["auto", "kitty", "sixel", "blocks"]
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,7 @@ class Tile:
     """A picture and its place in the content area. Equal keys mean the same pixels.
 
     `load` gets the size of the place in pixels and returns an RGB image of any size, or raises
-    PictureError. It is called on worker threads, two at a time.
+    PictureError. It is called on worker threads, up to two at a time.
     """
 
     key: Hashable

@@ -29,7 +29,6 @@ from tui_nav.tui.terminal_driver import TerminalDriver
 
 T = TypeVar("T")
 
-GATHER = 0.008  # seconds over which loaded pictures are collected into one frame
 TMUX_POLL = 2.0  # seconds; tmux does not tell its programs of a reattach
 
 _STIRRING = (events.Key, events.MouseScrollDown, events.MouseScrollUp)
@@ -141,7 +140,7 @@ class PictureApp(App[T]):
     def _pictures_ready(self) -> None:
         for easel in self.easels:
             easel.pictures_loaded()
-        self.studio.paint_in(GATHER)
+        self.studio.paint_in(0)
 
     def _visible_spots(self) -> list[Spot]:
         """Return the spots of the top screen, and those that show through it."""

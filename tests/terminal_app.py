@@ -1,0 +1,90 @@
+"""A small PictureApp for the tests on a pseudo-terminal: python -m tests.terminal_app."""
+
+import os
+from functools import partial
+from typing import ClassVar
+
+import numpy as np
+from PIL import Image
+from rich.text import Text
+from textual.geometry import Region
+from textual.screen import ModalScreen
+from textual.widgets import Static
+
+from tui_nav.graphics.probe import probe
+from tui_nav.graphics.tty import on_terminal
+from tui_nav.tui.canvas import Canvas, Label, Tile
+from tui_nav.tui.picture_app import PictureApp
+
+TILES, COLUMNS, ROWS = 4, 24, 8
+
+
+def picture(number, size):
+    """Noise, which costs many bytes, with red growing from page to page."""
+    pixels = np.random.default_rng(number).integers(0, 256, (ROWS * 2, COLUMNS, 3), np.uint8)
+    pixels[..., 0] = red(number // TILES)
+    return Image.fromarray(pixels).resize(size, Image.Resampling.NEAREST)
+
+
+def red(page):
+    return (200 + page) % 256
+
+
+class Dialog(ModalScreen):
+    CSS = "Static { offset: 10 2; width: 30; height: 3; background: blue }"
+
+    def compose(self):
+        yield Static("a dialog")
+
+
+class Pages(PictureApp):
+    BINDINGS: ClassVar = [("q,ctrl+c", "quit")]
+    page, selected, typed = 0, 0, ""
+
+    def compose(self):
+        self.canvas = Canvas()
+        yield self.canvas
+
+    def on_mount(self):
+        self.draw()
+
+    def on_key(self, event):
+        match event.key:
+            case "pagedown":
+                self.page += 1
+            case "pageup":
+                self.page -= 1
+            case "right":
+                self.selected += 1
+            case "d":
+                self.push_screen(Dialog())
+            case "escape":
+                self.pop_screen()
+            case "y":
+                self.copy_to_clipboard("dusk é.jpg")
+            case "w":
+                os.write(2, b"libpng warning")
+                self.typed += "w"
+            case "exclamation_mark":
+                raise RuntimeError("a planted bug")
+            case key:
+                self.typed += key
+        self.draw()
+
+    def draw(self):
+        tiles, labels = [], []
+        for index in range(TILES):
+            number, x = self.page * TILES + index, index * (COLUMNS + 1)
+            tiles.append(Tile(number, Region(x, 1, COLUMNS, ROWS), partial(picture, number)))
+            mark = ">" if index == self.selected else ""
+            labels.append(Label(x, ROWS + 1, Text(f"{mark}picture {number}.")))
+        status = f"[{self.typed}] {self.terminal.protocol} page {self.page}."
+        self.canvas.show(tiles, [*labels, Label(0, 0, Text(status))])
+
+
+if __name__ == "__main__":
+    with on_terminal():
+        app = Pages(probe())
+        app.run()
+    print("the result")
+    raise SystemExit(app.return_code)

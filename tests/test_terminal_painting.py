@@ -1,0 +1,71 @@
+"""What an app sends to a pseudo-terminal, and what it leaves out."""
+
+from tests.terminal import FakeTerminal
+from tests.terminal_app import COLUMNS, ROWS, TILES, red
+from tests.test_terminal_session import APP
+
+
+def shows_blocks_of(terminal, page):
+    lines = terminal.screen.buffer
+    places = [tile * (COLUMNS + 1) + x for tile in range(TILES) for x in range(COLUMNS)]
+    cells = (lines[y][x] for y in range(1, ROWS + 1) for x in places)
+    return all(cell.bg.startswith(f"{red(page):02x}") for cell in cells)
+
+
+def sent_after(terminal, key, until):
+    before = len(terminal.output)
+    terminal.press(key)
+    terminal.wait_until(until)
+    terminal.settle(0.2)
+    return terminal.output[before:]
+
+
+def test_blocks_keep_their_colors_without_colorterm_and_with_no_color():
+    with FakeTerminal(APP, env={"NO_COLOR": "1"}) as terminal:
+        terminal.wait_until(lambda: shows_blocks_of(terminal, 0))
+        terminal.settle()
+        sent = sent_after(terminal, "right", lambda: ">picture 1." in terminal.text)
+        assert len(sent) < 1000
+
+
+def test_a_terminal_with_256_colors_gets_no_others():
+    with FakeTerminal(APP, "256") as terminal:
+        terminal.wait_for("▄")
+        assert b"48;2;" not in terminal.output.partition(b"\x1b[?1049h")[2]
+
+
+def test_kitty_gets_each_picture_once_until_a_resize():
+    with FakeTerminal(APP, "kitty") as terminal:
+        terminal.wait_until(lambda: len(terminal.pictures) == TILES)
+        new = sent_after(terminal, "pagedown", lambda: len(terminal.pictures) == 2 * TILES)
+        assert new.index("▄".encode()) < new.index(b"\x1b_G")
+        again = sent_after(terminal, "pageup", lambda: "page 0." in terminal.text)
+        assert again.count("\U0010eeee".encode()) == TILES * COLUMNS * ROWS
+        assert b"\x1b_G" not in again
+        old = set(terminal.pictures)
+        terminal.resize(110, 30)
+        terminal.wait_until(
+            lambda: len(terminal.pictures) == TILES and not old & {*terminal.pictures}
+        )
+
+
+def test_sixel_never_covers_a_dialog_and_returns_only_where_it_was():
+    with FakeTerminal(APP, "sixel") as terminal:
+        terminal.wait_until(lambda: len(terminal.sixels) == TILES)
+        sent_after(terminal, "d", lambda: "a dialog" in terminal.text)
+        assert len(terminal.sixels) == TILES
+        sent_after(terminal, "escape", lambda: len(terminal.sixels) >= TILES + 2)
+        assert terminal.sixels[TILES:] == terminal.sixels[:2]
+
+
+def test_pages_that_a_slow_link_cannot_carry_are_skipped():
+    pages = 30
+    with FakeTerminal(APP, rate=200_000) as terminal:
+        terminal.wait_until(lambda: shows_blocks_of(terminal, 0))
+        one_page = len(terminal.output)
+        for _ in range(pages):
+            terminal.press("pagedown")
+            terminal.wait(0.03)
+        terminal.wait_for(f"page {pages}.")
+        terminal.wait_until(lambda: shows_blocks_of(terminal, pages))
+        assert len(terminal.output) < one_page * pages * 0.6
