@@ -22,6 +22,7 @@ from tui_nav.indexing.workers import hire
 from tui_nav.library.collection import ABSENT, Collection
 from tui_nav.library.entry import Entry, Match
 from tui_nav.library.examples import StrPath, absolute
+from tui_nav.library.findings import KINDS, CheckProgress, Findings, parse_kinds
 from tui_nav.library.hunt import Hunt
 from tui_nav.library.pyramid import Node
 from tui_nav.library.query import Method, Query, rank, vectors_for
@@ -188,6 +189,41 @@ class Library:
         """Start a hunt for a remembered picture, from what is known of it."""
         start = Query(colors=tuple(_several(colors)), mood=mood, filter=filter or "")
         return Hunt(self.collection, start, seed)
+
+    def check(
+        self,
+        against: StrPath | Library | None = None,
+        *,
+        only: Iterable[str] = KINDS,
+        on_progress: Callable[[Progress], None] | None = None,
+    ) -> Findings:
+        """What is wrong with the library as last indexed. A folder `against` is indexed first."""
+        with closing(self.checking(against, only=only)) as steps:
+            while not (progress := next(steps)).findings:
+                if on_progress:
+                    on_progress(progress)
+        return progress.findings
+
+    def checking(
+        self, against: StrPath | Library | None = None, *, only: Iterable[str] = KINDS
+    ) -> Generator[CheckProgress]:
+        """`check` in small steps. Closing the generator stops the work and keeps what is done."""
+        from tui_nav.library.checking import run_checks
+
+        kinds = parse_kinds(only)
+        if against is None or "leaks" not in kinds:
+            other = None
+        elif isinstance(against, Library):
+            other = against.collection
+        else:
+            scope = self.source
+            with (
+                Library.open(against, exclude=scope.exclude, hidden=scope.hidden) as library,
+                closing(library.indexing()) as steps,
+            ):
+                yield from (CheckProgress(it.done, it.total, it.rate) for it in steps)
+                other = library.collection
+        yield from run_checks(self.catalog, self.collection, other, kinds)
 
     def thumbnail(self, image: Entry | Path, box: tuple[int, int] = (256, 256)) -> Image:
         """An RGB picture of a match or of any file, with enough pixels to fill the box."""

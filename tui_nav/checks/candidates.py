@@ -1,0 +1,140 @@
+"""Which pictures may be copies of each other, from their miniatures and without all pairs.
+
+A miniature's signature stays the same under flips and turns. Random trees cut the signatures into
+small leaves, and only pictures that share a leaf are compared.
+"""
+
+from collections.abc import Generator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tui_nav.descriptor import MINIATURE_EDGE, Floats, Rows
+
+Miniatures = NDArray[np.uint8]
+Candidates = NDArray[np.int32]
+
+NOBODY = -1
+MOST_CANDIDATES = 5
+TREES = 10
+LEAF = 128
+FREQUENCIES = 7
+# In gray levels. A miniature with no more contrast than this is mostly noise, which copies alter.
+FAINT = 6.0
+SIGNATURES_ALIKE = 0.98
+MINIATURES_ALIKE = 0.98
+
+_STEP = 8192  # pictures between two yields
+_WAVES = np.cos(
+    np.outer(range(FREQUENCIES), np.arange(0.5, MINIATURE_EDGE)) * np.pi / MINIATURE_EDGE
+)
+_WAVES /= np.linalg.norm(_WAVES, axis=1, keepdims=True)
+_TRANSFORM = (np.kron(_WAVES, _WAVES).T / MINIATURE_EDGE).astype(np.float32)
+
+
+def propose(
+    miniatures: Miniatures, rows: Rows, anchors: int = 0
+) -> Generator[float, None, Candidates]:
+    """For each of the rows, the places of the most alike rows before it, padded with NOBODY.
+
+    The first `anchors` rows get no candidates, and come first among those of the others.
+    Yields the share of the work that is done.
+    """
+    signatures = np.empty((len(rows), FREQUENCIES**2), np.float32)
+    for start in range(0, len(rows), _STEP):
+        signatures[start : start + _STEP] = _signatures(miniatures[rows[start : start + _STEP]])
+        yield 0
+    found = yield from _nearest_earlier(signatures, anchors)
+    places, ranks = np.nonzero(found != NOBODY)
+    for start in range(0, len(places), _STEP):
+        place, rank = places[start : start + _STEP], ranks[start : start + _STEP]
+        unlike = ~_alike(miniatures[rows[place]], miniatures[rows[found[place, rank]]])
+        found[place[unlike], rank[unlike]] = NOBODY
+        yield 1
+    return found
+
+
+def _signatures(miniatures: Miniatures) -> Floats:
+    """Unit vectors. A flip changes only the signs of cosine waves, and a turn swaps their axes."""
+    waves = np.abs(miniatures.reshape(len(miniatures), -1) @ _TRANSFORM)
+    waves = waves.reshape(-1, FREQUENCIES, FREQUENCIES)
+    swapped = waves.transpose(0, 2, 1)
+    is_upper = ~np.tri(FREQUENCIES, dtype=bool)
+    waves = np.where(is_upper, np.maximum(waves, swapped), np.minimum(waves, swapped))
+    waves[:, 0, 0] = FAINT
+    return _unit(waves.reshape(len(waves), -1))
+
+
+def _nearest_earlier(signatures: Floats, anchors: int) -> Generator[float, None, Candidates]:
+    found = np.full((len(signatures), MOST_CANDIDATES), NOBODY, np.int32)
+    scores = np.zeros(found.shape, np.float32)
+    if len(signatures) < 2:
+        return found
+    random = np.random.default_rng(0)
+    trees = TREES if len(signatures) > LEAF else 1
+    for tree in range(trees):
+        leaves = _leaves(signatures, random)
+        for start in range(0, len(leaves), _STEP // LEAF):
+            _compare(signatures, leaves[start : start + _STEP // LEAF], anchors, found, scores)
+            yield (tree + start / len(leaves)) / trees
+    # A crowd of copies fills many leaves, each with a first picture. These have yet to meet.
+    is_first = np.isin(np.arange(len(found)), found) & (found[:, 0] == NOBODY)
+    if trees > 1 and len(firsts := np.flatnonzero(is_first)):
+        steps = _nearest_earlier(signatures[firsts], int(firsts.searchsorted(anchors)))
+        met = yield from steps
+        found[firsts] = np.where(met == NOBODY, NOBODY, firsts[met])
+    return found
+
+
+def _leaves(signatures: Floats, random: np.random.Generator) -> Rows:
+    """Rows of places, made by halving along random directions. A few places occur twice."""
+    depth = ((len(signatures) - 1) // LEAF).bit_length()
+    size = -(-len(signatures) // 2**depth) * 2**depth
+    nodes = np.resize(np.arange(len(signatures)), (1, size))
+    directions = random.standard_normal((depth, signatures.shape[1]), np.float32)
+    for heights in directions @ signatures.T:
+        half = nodes.shape[1] // 2
+        nodes = np.take_along_axis(nodes, heights[nodes].argpartition(half), 1).reshape(-1, half)
+    return nodes
+
+
+def _compare(
+    signatures: Floats, leaves: Rows, anchors: int, found: Candidates, scores: Floats
+) -> None:
+    """Improve `found` and its `scores` with the pairs inside these leaves."""
+    vectors = signatures[leaves]
+    cosines = vectors @ vectors.transpose(0, 2, 1)
+    is_match = (cosines > SIGNATURES_ALIKE) & (leaves[:, None, :] < leaves[:, :, None])
+    leaf, seat = np.nonzero(is_match.any(axis=2) & (leaves >= anchors))
+    places, mates = leaves[leaf, seat], leaves[leaf]
+    is_new = is_match[leaf, seat]
+    for known in found[places].T:
+        is_new &= mates != known[:, None]
+    merits = np.hstack([scores[places], (cosines[leaf, seat] + (mates < anchors)) * is_new])
+    top = np.argsort(-merits)[:, :MOST_CANDIDATES]
+    scores[places] = merits = np.take_along_axis(merits, top, 1)
+    others = np.take_along_axis(np.hstack([found[places], mates]), top, 1)
+    found[places] = np.where(merits > 0, others, NOBODY)
+
+
+def _alike(first: Miniatures, second: Miniatures) -> NDArray[np.bool_]:
+    """Whether each pair correlates under one of the eight flips and turns."""
+    one, other = (
+        it - it.mean(axis=(1, 2), keepdims=True, dtype=np.float32) for it in (first, second)
+    )
+
+    def product(left: Floats, right: Floats) -> Floats:
+        return np.asarray(np.einsum("nij,nij->n", left, right) + (FAINT * MINIATURE_EDGE) ** 2)
+
+    products = [
+        product(turned[:, ::down, ::across], other)
+        for turned in (one, one.transpose(0, 2, 1).copy())
+        for down in (1, -1)
+        for across in (1, -1)
+    ]
+    lengths = np.sqrt(product(one, one) * product(other, other))
+    return np.asarray(np.max(products, axis=0) > MINIATURES_ALIKE * lengths)
+
+
+def _unit(vectors: Floats) -> Floats:
+    return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))

@@ -1,0 +1,124 @@
+"""One run of the checks over a library, in steps small enough to stop between."""
+
+import os
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
+from typing import TypeVar
+
+import numpy as np
+
+from tui_nav.catalog.store import Catalog
+from tui_nav.checks.suspects import suspects
+from tui_nav.imaging.formats import FORMATS, suffix_fits
+from tui_nav.library.collection import Collection
+from tui_nav.library.confirming import Judge
+from tui_nav.library.contents import Contents, File
+from tui_nav.library.copies import Steps, near_copies
+from tui_nav.library.entry import Entry
+from tui_nav.library.findings import (
+    SUSPECT_KINDS,
+    CheckProgress,
+    Duplicates,
+    Findings,
+    Leak,
+    Suspect,
+)
+from tui_nav.library.report import failures_of
+
+Item = TypeVar("Item")
+
+STEP = 2048
+
+
+def run_checks(
+    catalog: Catalog, collection: Collection, other: Collection | None, kinds: Sequence[str]
+) -> Generator[CheckProgress]:
+    with closing(Judge(catalog)) as judge:
+        duplicates = yield from _duplicates(judge, collection, kinds)
+        leaks = (yield from _leaks(judge, collection, other)) if other and "leaks" in kinds else []
+    doubted = yield from _suspects(collection, [it for it in SUSPECT_KINDS if it in kinds])
+    broken = failures_of(collection) if "broken" in kinds else []
+    findings = Findings(len(collection), broken, duplicates, leaks, doubted)
+    yield CheckProgress(findings.images, findings.images, verb="checking", findings=findings)
+
+
+def _duplicates(
+    judge: Judge, collection: Collection, kinds: Sequence[str]
+) -> Steps[list[Duplicates]]:
+    if "exact" not in kinds and "near" not in kinds:
+        return []
+    contents = Contents(collection, collection.rows)
+    leaders = (yield from near_copies(judge, contents)) if "near" in kinds else {}
+    repeated = np.flatnonzero(contents.counts > 1).tolist() if "exact" in kinds else []
+    files = yield from _files_of(contents, [*{*repeated, *leaders, *leaders.values()}])
+    near: dict[int, list[File]] = {}
+    for content, leader in leaders.items():
+        if files[leader]:
+            near.setdefault(leader, files[leader][:1]).extend(files[content][:1])
+    groups = [("exact", files[it]) for it in repeated] + [("near", it) for it in near.values()]
+    found = [_group(kind, members) for kind, members in groups if len(members) > 1]
+    return sorted(found, key=lambda it: (it.kind, os.fspath(it.paths[0])))
+
+
+def _group(kind: str, files: list[File]) -> Duplicates:
+    paths = [it.path for it in files]
+    spares = [it.path for it in files[1:] if not it.has_links]
+    return Duplicates(kind, paths, spares, len(set(map(os.path.dirname, paths))) > 1)
+
+
+def _leaks(judge: Judge, collection: Collection, other: Collection) -> Steps[list[Leak]]:
+    ours, theirs = _apart(collection, other)
+    twins = yield from near_copies(judge, ours, theirs)
+    digests = (it.collection.files["digest"][it.rows].view("S16") for it in (ours, theirs))
+    _, own, same = np.intersect1d(*digests, assume_unique=True, return_indices=True)
+    twins |= dict(zip(own.tolist(), same.tolist(), strict=True))
+    own_files = yield from _files_of(ours, list(twins))
+    other_files = yield from _files_of(theirs, list(set(twins.values())))
+    leaks = []
+    for content, twin in twins.items():
+        for file in own_files[content]:
+            if found := next(
+                (it for it in other_files[twin] if it.identity != file.identity), None
+            ):
+                leaks.append(Leak(file.path, found.path))
+    return sorted(leaks, key=lambda it: os.fspath(it.path))
+
+
+def _apart(collection: Collection, other: Collection) -> tuple[Contents, Contents]:
+    """A file that is in both libraries counts for the smaller one alone."""
+    small, large = sorted([collection, other], key=len)
+    rows = large.rows
+    if os.path.commonpath([small.root, large.root]) in (small.root, large.root):
+        shared = large.rows_of(Entry(small, row).path for row in small.rows.tolist())
+        rows = np.setdiff1d(rows, shared)
+    sides = Contents(small, small.rows), Contents(large, rows)
+    return sides if small is collection else sides[::-1]
+
+
+def _files_of(contents: Contents, chosen: list[int]) -> Steps[dict[int, list[File]]]:
+    files = {}
+    for part, progress in _in_steps(chosen):
+        files |= {content: contents.files(content) for content in part}
+        yield progress
+    return files
+
+
+def _suspects(collection: Collection, kinds: Sequence[str]) -> Steps[list[Suspect]]:
+    found: dict[str, list[Suspect]] = {kind: [] for kind in kinds}
+    for part, progress in _in_steps(collection.by_name(collection.rows).tolist() if kinds else []):
+        facts = collection.facts[part]
+        flags = suspects(facts, collection.miniatures[part])
+        if "suffix" in kinds:
+            suffixes = (os.fsdecode(os.path.splitext(collection.name(row))[1]) for row in part)
+            formats = (FORMATS[it] for it in facts["format"].tolist())
+            flags["suffix"] = ~np.fromiter(map(suffix_fits, suffixes, formats), bool)
+        for kind in kinds:
+            rows = np.compress(flags[kind], part).tolist()
+            found[kind] += (Suspect(Entry(collection, row).path, kind) for row in rows)
+        yield progress
+    return [suspect for kind in kinds for suspect in found[kind]]
+
+
+def _in_steps(items: list[Item]) -> Iterator[tuple[list[Item], CheckProgress]]:
+    for start in range(0, len(items), STEP):
+        yield items[start : start + STEP], CheckProgress(start, len(items), verb="checking")

@@ -1,0 +1,112 @@
+"""Comparing the pixels of candidates in workers, once for any two contents."""
+
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
+from functools import lru_cache
+from typing import NamedTuple
+
+from tui_nav.catalog.store import Catalog, Pair
+from tui_nav.checks.likeness import LIKENESS_VERSION, is_copy
+from tui_nav.errors import PictureError, UnreadableFileError
+from tui_nav.imaging.files import read_file
+from tui_nav.indexing.dispatch import Batch, Dispatcher
+from tui_nav.indexing.work import content_digest
+from tui_nav.indexing.workers import Workers, hire
+
+BATCH_PAIRS = 32
+BATCH_PIXELS = 50_000_000
+UNSAVED_VERDICTS = 200
+RECALL_PAIRS = 4096
+
+
+class Original(NamedTuple):
+    digest: bytes
+    path: bytes
+    pixels: int
+
+
+Question = tuple[Original, Original]
+
+
+class Judge:
+    """Workers start with the first pair that the catalog has no verdict on."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+        self._workers: Workers | None = None
+
+    def close(self) -> None:
+        if self._workers:
+            self._workers.close()
+
+    def decide(self, questions: Sequence[Question]) -> Generator[int, None, list[bool]]:
+        """Whether each is a pair of copies. Yields how many are settled."""
+        verdicts: dict[Pair, bool] = {}
+        for start in range(0, len(questions), RECALL_PAIRS):
+            pairs = map(_key, questions[start : start + RECALL_PAIRS])
+            verdicts |= self._catalog.verdicts(pairs, LIKENESS_VERSION)
+            yield len(verdicts)
+        if unknown := sorted(it for it in questions if _key(it) not in verdicts):
+            with closing(self._compare(unknown, verdicts)) as pulses:
+                for _ in pulses:
+                    yield len(verdicts)
+        return [verdicts[_key(it)] for it in questions]
+
+    def _compare(self, questions: list[Question], verdicts: dict[Pair, bool]) -> Generator[None]:
+        unsaved: dict[Pair, bool] = {}
+
+        def receive(asked: Sequence[Question], answers: Sequence[bool | str]) -> None:
+            for question, answer in zip(asked, answers, strict=True):
+                verdicts[_key(question)] = answer is True
+                if not isinstance(answer, str):  # else a later run may do better
+                    unsaved[_key(question)] = answer
+
+        self._workers = self._workers or hire(len(questions))
+        batches = (Batch(compare_files, it, receive) for it in _batched(questions))
+        try:
+            for _ in Dispatcher(self._workers).run(batches):
+                if len(unsaved) >= UNSAVED_VERDICTS:
+                    self._catalog.add_verdicts(unsaved, LIKENESS_VERSION)
+                    unsaved.clear()
+                yield
+        finally:
+            self._catalog.add_verdicts(unsaved, LIKENESS_VERSION)
+
+
+def compare_files(questions: Sequence[Question]) -> list[bool | str]:
+    """Runs in a worker. Gives a verdict on each pair, or the reason why there is none."""
+    from PIL.Image import Image
+
+    from tui_nav.imaging.aligning import alignments, comparable
+
+    @lru_cache(maxsize=2)  # pairs in a row often have the same first picture
+    def pixels(original: Original) -> Image:
+        data, _ = read_file(original.path)
+        if content_digest(data) != original.digest:
+            raise UnreadableFileError("changed since it was indexed")
+        return comparable(data)
+
+    def answer(question: Question) -> bool | str:
+        try:
+            return any(is_copy(*pair) for pair in alignments(*map(pixels, question)))
+        except PictureError as error:
+            return str(error)
+
+    return list(map(answer, questions))
+
+
+def _key(question: Question) -> Pair:
+    first, second = sorted(it.digest for it in question)
+    return first, second
+
+
+def _batched(questions: Sequence[Question]) -> Iterator[list[Question]]:
+    batch, pixels = [], 0
+    for question in questions:
+        batch.append(question)
+        pixels += question[0].pixels + question[1].pixels
+        if len(batch) == BATCH_PAIRS or pixels > BATCH_PIXELS:
+            yield batch
+            batch, pixels = [], 0
+    if batch:
+        yield batch

@@ -1,0 +1,63 @@
+"""A library's files sorted by content, and which of them can still be trusted."""
+
+import os
+import stat
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from tui_nav.descriptor import Rows
+from tui_nav.indexing.files import STATUS
+from tui_nav.library.collection import Collection
+
+
+class File(NamedTuple):
+    path: Path
+    identity: tuple[int, int]  # device and inode, which all links to a file share
+    is_link: bool
+    has_links: bool = False  # removing it might leave a link to nothing
+
+
+class Contents:
+    """The distinct contents among some rows, best first: most pixels, least loss, oldest."""
+
+    def __init__(self, collection: Collection, rows: Rows) -> None:
+        self.collection = collection
+        facts = collection.facts[rows]
+        pixels = facts["width"].astype(np.int64) * facts["height"]
+        age = collection.files["mtime"][rows], collection.dates(rows)
+        rows = rows[np.lexsort((collection.name_sizes[rows], *age, ~facts["quality"], -pixels))]
+        digests = collection.files["digest"][rows].view("S16")
+        _, firsts, content = np.unique(digests, return_index=True, return_inverse=True)
+        self._by_content = rows[np.argsort(firsts[content], kind="stable")]
+        self.counts = np.bincount(content)[firsts.argsort()]
+        self._starts = self.counts.cumsum() - self.counts
+        self.rows: Rows = self._by_content[self._starts]
+        """One row for each content."""
+
+    def files(self, content: int) -> list[File]:
+        """The files that still have this content, best first, each under one of its names."""
+        start = self._starts[content]
+        rows = self._by_content[start : start + self.counts[content]].tolist()
+        names: dict[tuple[int, int], list[File]] = {}
+        for file in sorted(filter(None, map(self._unchanged, rows)), key=lambda it: it.is_link):
+            names.setdefault(file.identity, []).append(file)
+        files = [
+            first._replace(has_links=any(it.is_link for it in others))
+            for first, *others in names.values()
+        ]
+        return sorted(files, key=lambda it: (it.is_link, not it.has_links))
+
+    def _unchanged(self, row: int) -> File | None:
+        path = self.collection.path(self.collection.name(row))
+        try:
+            status = os.lstat(path)
+            if is_link := stat.S_ISLNK(status.st_mode):
+                status = os.stat(path)
+        except OSError:
+            return None
+        now = status.st_size, status.st_mtime_ns, status.st_ctime_ns
+        if now != self.collection.files[row][STATUS].item():
+            return None
+        return File(path, (status.st_dev, status.st_ino), is_link)
