@@ -62,6 +62,12 @@ def test_a_plain_stretch_names_its_color_once_but_any_part_stands_alone():
     assert blocks.run(0, 2, 4) == "\x1b[48;5;24m  "
 
 
+def test_at_256_colors_a_dark_green_is_mixed_rather_than_turned_gray():
+    forest = Image.new("RGB", (8, 16), "#284b28")
+    cell = shown(Blocks(forest, 1, 1, truecolor=False).lines[0]).buffer[0][0]
+    assert (cell.data, cell.fg) == ("▒", "005f00")
+
+
 @pytest.mark.parametrize(
     ("size", "box"),
     [

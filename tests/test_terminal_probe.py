@@ -45,6 +45,7 @@ def test_doctor_explains_and_draws(answers, choice, report, drawn):
         ("xterm-ghostty\tRGB\tall\toff\t1", "kitty", "set-clipboard"),
         ("kitty(0.35)\tRGB\toff\ton\t1", "blocks", "allow-passthrough"),
         ("XTerm(379)\tsixel\ton\ton\t1", "blocks", "RGB"),
+        ("foot(1.16)\ttitle\ton\ton\t1\n200: setrgbf: (string)", "blocks", ""),
         ("", "blocks", ""),
     ],
 )

@@ -6,10 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from tui_nav.graphics.palette import nearest_of_256
+from tui_nav.graphics.palette import Colors, Numbers, nearest_of_256, squared_difference
 
 SAMPLES = 8  # along each side of a cell
 FLAT = 6  # two colors that differ by less in every channel pass for one, at half the bytes
+GRAIN = 0.02  # how much the contrast within a shade counts against it
 
 _Y, _X = np.mgrid[:SAMPLES, :SAMPLES]
 _TOP, _LEFT = _Y < SAMPLES // 2, _X < SAMPLES // 2
@@ -23,6 +24,7 @@ _SHAPES = {
     "▗": ~_TOP & ~_LEFT,
     "▚": _TOP == _LEFT,
 }
+_SHADES = {"░": 0.25, "▒": 0.5}  # the share of ink
 _SPACE = len(_SHAPES)
 _INKED = np.array([shape.ravel() for shape in _SHAPES.values()], np.float32)
 _SHARE = _INKED.mean(axis=1, keepdims=True)
@@ -38,7 +40,7 @@ def _words(texts: Iterable[str]) -> NDArray[np.uint32]:
     return np.array([text.encode() for text in texts], "S4").view(np.uint32)
 
 
-_GLYPHS = _words(f"m{glyph}" for glyph in (*_SHAPES, " "))
+_GLYPHS = _words(f"m{glyph}" for glyph in (*_SHAPES, " ", *_SHADES))
 _NUMBERS = _words(f";{number}" for number in range(256))
 _PAPER, _INK, _BARE_SPACE = _words(["\x1b[48", ";38", " "])
 
@@ -53,11 +55,12 @@ class Blocks:
         contrast, mean = products[:, np.arange(len(shapes)), shapes], products[..., _SPACE]
         offset = _INK_OFFSET[shapes]
         ink, paper = mean + contrast * offset, mean - contrast / offset
-        flat = np.abs(ink - paper).max(axis=0) < FLAT
-        colors = (np.array([ink.T, np.where(flat, mean, paper).T]) + 0.5).astype(np.uint8)
-        if not truecolor:
-            colors = nearest_of_256(colors)[..., None]
-            flat |= (colors[0] == colors[1])[:, 0]
+        if truecolor:
+            flat = np.abs(ink - paper).max(axis=0) < FLAT
+            colors = (np.array([ink.T, np.where(flat, mean, paper).T]) + 0.5).astype(np.uint8)
+        else:
+            shapes, colors = _in_256_colors(shapes, ink.T, paper.T, mean.T)
+            flat = colors[0] == colors[1]
         shapes[flat] = _SPACE
         self._shapes = shapes.reshape(rows, columns)
         self._colors = colors.reshape(2, rows, columns, -1)
@@ -69,6 +72,31 @@ class Blocks:
             return self.lines[row]
         rows, columns = slice(row, row + 1), slice(start, stop)
         return _spell(self._shapes[rows, columns], self._colors[:, rows, columns])[0]
+
+
+def _in_256_colors(
+    shapes: NDArray[np.intp], ink: Colors, paper: Colors, mean: Colors
+) -> tuple[NDArray[np.intp], Numbers]:
+    """Return shapes and (2, n) color numbers. A shade mixes a hue that no fixed color is near."""
+    share = _SHARE[shapes, 0]
+
+    def error(new_ink: Colors, new_paper: Colors) -> Colors:
+        on_ink, on_paper = squared_difference(ink, new_ink), squared_difference(paper, new_paper)
+        total: Colors = share * on_ink + (1 - share) * on_paper
+        return total
+
+    ink_numbers, fixed_ink = nearest_of_256(ink)
+    paper_numbers, fixed_paper = nearest_of_256(paper)
+    colors, least = np.array([ink_numbers, paper_numbers]), error(fixed_ink, fixed_paper)
+    base_numbers, base = nearest_of_256(mean)
+    for shape, amount in enumerate(_SHADES.values(), _SPACE + 1):
+        tint_numbers, tint = nearest_of_256(base + (mean - base) / amount)
+        mixed = base + (tint - base) * amount
+        errors = error(mixed, mixed) + GRAIN * squared_difference(tint, base)
+        better, least = errors < least, np.minimum(errors, least)
+        shapes = np.where(better, shape, shapes)
+        colors = np.where(better, [tint_numbers, base_numbers], colors)
+    return shapes, colors
 
 
 def _sample(image: Image.Image, columns: int, rows: int) -> NDArray[np.float32]:

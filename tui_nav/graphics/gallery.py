@@ -3,6 +3,7 @@
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import partial
+from operator import attrgetter
 from typing import NamedTuple
 
 from PIL import Image
@@ -62,8 +63,11 @@ class Gallery:
         """Encode these patches, and no others that were waiting."""
         self._encodings.run({patch: partial(picture.encode, patch) for picture, patch in patches})
 
-    def start_over(self, terminal: Terminal) -> None:
-        """Make every picture anew for another kind of terminal."""
+    def adapt(self, terminal: Terminal) -> None:
+        """Make every picture anew, if this terminal needs them different."""
+        needs = attrgetter("protocol", "cell", "truecolor")
+        if needs(terminal) == needs(self._terminal):
+            return
         self._terminal = terminal
         self._kept.clear()
         self._weight = 0

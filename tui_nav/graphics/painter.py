@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import groupby
+from itertools import chain, groupby
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tui_nav.graphics import kitty
-from tui_nav.graphics.picture import Box, Patch, Picture
+from tui_nav.graphics.picture import PATCH_ROWS, Box, Patch, Picture
 from tui_nav.graphics.terminal import Terminal
 
 Cell = TypeVar("Cell", bound=np.generic)
@@ -60,13 +60,14 @@ class Painter:
         With `linger`, an old picture stays while its successor loads.
         """
         for box, picture in spots:
+            holes = _cut(self._holes, box) > 0
             if picture is not None:
-                piece = self._sketch(box, picture)
-            elif linger and _cut(self._shown, box)[_cut(self._holes, box) > 0].all():
+                _cut(holes, picture.box)[:] = False
+                pieces = chain([self._blank(box, holes)], self._sketch(box, picture))
+                yield from (piece + RESET for piece in pieces if piece)
+            elif linger and _cut(self._shown, box)[holes].all():
                 continue
-            else:
-                piece = self._blank(box, _cut(self._holes, box) > 0)
-            if piece:
+            elif piece := self._blank(box, holes):
                 yield piece + RESET
 
     def blurred(self, spots: Sequence[Spot]) -> Iterator[tuple[Picture, Patch, Box]]:
@@ -92,24 +93,23 @@ class Painter:
                 image_id, upload = self._shelf.add(key, patch.data, patch.pixels, cells)
                 yield upload + self._draw_kitty(picture, patch, place, image_id) + RESET
 
-    def _sketch(self, box: Box, picture: Picture) -> str:
-        margin = _cut(self._holes, box) > 0
-        _cut(margin, picture.box)[:] = False
-        pieces = [self._blank(box, margin)]
+    def _sketch(self, box: Box, picture: Picture) -> Iterator[str]:
         place = picture.box.moved(box.x, box.y)
-        mark = hash((picture.serial, place))
-        stale = (_cut(self._holes, place) > 0) & (_cut(self._shown, place) != mark)
+        mark, shown = hash((picture.serial, place)), _cut(self._shown, place)
+        stale = (_cut(self._holes, place) > 0) & (shown != mark)
         for patch in picture.patches:
             part = patch.box.moved(box.x, box.y)
             image_id = self._shelf.find((picture.serial, patch.box))
             if not self._is_sharp(picture, patch, part):
                 if image_id is None:
                     continue
-                pieces.append(self._draw_kitty(picture, patch, part, image_id))
+                yield self._draw_kitty(picture, patch, part, image_id)
             _cut(stale, part.moved(-place.x, -place.y))[:] = False
-        _cut(self._shown, place)[stale] = mark
-        pieces.append(_write(place, stale, picture.blocks.run))
-        return "".join(pieces)
+        while stale.any():
+            band = stale.copy()
+            band[stale.any(axis=1).argmax() + PATCH_ROWS :] = False
+            shown[band], stale[band] = mark, False
+            yield _write(place, band, picture.blocks.run)
 
     def _draw_kitty(self, picture: Picture, patch: Patch, place: Box, image_id: int) -> str:
         holes = _cut(self._holes, place)

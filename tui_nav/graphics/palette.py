@@ -7,22 +7,28 @@ from numpy.typing import NDArray
 from PIL import Image, ImageFilter
 
 _FIRST_FIXED = 16  # the colors below depend on the terminal's theme
-_FIXED = [*product((0, 95, 135, 175, 215, 255), repeat=3), *((v, v, v) for v in range(8, 248, 10))]
+_CUBE = product((0, 95, 135, 175, 215, 255), repeat=3)
+_FIXED = np.array([*_CUBE, *((gray,) * 3 for gray in range(8, 248, 10))], np.float32)
 # Lightness and two hue axes. The fixed colors have many grays and few dark hues, so hue counts
 # extra; otherwise forests and seas would turn gray.
-_AXES = np.array([[0.30, 0.59, 0.11], [0.60, -0.60, 0.0], [0.25, 0.25, -0.50]], np.float32).T
-_FIXED_POINTS = np.array(_FIXED, np.float32) @ _AXES
+_AXES = np.array([[0.30, 0.59, 0.11], [0.7, -0.7, 0.0], [0.35, 0.35, -0.7]], np.float32).T
 
 _ROUNDS = 3
 _RESCUED = 4  # colors added in each round for the details that fit worst
 
 Colors = NDArray[np.float32]
+Numbers = NDArray[np.uint8]
 
 
-def nearest_of_256(colors: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    """Return the terminal's color number for each of (..., 3) sRGB colors."""
-    nearest = _nearest(colors.reshape(-1, 3) @ _AXES, _FIXED_POINTS)
-    return (nearest + _FIRST_FIXED).astype(np.uint8).reshape(colors.shape[:-1])
+def nearest_of_256(colors: Colors) -> tuple[Numbers, Colors]:
+    """Return the terminal's color number for each of (n, 3) sRGB colors, and its sRGB."""
+    nearest = _nearest(colors @ _AXES, _FIXED @ _AXES)
+    return (nearest + _FIRST_FIXED).astype(np.uint8), _FIXED[nearest]
+
+
+def squared_difference(colors: Colors, others: Colors) -> Colors:
+    """Return how unlike (n, 3) sRGB colors look."""
+    return _squares((colors - others) @ _AXES)
 
 
 def quantize(image: Image.Image, size: int) -> Image.Image:

@@ -11,7 +11,7 @@ from tui_nav.graphics.blocks import Blocks
 from tui_nav.graphics.palette import quantize
 from tui_nav.graphics.terminal import Terminal
 
-STRETCH = 0.04  # how far a picture's shape may give, so that it fills whole cells
+STRETCH = 0.05  # how far a picture's shape may give, so that it fills whole cells
 
 # Pixels travel in patches of at most this size, each with its own palette. A key can cut in
 # between two of them, and xterm crops any picture beyond 1,000 pixels.

@@ -18,12 +18,15 @@ _FORMAT = (
 def describe(terminal: Terminal) -> Terminal:
     """Fill in what tmux knows of the terminal that is attached to it."""
     pane = os.environ.get("TMUX_PANE", "")
-    fields = _run("display-message", "-p", "-t", pane, _FORMAT).rstrip("\n").split("\t")
+    answer = _run("display-message", "-p", "-t", pane, _FORMAT, ";", "show-messages", "-T")
+    first_line, _, terminfo = answer.partition("\n")
+    fields = first_line.split("\t")
     terminal = replace(terminal, tmux=True, protocol="blocks")
     if len(fields) != _FORMAT.count("\t") + 1:
         return replace(terminal, reason="tmux did not say which terminal it runs in")
     name, features, passthrough, clipboard, client = fields
-    truecolor = "RGB" in features.split(",")
+    # tmux lists no feature that the terminal's own description already has.
+    truecolor = "RGB" in features.split(",") or "setrgbf: (string)" in terminfo
     advice = []
     if not truecolor:
         advice.append(_setting("For 24-bit color", "set -as terminal-features ',*:RGB'"))

@@ -64,7 +64,7 @@ class PictureApp(App[T]):
         super().__init__()
         self.easels: set[Easel] = set()
         self.gallery = Gallery(terminal, self._pictures_ready, self._handle_exception)
-        self.studio = Studio(terminal, self.gallery, self._visible_spots)
+        self.studio = Studio(terminal, self.gallery, self._visible_spots, self._handle_exception)
         self._measured_cell: tuple[int, int] | None = None
         self._adopt(terminal)
 
@@ -130,9 +130,8 @@ class PictureApp(App[T]):
                 self._start_over(replace(now, cell=self.terminal.cell), self.size)
 
     def _start_over(self, terminal: Terminal, size: Size) -> None:
-        if terminal != self.terminal:
-            self._adopt(terminal)
-            self.gallery.start_over(terminal)
+        self._adopt(terminal)
+        self.gallery.adapt(terminal)
         self.studio.start_over(terminal, size)
         if self.screen_stack:
             self.screen.refresh()

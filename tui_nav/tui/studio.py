@@ -21,12 +21,17 @@ class Studio:
     """Paints `spots()` from the gallery onto the terminal, no faster than the link allows."""
 
     def __init__(
-        self, terminal: Terminal, gallery: Gallery, spots: Callable[[], Sequence[Spot]]
+        self,
+        terminal: Terminal,
+        gallery: Gallery,
+        spots: Callable[[], Sequence[Spot]],
+        on_bug: Callable[[Exception], None],
     ) -> None:
         self.driver: TerminalDriver | None = None
         self.painter = Painter(terminal, 0, 0)
         self._gallery = gallery
         self._spots = spots
+        self._on_bug = on_bug
         self._stirred = 0.0
         self._waits_for_room = False
         self._timer: asyncio.TimerHandle | None = None
@@ -58,10 +63,16 @@ class Studio:
             if self._timer.when() <= loop.time() + seconds:
                 return
             self._timer.cancel()
-        self._timer = loop.call_later(seconds, self._paint)
+        self._timer = loop.call_later(seconds, self._on_timer)
+
+    def _on_timer(self) -> None:
+        self._timer = None
+        try:
+            self._paint()
+        except Exception as error:  # asyncio would only log it, to a stream that nobody sees
+            self._on_bug(error)
 
     def _paint(self) -> None:
-        self._timer = None
         if self.driver is None or not any(self.painter.size):
             return
         spots, rested = self._spots(), time.monotonic() - self._stirred

@@ -129,4 +129,3 @@ class TerminalDriver(LinuxDriver):
             termios.tcdrain(self.fileno)  # after `bg`, this stops us again until `fg`
         self._loop.add_signal_handler(signal.SIGTSTP, self._sleep)
         self.resume_application_mode()
-        self._app.refresh(layout=True)
