@@ -35,7 +35,7 @@ class Snapshots:
     def write(self, name: str | None, fill: Callable[[ArrayWriter], dict[str, Any]]) -> ArrayFile:
         """Write what `fill` appends, with the notes that it returns. No name, no trace on disk."""
         with writing_in(self.folder.parent):
-            self.folder.mkdir(mode=0o700, exist_ok=True)
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             handle, temporary = tempfile.mkstemp(".part", dir=self.folder)
             file = os.fdopen(handle, "w+b")
             try:

@@ -1,2 +1,34 @@
-def browse() -> None:
-    pass
+"""`tui-nav [FOLDER]`"""
+
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from tui_nav.cli.options import EVERYTHING, Graphics, Like, Null, Scope
+
+Start = Annotated[
+    str,
+    Parameter(
+        allow_leading_hyphen=True,
+        help="A folder; an image, to search its folder for it; or - for a list on standard input.",
+    ),
+]
+
+
+def browse(
+    folder: Start = ".",
+    /,
+    *,
+    like: Like = (),
+    against: Annotated[str | None, Parameter(help="Also check for images in this folder.")] = None,
+    pick: Annotated[bool, Parameter(help="Enter prints the image and quits.")] = False,
+    resume: Annotated[bool, Parameter(help="Restore the last marks and relevance set.")] = False,
+    null: Null = False,
+    graphics: Graphics = "auto",
+    scope: Scope = EVERYTHING,
+) -> int:
+    """Find a picture by how it looks. Without a command, browse; q prints the marked paths."""
+    # This module is loaded for every command, and the screens are slow to import.
+    from tui_nav.cli.screens import run_screens
+
+    return run_screens(folder, like, against, graphics, scope, pick=pick, resume=resume, null=null)

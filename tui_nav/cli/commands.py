@@ -8,7 +8,14 @@ from tui_nav import __version__
 from tui_nav.cli.browse import browse
 from tui_nav.errors import TuiNavError
 
-COMMANDS = ("index", "find", "check", "info", "forget", "doctor")
+COMMANDS = {
+    "index": "Bring the catalog up to date, and say what changed.",
+    "find": "Print the images that match an example, colors or a filter.",
+    "check": "Find broken files, duplicates, leaks and suspects.",
+    "info": "Count a library's images, formats and sizes, and draw its diagram.",
+    "forget": "Erase what the catalog holds about a folder.",
+    "doctor": "Say what this terminal can show, and what to change.",
+}
 
 
 def dispatch(arguments: Sequence[str]) -> int:
@@ -19,8 +26,8 @@ def dispatch(arguments: Sequence[str]) -> int:
         default_parameter=Parameter(negative=(), show_default=False),
         result_action="return_value",
     )
-    for place, name in enumerate(COMMANDS):
-        app.command(f"tui_nav.cli.{name}:{name}", name=name, sort_key=place)
+    for place, (name, summary) in enumerate(COMMANDS.items()):
+        app.command(f"tui_nav.cli.{name}:{name}", name=name, help=summary, sort_key=place)
     app.register_install_completion_command()
     try:
         return int(app(arguments, exit_on_error=False, print_error=False) or 0)

@@ -14,6 +14,7 @@ from tui_nav.indexing.dispatch import Batch, Dispatcher
 from tui_nav.indexing.files import STATUS, Files
 from tui_nav.indexing.work import Outcome, Step, work_on
 from tui_nav.indexing.workers import Workers
+from tui_nav.search.arrays import interleaved
 
 COMMIT_SECONDS = 1.0
 BATCH_FILES = 32
@@ -198,6 +199,6 @@ class Indexer:
 
 def _shuffled(rows: Rows) -> Rows:
     """From all subfolders in turn, so that a half-indexed library is already a fair sample."""
-    runs = np.arange(len(rows)) // NEIGHBORS
-    golden_steps = runs * 0.6180339887498949 % 1
-    return rows[np.argsort(golden_steps, kind="stable")]
+    runs = interleaved(-(-len(rows) // NEIGHBORS))
+    places = (runs[:, None] * NEIGHBORS + np.arange(NEIGHBORS)).ravel()
+    return rows.take(places[places < len(rows)])

@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from tui_nav.color import LAB_BINS
 from tui_nav.descriptor import NO_DATE, QUANTILES, Floats, Records, Rows
 from tui_nav.indexing.files import Files, name_id
+from tui_nav.search.diagram import GRAY_TINT
 from tui_nav.search.hunt import layout_vectors
 from tui_nav.search.look import Projection
 from tui_nav.search.tree import ColorTree, Values
@@ -96,6 +97,10 @@ class Collection:
         taken = self.facts["taken"][rows]
         modified = self.files["mtime"][rows] // 10**9 + time.localtime().tm_gmtoff
         return np.where(taken == NO_DATE, modified, taken)
+
+    @cached_property
+    def is_gray(self) -> Mask:
+        return np.asarray(self.alive & (self.facts["tint"] <= GRAY_TINT))
 
     @cached_property
     def region_sizes(self) -> NDArray[np.intp]:

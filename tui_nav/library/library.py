@@ -28,7 +28,7 @@ from tui_nav.library.pyramid import Node
 from tui_nav.library.query import Method, Query, rank, vectors_for
 from tui_nav.library.refresh import Refresh
 from tui_nav.library.report import Progress, Report
-from tui_nav.library.shelf import Edition, Shelf, drop_snapshots
+from tui_nav.library.shelf import Changes, Edition, Shelf, drop_snapshots
 from tui_nav.search.pyramid import Group
 
 if TYPE_CHECKING:
@@ -80,9 +80,12 @@ class Library:
         return Path(os.fsdecode(self.source.root))
 
     @property
-    def indexed(self) -> Collection | None:
-        """The images as this very library was last indexed, if it ever was. Costs no time."""
-        return self._edition.collection if self._edition else None
+    def at_hand(self) -> Collection:
+        """The images as this very library was last indexed, or none. It never waits for a scan."""
+        edition = self._edition or self._shelf.revise(
+            None, Changes(), self.catalog.descriptors, keep=False
+        )
+        return edition.collection
 
     @property
     def collection(self) -> Collection:
@@ -90,9 +93,10 @@ class Library:
         if self._edition:
             return self._edition.collection
         if self._recalled is None:
+            if not self.catalog.knows_files_under(self.source.root):
+                return self.at_hand
             run = Refresh(self.catalog, self.source, self._shelf, None)
-            if self.catalog.knows_files_under(self.source.root):
-                deque(run.compare(), maxlen=0)
+            deque(run.compare(), maxlen=0)
             self._recalled = run.publish(keep=False).collection
         return self._recalled
 

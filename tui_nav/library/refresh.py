@@ -57,7 +57,7 @@ class Refresh:
             unsettled.append(self._not_kept(files) if self._trusting else files)
             yield Progress(found)
         self._indexer = Indexer(self._catalog, self._source.root, Files.join(unsettled).sorted())
-        if self._trusting:
+        if self._trusting and self._catalog.knows_files_under(self._source.root):
             for _ in self._indexer.recall():
                 yield Progress(found)
 

@@ -10,7 +10,6 @@ import numpy as np
 from tui_nav.imaging.formats import FORMATS
 from tui_nav.library.collection import Collection
 from tui_nav.library.entry import Entry
-from tui_nav.search.diagram import GRAY_TINT
 from tui_nav.search.tree import LEAF
 
 
@@ -47,7 +46,7 @@ def summarize(collection: Collection) -> Summary:
     return Summary(
         images=len(rows),
         bytes=int(collection.files["size"][rows].sum()),
-        gray=int((facts["tint"] <= GRAY_TINT).sum()),
+        gray=int(collection.is_gray.sum()),
         failed=len(collection.failures),
         skipped=sum(collection.lacking.values()),
         regions=int((collection.tree.nodes["channel"] == LEAF).sum()),

@@ -35,3 +35,8 @@ def spread(count: int, most: int) -> Rows:
 def normalized(vectors: Floats) -> Floats:
     lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))[..., None]
     return np.asarray(vectors / np.maximum(lengths, 1e-12))
+
+
+def interleaved(count: int) -> Rows:
+    """All places up to `count`, ordered so that any first few are spread evenly over them."""
+    return np.argsort(np.arange(count) * 0.6180339887498949 % 1, kind="stable")

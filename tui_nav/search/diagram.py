@@ -67,21 +67,23 @@ class Diagram:
         return counts.reshape(self.rows, self.columns)
 
     def colors(self) -> NDArray[np.uint8]:
-        """Each cell in its true hue, shaped (rows, columns, 3).
-
-        The chroma is raised, since most of the stretched plane would be a gray slab.
-        """
-        across, down = np.meshgrid(*self._centers())
-        offsets = _offsets(_unwarp(across), _unwarp(down))
-        offsets -= offsets.min(axis=-1, keepdims=True)
-        hues = offsets / np.maximum(offsets.max(axis=-1, keepdims=True), 1e-6)
-        reach = np.minimum((across**4 + down**4) ** 0.25 * 1.08, 1)[..., None]
-        saturation, value = 0.92 * reach**0.9, 178 + 72 * reach
-        return np.asarray(value * (1 - saturation * (1 - hues)), np.uint8)
+        """The color of each cell, shaped (rows, columns, 3)."""
+        rg, by = np.meshgrid(*map(_unwarp, self._centers()))
+        return paint(rg, 2 * by)
 
     def _centers(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         across = (np.arange(self.columns) + 0.5) / self.columns * 2 - 1
         return across, 1 - (np.arange(self.rows) + 0.5) / self.rows * 2
+
+
+def paint(rg: ArrayLike, doubled_by: ArrayLike) -> NDArray[np.uint8]:
+    """sRGB in the true hue, with the chroma raised: most of the plane would be a gray slab."""
+    offsets = _offsets(rg, np.divide(doubled_by, 2))
+    offsets -= offsets.min(axis=-1, keepdims=True)
+    hues = offsets / np.maximum(offsets.max(axis=-1, keepdims=True), 1e-6)
+    reach = np.minimum((_warp(rg) ** 4 + _warp(doubled_by, 2) ** 4) ** 0.25 * 1.08, 1)[..., None]
+    saturation, value = 0.92 * reach**0.9, 178 + 72 * reach
+    return np.asarray(value * (1 - saturation * (1 - hues)), np.uint8)
 
 
 def color_distances(medians: Values, point: Point) -> Floats:

@@ -68,13 +68,12 @@ def look_scores(vectors: Floats, liked: Floats, unliked: Floats, passed: Floats)
     if len(vectors) <= SHORTLIST:
         return exact(vectors)
     # One linear pass finds the candidates; the others keep its order, below them.
-    scores: Floats = vectors @ normalized(pulls @ judged)
+    scores = vectors @ normalized(pulls @ judged)
     shortlist = best(scores, SHORTLIST)
     refined = exact(vectors[shortlist])
-    scores = _kernel(scores - scores[shortlist[-1]] + 1)
-    scores = scores * abs(refined.min()) + 2 * min(refined.min(), 0)
+    scores += refined.min() - scores[shortlist[-1]]
     scores[shortlist] = refined
-    return scores
+    return np.asarray(scores)
 
 
 def _kernel(cosines: Floats) -> Floats:

@@ -1,0 +1,3 @@
+from tui_nav.cli import main
+
+main()

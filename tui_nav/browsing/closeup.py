@@ -1,0 +1,42 @@
+"""The pixels and the facts that the viewer shows."""
+
+import os
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from tui_nav.browsing.listing import Item
+from tui_nav.browsing.zoom import Zoom
+from tui_nav.color import to_hex
+from tui_nav.imaging.display import flatten
+from tui_nav.library.pixels import original
+
+MAIN_COLORS = 5
+
+
+class Details(NamedTuple):
+    text: str
+    colors: list[str]  # the commonest first
+
+
+def closeup(item: Item, zoom: Zoom, box: tuple[int, int]) -> tuple[Image.Image, Details]:
+    """The part of the original that the zoom shows, with no more pixels than the box needs."""
+    changed = os.path.exists(item.path) and os.path.getctime(item.path)
+    image, details = _decoded(item.path, changed, max(box) * zoom.factor)
+    left, top, right, bottom = map(round, zoom.window(image.size, box))
+    return image.crop((left, top, max(right, left + 1), max(bottom, top + 1))), details
+
+
+@lru_cache(maxsize=2)
+def _decoded(path: Path, changed: float, edge: int) -> tuple[Image.Image, Details]:
+    picture = original(path, edge)
+    image = flatten(picture.image)
+    reduced = image.resize((48, 48), Image.Resampling.NEAREST).quantize(MAIN_COLORS)
+    palette = np.reshape(reduced.getpalette() or [], (-1, 3))
+    counts = np.bincount(np.asarray(reduced).ravel())
+    colors = [to_hex(palette[place]) for place in np.argsort(-counts) if counts[place]]
+    taken = f"taken {picture.taken:%Y-%m-%d %H:%M}" if picture.taken else ""
+    return image, Details("  ".join(filter(None, [picture.format, picture.camera, taken])), colors)

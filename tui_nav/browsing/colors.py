@@ -1,0 +1,86 @@
+"""What the Colors view lists: a random sample, or the images at a place on the diagram."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tui_nav.browsing.listing import Listing, ordered
+from tui_nav.browsing.place import Place, Terrain
+from tui_nav.browsing.state import Order
+from tui_nav.library.collection import Collection
+from tui_nav.library.query import Query, allowed
+from tui_nav.search.arrays import best, interleaved
+from tui_nav.search.diagram import color_distances, gray_distances
+from tui_nav.search.palettes import Wish, palette_scores
+from tui_nav.search.shades import Shade, color_name
+from tui_nav.text import counted
+
+VARIED = 240  # so many of the sample's first images are taken from all regions in turn
+MOST_RANKED = 10_000
+LEAST_SHARE = 0.02  # of a picture, for it to contain a color
+
+
+@dataclass(frozen=True)
+class Sample:
+    seed: int
+    filter: str
+    order: Order
+
+    def listing(self, collection: Collection) -> Listing:
+        rows = np.flatnonzero(allowed(collection, Query(filter=self.filter)))
+        if self.order != "match":
+            title = counted(len(rows), "image")
+            return Listing(collection, title, ordered(collection, rows, self.order))
+        # File ids are hashes, so scrambling them shuffles alike however many images arrive.
+        scramble = np.uint64((self.seed * 2 + 1) * 0x9E3779B97F4A7C15 % 2**64)
+        rows = rows[np.argsort(collection.files["id"][rows] * scramble)]
+        head = rows[:VARIED]
+        head[:] = head[np.argsort(collection.leaves[head], kind="stable")][interleaved(len(head))]
+        return Listing(collection, f"a random sample · {counted(len(rows), 'image')}", rows)
+
+
+@dataclass(frozen=True)
+class Mostly:
+    """The images of the region at a place, nearest to its color first."""
+
+    place: Place
+    screen: int
+    filter: str
+    order: Order
+
+    def listing(self, collection: Collection) -> Listing:
+        region = Terrain(collection, self.screen).region(self.place)
+        passing = allowed(collection, Query(filter=self.filter))
+        rows = np.flatnonzero(passing & collection.tree.holds(region, collection.leaves))
+        count, limit = counted(len(rows), "image"), None
+        if not len(rows):
+            rows, count, limit = np.flatnonzero(passing), "empty, showing the nearest", self.screen
+        medians, point = collection.medians[rows], self.place.point
+        if self.place.on_grays:
+            distances = gray_distances(medians, collection.facts["tint"][rows], point.lightness)
+        else:
+            distances = color_distances(medians, point)
+        key = collection.tree.key(region)
+        title = f"{color_name(self.place.painted())} · {count}" + f" · key {key}" * bool(key)
+        return Listing(
+            collection, title, ordered(collection, rows[best(-distances, limit)], self.order)
+        )
+
+
+@dataclass(frozen=True)
+class Containing:
+    """The images that hold most of a color, whatever else is in them."""
+
+    color: tuple[int, int, int]
+    filter: str
+    order: Order
+
+    def listing(self, collection: Collection) -> Listing:
+        shares = palette_scores(collection.lab, [[Wish(Shade.around(self.color))]])
+        passing = allowed(collection, Query(filter=self.filter))
+        holders = np.flatnonzero(passing & (shares >= LEAST_SHARE))
+        count = counted(len(holders), "image")
+        if not len(holders):
+            holders, count = np.flatnonzero(passing), "none, showing the nearest"
+        rows = ordered(collection, holders[best(shares[holders], MOST_RANKED)], self.order)
+        return Listing(collection, f"contains {color_name(self.color)} · {count}", rows)

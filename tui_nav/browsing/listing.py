@@ -1,0 +1,173 @@
+"""A list of images to look at, and a cursor that pages through it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from tui_nav.browsing.state import Order
+from tui_nav.descriptor import Rows
+from tui_nav.library.collection import ABSENT, Collection
+from tui_nav.library.entry import Entry
+
+
+class Shape(NamedTuple):
+    columns: int = 6
+    lines: int = 4
+
+    @property
+    def size(self) -> int:
+        return self.columns * self.lines
+
+
+class Seat(NamedTuple):
+    """An image's place on a screen of the pyramid: four groups of up to four."""
+
+    group: int
+    corner: int | None  # None: the group is this one image
+    size: int  # of the part that the image stands for
+
+    @property
+    def position(self) -> tuple[float, float]:
+        across, down = (0.5, 0.5) if self.corner is None else (self.corner % 2, self.corner // 2)
+        return self.group % 2 * 2 + across, self.group // 2 * 2 + down
+
+
+@dataclass(frozen=True)
+class Item:
+    path: Path
+    entry: Entry | None  # None for a file that is not among the library's images
+    note: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Listing:
+    collection: Collection
+    title: str
+    rows: Rows = field(default_factory=lambda: np.zeros(0, np.intp))
+    advice: str = ""  # what to do if it is empty
+    paths: Sequence[Path] | None = None  # given where some rows may be ABSENT
+    notes: Sequence[str] = ()
+    group_starts: Sequence[int] = ()  # each group of duplicates starts a line
+    seats: Sequence[Seat] = ()
+    first: int = 0  # where the cursor starts
+
+    @classmethod
+    def of_paths(
+        cls, collection: Collection, title: str, paths: Sequence[Path], advice: str = ""
+    ) -> Listing:
+        return cls(collection, title, collection.rows_of(paths), advice, paths)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, index: int) -> Item:
+        entry = Entry(self.collection, int(self.rows[index]))
+        path = entry.path if self.paths is None else self.paths[index]
+        note = self.notes[index] if self.notes else ""
+        return Item(path, None if entry.row == ABSENT else entry, note)
+
+    def find(self, path: Path) -> int | None:
+        if self.paths is not None:
+            return self.paths.index(path) if path in self.paths else None
+        places = np.flatnonzero(self.rows == self.collection.rows_of([path])[0])
+        return int(places[0]) if len(places) else None
+
+    def after(self, earlier: Listing, count: int) -> Listing:
+        """This listing, but starting with the first `count` images of an earlier one."""
+        head = self.collection.rows_of_ids(earlier.collection.files["id"][earlier.rows[:count]])
+        head = head[head != ABSENT]
+        return replace(self, rows=np.concatenate([head, self.rows[~np.isin(self.rows, head)]]))
+
+
+@dataclass(frozen=True)
+class Pager:
+    listing: Listing
+    shape: Shape
+    index: int = 0
+
+    @property
+    def item(self) -> Item | None:
+        return self.listing[self.index] if len(self.listing) else None
+
+    @property
+    def page(self) -> int:
+        return self._line(self.index) // self.shape.lines
+
+    @property
+    def pages(self) -> int:
+        return 1 if self.listing.seats else -(-(len(self._line_starts) - 1) // self.shape.lines)
+
+    @property
+    def lines(self) -> list[range]:
+        """The indexes on each line of the cursor's page."""
+        if self.listing.seats:
+            return [range(len(self.listing))]
+        first = self.page * self.shape.lines
+        starts = self._line_starts[first : first + self.shape.lines + 1].tolist()
+        return list(map(range, starts, starts[1:]))
+
+    @property
+    def shown(self) -> range:
+        lines = self.lines
+        return range(lines[0].start, lines[-1].stop) if lines else range(0)
+
+    @property
+    def group(self) -> range:
+        """The indexes of the group of duplicates under the cursor."""
+        ends = [*self.listing.group_starts, len(self.listing)]
+        following = int(np.searchsorted(ends, self.index, side="right"))
+        return range(ends[following - 1], ends[following])
+
+    def at(self, index: int) -> Pager:
+        return replace(self, index=max(min(index, len(self.listing) - 1), 0))
+
+    def on(self, path: Path | None) -> Pager:
+        index = None if path is None else self.listing.find(path)
+        return self.at(self.index if index is None else index)
+
+    def stepped(self, across: int, down: int) -> Pager:
+        if self.listing.seats:
+            return self._to_seat(across, down)
+        if not down or not len(self.listing):
+            return self.at(self.index + across)
+        starts, line = self._line_starts, self._line(self.index)
+        target = min(max(line + down, 0), len(starts) - 2)
+        return self.at(int(min(starts[target] + self.index - starts[line], starts[target + 1] - 1)))
+
+    def _to_seat(self, across: int, down: int) -> Pager:
+        """The nearest seat in a direction; one that is straight ahead comes first."""
+        positions = np.array([seat.position for seat in self.listing.seats])
+        offsets = positions - positions[self.index]
+        direction = np.sign([across, down])
+        ahead, aside = offsets @ direction, np.abs(offsets @ direction[::-1])
+        costs = np.where(ahead > 0.5, ahead + 2 * aside, np.inf)
+        return self.at(int(costs.argmin())) if np.isfinite(costs).any() else self
+
+    def _line(self, index: int) -> int:
+        return max(int(self._line_starts.searchsorted(index, side="right")) - 1, 0)
+
+    @cached_property
+    def _line_starts(self) -> Rows:
+        """With the end of the last line."""
+        count, columns = len(self.listing), self.shape.columns
+        if not self.listing.group_starts:
+            return np.append(np.arange(0, count, columns), count)
+        starts = np.array(self.listing.group_starts)
+        within = np.arange(count) - np.repeat(starts, np.diff(starts, append=count))
+        return np.append(np.flatnonzero(within % columns == 0), count)
+
+
+def ordered(collection: Collection, rows: Rows, order: Order) -> Rows:
+    """By name, the newest first or the largest first. Rows come in order of match."""
+    if order == "match":
+        return rows
+    if order == "name":
+        return collection.by_name(rows)
+    values = collection.dates(rows) if order == "date" else collection.files["size"][rows]
+    return rows[np.argsort(-values, kind="stable")]

@@ -1,0 +1,85 @@
+"""Moves that choose files for output."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from tui_nav.browsing.browser import Browser
+from tui_nav.browsing.findings import SPARE
+from tui_nav.browsing.state import Pane
+from tui_nav.library.collection import ABSENT
+from tui_nav.library.query import Query, allowed
+from tui_nav.text import counted
+
+
+def toggle_mark(browser: Browser) -> None:
+    if browser.anchor:
+        mark_range(browser)
+    elif item := browser.item:
+        marks = dict(browser.state.marks)
+        if marks.pop(item.path, True):
+            marks[item.path] = None
+        browser.change(marks=marks)
+
+
+def mark_range(browser: Browser) -> None:
+    """The first press sets one end of the range, and the second marks up to the cursor."""
+    pager = browser.pager
+    start = pager.listing.find(browser.anchor) if browser.anchor else None
+    if start is None:
+        browser.anchor = pager.item.path if pager.item else None
+        return
+    browser.anchor = None
+    indexes = range(min(start, pager.index), max(start, pager.index) + 1)
+    _mark((pager.listing[index].path for index in indexes), browser)
+
+
+def mark_liked(browser: Browser) -> None:
+    _mark(browser.state.relevance.liked, browser)
+
+
+def mark_spares(browser: Browser) -> None:
+    """The spare copies in the group under the cursor."""
+    pager = browser.images
+    group = [pager.listing[index] for index in pager.group] if pager.listing.group_starts else []
+    if spares := [item.path for item in group if item.note == SPARE]:
+        _mark(spares, browser)
+    else:
+        browser.notice = "Go to a group of duplicates first."
+
+
+def mark_exact_spares(browser: Browser) -> None:
+    """Only exact copies are safe to take without a look."""
+    cases = [case for kind in browser.kinds if kind.name == "exact" for case in kind.cases]
+    spares = [path for case in cases for path, note in case if note == SPARE]
+    passing = allowed(browser.collection, Query(filter=browser.state.filter))
+    rows = browser.collection.rows_of(spares)
+    _mark(
+        (it for it, row in zip(spares, rows, strict=True) if row != ABSENT and passing[row]),
+        browser,
+    )
+
+
+def unmark_all(browser: Browser) -> None:
+    if count := len(browser.state.marks):
+        browser.change(undoable=True, marks={}, listed_marks=())
+        browser.notice = f"Unmarked {counted(count, 'image')}. Esc brings the marks back."
+
+
+def list_marks(browser: Browser) -> None:
+    state = browser.state
+    if state.listed_marks or state.marks:
+        browser.change(listed_marks=() if state.listed_marks else tuple(state.marks))
+        browser.pane, browser.zoom = Pane.IMAGES, None
+    else:
+        browser.notice = "Nothing is marked yet. Space marks an image."
+
+
+def finish(browser: Browser) -> None:
+    browser.finish(list(browser.state.marks))
+
+
+def _mark(paths: Iterable[Path], browser: Browser) -> None:
+    before = browser.state.marks
+    browser.change(marks={**before, **dict.fromkeys(paths)})
+    added = len(browser.state.marks) - len(before)
+    browser.notice = browser.notice or f"Marked {counted(added, 'more image')}."

@@ -1,0 +1,83 @@
+"""From the command line to the screens, and from their marks back to standard output."""
+
+import os
+import sys
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+
+from tui_nav.browsing.browser import Browser
+from tui_nav.browsing.session import Session
+from tui_nav.browsing.state import Relevance, State, View
+from tui_nav.cli import ERROR, INTERRUPTED
+from tui_nav.cli.options import Scope
+from tui_nav.cli.output import print_paths
+from tui_nav.cli.target import Target
+from tui_nav.errors import FolderError
+from tui_nav.graphics.probe import probe
+from tui_nav.graphics.tty import on_terminal
+from tui_nav.library.examples import Examples, absolute
+from tui_nav.library.library import Library
+from tui_nav.text import counted
+
+NOTHING_PICKED = 1
+SWITCH_SECONDS = 0.001  # how long indexing may hold the interpreter while a key waits
+
+
+def run_screens(
+    folder: str,
+    like: Sequence[str],
+    against: str | None,
+    graphics: str,
+    scope: Scope,
+    *,
+    pick: bool,
+    resume: bool,
+    null: bool,
+) -> int:
+    if os.path.isfile(folder):
+        folder, like = os.path.dirname(folder) or ".", (folder, *like)
+    if against is not None and not os.path.isdir(against):
+        raise FolderError(f"cannot open {against}: give --against a folder")
+    target = Target(folder, scope)
+    with target.library as library, on_terminal():
+        browser = start_browser(library, like, pick=pick, resume=resume)
+        from tui_nav.tui.app import NavApp
+
+        sys.setswitchinterval(SWITCH_SECONDS)
+        app = NavApp(
+            probe(graphics), library, browser, against=against, refresh=not scope.no_refresh
+        )
+        chosen = app.run()
+    if chosen is None:
+        return ERROR if app.return_code == 1 else app.return_code or INTERRUPTED
+    print_paths(map(target.spell, chosen), null=null)
+    return NOTHING_PICKED if pick and not chosen else 0
+
+
+def start_browser(
+    library: Library, like: Sequence[str] = (), *, pick: bool = False, resume: bool = False
+) -> Browser:
+    collection, session = library.at_hand, Session(library.root)
+    state, notice = State(seed=time.time_ns()), ""
+    saved = session.resume() if resume else session.last()
+    if saved:
+        examples = len(saved.relevance.liked + saved.relevance.unliked)
+        kept = f"{counted(len(saved.marks), 'mark')} and {counted(examples, 'example')}"
+        if resume:
+            state = replace(state, marks=dict.fromkeys(saved.marks), relevance=saved.relevance)
+            notice = f"Restored {kept}. M lists the marks, and r searches."
+        elif not saved.is_finished:
+            notice = f"An earlier run left {kept}. Start with --resume to restore them."
+    elif resume:
+        notice = "There is nothing to resume for this folder."
+    if like:
+        liked = tuple(dict.fromkeys(map(absolute, like)))
+        Examples(collection, liked)  # refuses a file that is no picture
+        relevance = Relevance(liked)
+        state = replace(
+            state, view=View.SIMILAR, ranked=True, relevance=relevance, searched=relevance
+        )
+    browser = Browser(collection, session, state, picking=pick)
+    browser.notice = notice
+    return browser

@@ -1,0 +1,75 @@
+"""The Textual app."""
+
+import asyncio
+import os
+from collections.abc import Iterable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any, ClassVar
+
+from textual import events
+from textual.app import SystemCommand
+from textual.binding import Binding, BindingType
+from textual.screen import Screen
+from textual.theme import Theme
+
+from tui_nav.browsing.browser import Browser
+from tui_nav.graphics.terminal import Terminal
+from tui_nav.library.library import Library
+from tui_nav.tui.keys import KEYS
+from tui_nav.tui.picture_app import PictureApp
+from tui_nav.tui.screen import Main
+
+# Neutral grays, so that the frame does not tint the pictures.
+DARKROOM = Theme(
+    name="darkroom",
+    primary="#f2b866",
+    accent="#f2b866",
+    success="#7fd6a4",
+    warning="#ffab70",
+    error="#ff7d9c",
+    foreground="#e4e4e6",
+    background="#141416",
+    surface="#202024",
+    panel="#2c2c32",
+)
+
+
+class NavApp(PictureApp[Sequence[Path]]):
+    """Ends with the paths that the user chose, or with None if interrupted."""
+
+    CSS_PATH = "app.tcss"
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", show=False, priority=True)]
+
+    def __init__(
+        self,
+        terminal: Terminal,
+        library: Library,
+        browser: Browser,
+        *,
+        against: str | None = None,
+        refresh: bool = True,
+    ) -> None:
+        super().__init__(terminal)
+        self.animation_level = "none"
+        self.register_theme(DARKROOM)
+        if "TEXTUAL_THEME" not in os.environ:
+            self.theme = DARKROOM.name
+        self.main = Main(library, browser, against, refresh)
+
+    def get_default_screen(self) -> Screen[Any]:
+        return self.main
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        for place, key in enumerate(KEYS):
+            if self.main.sight and key.when(self.main.sight):
+                yield SystemCommand(key.meaning, key.label, partial(self.main.action_press, place))
+        yield SystemCommand("theme: light, dark and others", "", self.action_change_theme)
+
+    async def on_event(self, event: events.Event) -> None:
+        await super().on_event(event)
+        if isinstance(event, events.Key) and (prompt := self.main.prompt):
+            # Let the prompt take this letter before an Enter that follows it is handled.
+            typed = asyncio.Event()
+            if prompt.call_later(typed.set):
+                await typed.wait()

@@ -1,0 +1,83 @@
+"""The chromaticity diagram, with the strip of grays below it."""
+
+from functools import lru_cache, partial
+
+import numpy as np
+from numpy.typing import NDArray
+from rich.color import Color
+from rich.style import Style
+from rich.text import Text
+from textual import events
+
+from tui_nav.browsing.moves import navigate
+from tui_nav.browsing.sight import Map, Sight
+from tui_nav.browsing.state import Pane
+from tui_nav.search.diagram import Cell, Diagram
+from tui_nav.tui.canvas import Label
+from tui_nav.tui.panel import Panel, Scene, Wanted
+from tui_nav.tui.picture_app import TrueColors
+
+CELL_WIDTH = 2  # characters, which makes a cell square
+EMPTY_STRENGTH = 0.62  # of its color, for a cell that holds no image
+CURSOR = "▐▌"
+# By whether the cell is at the left and at the right of a line of the outline.
+_TOP = {(True, True): "╭╮", (True, False): "╭─", (False, True): "─╮", (False, False): "──"}
+_SIDE = {(True, True): "││", (True, False): "│ ", (False, True): " │", (False, False): ""}
+_BOTTOM = {(True, True): "╰╯", (True, False): "╰─", (False, True): "─╯", (False, False): "──"}
+_FLAT = {(True, True): "[]", (True, False): "[ ", (False, True): " ]", (False, False): ""}
+
+
+class ColorMap(Panel, TrueColors):
+    @property
+    def diagram(self) -> Diagram:
+        """An odd number of cells each way, so that gray has a cell of its own."""
+        columns, rows = self.size.width // CELL_WIDTH, self.size.height - 3
+        return Diagram(max(columns - 1, 0) | 1, max(rows - 1, 0) | 1)
+
+    def draw(self, sight: Sight) -> Scene:
+        if not (map := sight.map):
+            return [], []
+        title = "contains this color" if sight.state.contains else "mostly this color"
+        labels = [self.heading(title, active=sight.pane is Pane.DIAGRAM)]
+        for row, colors in enumerate(self._colors(map).tolist()):
+            y = 1 + row + (row == map.diagram.rows)
+            for column, color in enumerate(colors):
+                labels.append(
+                    Label(column * CELL_WIDTH, y, _painted(_glyphs(Cell(column, row), map), *color))
+                )
+        return [], labels
+
+    def _colors(self, map: Map) -> NDArray[np.uint8]:
+        diagram = map.diagram
+        grays = np.linspace(0, 255, diagram.columns)[None, :, None].repeat(3, axis=2)
+        backdrop = np.array(self.background_colors[1].rgb)
+        strengths = np.where(map.counts[:-1, :, None] > 0, 1, EMPTY_STRENGTH)
+        colors = backdrop + (diagram.colors() - backdrop) * strengths
+        return np.concatenate([colors, grays]).astype(np.uint8)
+
+    def on_click(self, event: events.Click) -> None:
+        if (offset := event.get_content_offset(self)) and offset.y:
+            cell = Cell(offset.x // CELL_WIDTH, offset.y - 1)
+            self.post_message(Wanted(partial(navigate.choose_cell, cell)))
+
+
+def _glyphs(cell: Cell, map: Map) -> str:
+    if cell == map.cursor:
+        return CURSOR
+    if map.outline:
+        first, last = map.outline
+        if first.column <= cell.column <= last.column and first.row <= cell.row <= last.row:
+            line = {first.row: _TOP, last.row: _BOTTOM}.get(cell.row, _SIDE)
+            line = _FLAT if first.row == last.row else line
+            if glyphs := line[cell.column == first.column, cell.column == last.column]:
+                return glyphs
+    return "· " if map.counts[cell.row, cell.column] and cell.row == map.diagram.rows else "  "
+
+
+@lru_cache(maxsize=4096)
+def _painted(glyphs: str, red: int, green: int, blue: int) -> Text:
+    level = 0 if 3 * red + 6 * green + blue > 1250 else 255
+    return Text(
+        glyphs,
+        Style.from_color(Color.from_rgb(level, level, level), Color.from_rgb(red, green, blue)),
+    )

@@ -1,0 +1,91 @@
+"""The keys that matter now, for the footer. Each hint is a key, a space and its meaning."""
+
+from tui_nav.browsing.sight import Sight
+from tui_nav.browsing.state import Pane, View
+
+FILTER_HINTS = (
+    "Enter apply",
+    "e.g. beach *.png !thumbs date:2019-06..2019-08 width:2000..",
+    "Esc cancel",
+)
+COLOR_HINTS = (
+    "Enter search",
+    "Tab complete",
+    "e.g. red  or  #ff8800 navy:30  or  warm",
+    "Esc cancel",
+)
+
+
+def hints(sight: Sight) -> list[str]:
+    """The most useful come first, since a narrow terminal shows only some."""
+    state, mark = sight.state, "Space mark"
+    enter = "Enter choose" if sight.is_picking else "Enter view"
+    if sight.is_ranging:
+        return ["arrows extend the range", "v mark it", "Esc cancel"]
+    if sight.zoom:
+        arrows = ["arrows pan", "PgDn next"] if sight.zoom.doublings else ["arrows next"]
+        spares = ["d mark spares"] * (state.view is View.CHECK)
+        return [
+            *[enter] * sight.is_picking,
+            "Esc close",
+            *arrows,
+            "+/- zoom",
+            mark,
+            *spares,
+            "s similar",
+            "f like",
+        ]
+    if state.listed_marks:
+        return ["Space unmark", "u unmark all", "y copy", "q quit and print", "Esc back", enter]
+    if sight.pane is Pane.KINDS:
+        return ["arrows kind", "Enter images", "D mark all exact spares", "q quit"]
+    if state.view is View.CHECK:
+        return [enter, "d mark spares", "D mark all exact spares", mark, "Tab kinds", "q quit"]
+    if state.view is View.HUNT:
+        if sight.pane is Pane.TRAY:
+            return [enter, mark, "s similar", "Tab images", "q quit"]
+        return [
+            "Enter closest",
+            "x none",
+            "i view",
+            "Space mark if found",
+            "Esc undo",
+            "Tab picks",
+            "c colors",
+            "r restart",
+            "q quit",
+        ]
+    again = ["r search again"] * bool(state.relevance and state.relevance != state.searched)
+    return [*again, *_while_searching(sight, enter, mark), "q quit"]
+
+
+def _while_searching(sight: Sight, enter: str, mark: str) -> list[str]:
+    if sight.pane is Pane.DIAGRAM:
+        other = "a mostly" if sight.state.contains else "a contains"
+        return [
+            "arrows color",
+            "Enter images",
+            "[] wider/narrower",
+            "c colors",
+            "/ filter",
+            other,
+            "Shift+arrows next region",
+        ]
+    if sight.pane is Pane.TRAY:
+        return ["f/n take out", "F mark liked", enter, "Tab next pane", "s similar", "t region"]
+    if sight.images.seats:
+        return ["Enter down", "[ up", "p list", "f like", "n unlike", mark, "i view", "s similar"]
+    if sight.state.view is View.SIMILAR:
+        return [
+            "f like",
+            "n unlike",
+            mark,
+            enter,
+            "p pyramid",
+            "s similar",
+            "F mark liked",
+            "v range",
+            "o order",
+            "Esc back",
+        ]
+    return ["s similar", "f like", mark, enter, "Tab next pane", "/ filter", "v range", "o order"]

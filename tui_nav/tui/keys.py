@@ -1,0 +1,141 @@
+"""Every key, declared once: for the bindings, the help and the command palette."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from tui_nav.browsing.browser import Move
+from tui_nav.browsing.moves import marks, navigate, search
+from tui_nav.browsing.sight import Sight
+from tui_nav.browsing.state import View
+
+When = Callable[[Sight], bool]
+
+
+def _always(_: Sight) -> bool:
+    return True
+
+
+def _viewing(sight: Sight) -> bool:
+    return sight.zoom is not None
+
+
+def _within(*views: View) -> When:
+    return lambda sight: sight.state.view in views and not sight.zoom
+
+
+def _checking(sight: Sight) -> bool:
+    return sight.state.view is View.CHECK
+
+
+_BROWSING = _within(*View)
+
+
+@dataclass(frozen=True)
+class Key:
+    keys: str  # as Textual names them
+    label: str  # as people do; keys with one label share a line of the help
+    meaning: str
+    does: Move | str  # a move, or an action of the screen
+    when: When = _always
+
+
+def _arrows(
+    label: str, meaning: str, move: Callable[..., None], names: str, when: When
+) -> list[Key]:
+    steps = {"left": (-1, 0), "down": (0, 1), "up": (0, -1), "right": (1, 0)}
+    return [
+        Key(keys, label, f"{meaning}: {direction}", partial(move, *step), when)
+        for keys, (direction, step) in zip(names.split(), steps.items(), strict=True)
+    ]
+
+
+SECTIONS = {
+    "Move": [
+        *(
+            Key(
+                str(view.value),
+                "1 2 3 4",
+                f"view: {view.name.title()}",
+                partial(navigate.show, view),
+            )
+            for view in View
+        ),
+        *_arrows("arrows hjkl", "move", navigate.arrow, "left,h down,j up,k right,l", _always),
+        Key("tab", "Tab", "next pane", partial(navigate.next_pane, 1), _BROWSING),
+        Key("shift+tab", "Shift+Tab", "previous pane", partial(navigate.next_pane, -1), _BROWSING),
+        Key("pageup", "PgUp PgDn", "page: previous", partial(navigate.page, -1)),
+        Key("pagedown", "PgUp PgDn", "page: next", partial(navigate.page, 1)),
+        Key("g,home", "g G", "image: first", partial(navigate.to_end, False)),
+        Key("G,end", "g G", "image: last", partial(navigate.to_end, True)),
+        Key("enter", "Enter", "go in, pick or view", navigate.enter),
+        Key("escape", "Esc", "close, or go back a step", navigate.back),
+        Key(
+            "left_square_bracket",
+            "[ ]",
+            "level: wider",
+            navigate.wider,
+            _within(View.COLORS, View.SIMILAR),
+        ),
+        Key(
+            "right_square_bracket",
+            "[ ]",
+            "level: narrower",
+            navigate.narrower,
+            _within(View.COLORS, View.SIMILAR),
+        ),
+    ],
+    "Colors": [
+        *_arrows(
+            "Shift+arrows",
+            "next region",
+            navigate.next_region,
+            "shift+left,H shift+down,J shift+up,K shift+right,L",
+            _within(View.COLORS),
+        ),
+        Key(
+            "a", "a", "mostly, or contains, a color", navigate.toggle_contains, _within(View.COLORS)
+        ),
+        Key("t", "t", "show this image's region", navigate.show_region),
+        Key("c", "c", "type colors or a mood", "ask_colors", _BROWSING),
+    ],
+    "Search": [
+        Key("s", "s", "find images like this one", search.search_similar),
+        Key("f", "f", "like this, or take it out", partial(search.judge, True)),
+        Key("n", "n", "not like this, or take it out", partial(search.judge, False)),
+        Key("r", "r", "search again, or a new sample", search.search_again),
+        Key("slash", "/", "filter by path, date or size", "ask_filter", _BROWSING),
+        Key("m", "m", "method: look, lab, rgb", search.next_method, _BROWSING),
+        Key("p", "p", "pyramid or ranked list", search.toggle_pyramid, _within(View.SIMILAR)),
+        Key(
+            "o",
+            "o",
+            "order: match, name, date, size",
+            search.next_order,
+            _within(View.COLORS, View.SIMILAR),
+        ),
+        Key("x", "x", "in a hunt, none is close", navigate.none_is_close, _within(View.HUNT)),
+    ],
+    "Look": [
+        Key("i", "i", "open or close the viewer", navigate.toggle_viewer),
+        Key("plus,equals_sign", "+ -", "thumbnails or zoom: larger", "magnify(1)"),
+        Key("minus", "+ -", "thumbnails or zoom: smaller", "magnify(-1)"),
+    ],
+    "Mark": [
+        Key("space", "Space", "mark or unmark", marks.toggle_mark),
+        Key("v", "v", "mark a range: press at both ends", marks.mark_range, _BROWSING),
+        Key("F", "F", "mark all liked images", marks.mark_liked),
+        Key("d", "d", "mark this group's spare copies", marks.mark_spares, _checking),
+        Key("D", "D", "mark all exact spare copies", marks.mark_exact_spares, _checking),
+        Key("u", "u", "unmark all", marks.unmark_all),
+        Key("M", "M", "list the marked", marks.list_marks),
+        Key("y", "y", "copy the marked paths, or this", "copy"),
+    ],
+    "Leave": [
+        Key("q", "q", "quit, printing the marked paths", marks.finish),
+        Key("ctrl+c", "Ctrl+C", "quit, printing nothing", "app.quit"),
+        Key("colon", ":", "command palette", "app.command_palette"),
+        Key("question_mark", "?", "this help", "help"),
+    ],
+}
+KEYS = [key for section in SECTIONS.values() for key in section]

@@ -1,0 +1,122 @@
+"""The base of all that is drawn from a sight, and the small pieces that they share."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import ClassVar
+
+from rich.cells import cell_len, set_cell_size
+from rich.style import Style
+from rich.text import Text
+from textual.geometry import Region
+from textual.message import Message
+
+from tui_nav.browsing.browser import Move
+from tui_nav.browsing.listing import Item
+from tui_nav.browsing.sight import Sight
+from tui_nav.library.library import Library
+from tui_nav.text import printable
+from tui_nav.tui.canvas import Canvas, Label, Tile
+
+Scene = tuple[list[Tile], list[Label]]
+
+
+class Wanted(Message):
+    """A click asks for a move."""
+
+    def __init__(self, move: Move) -> None:
+        super().__init__()
+        self.move = move
+
+
+class Resized(Message):
+    pass
+
+
+class Panel(Canvas):
+    """Draws what it is given and forwards clicks; it decides nothing."""
+
+    ALLOW_SELECT = False
+    COMPONENT_CLASSES: ClassVar[set[str]] = {
+        f"ink--{name}"
+        for name in ("accent", "cursor", "idle", "muted", "faint", "mark", "like", "warning")
+    }
+
+    sight: Sight | None = None
+
+    def draw(self, sight: Sight) -> Scene:
+        raise NotImplementedError
+
+    def present(self, sight: Sight | None) -> None:
+        self.sight = sight
+        self.redraw()
+
+    def redraw(self) -> None:
+        self.show(*(self.draw(self.sight) if self.sight and self.size else ([], [])))
+
+    def ink(self, name: str) -> Style:
+        return self.get_component_rich_style(f"ink--{name}")
+
+    def heading(self, title: str, right: str = "", *, active: bool) -> Label:
+        """The first line of a pane. The active one has a heavy rule, not just another color."""
+        right = f" {right}" if right else ""
+        title = shortened(title, self.size.width - cell_len(right) - 2)
+        rule = ("━" if active else "─") * (self.size.width - cell_len(title + right) - 1)
+        inks = ("accent", "accent") if active else ("muted", "faint")
+        parts = (
+            (f"{title} ", self.ink(inks[0])),
+            (rule, self.ink(inks[1])),
+            (right, self.ink("muted")),
+        )
+        return Label(0, 0, Text.assemble(*parts))
+
+    def paragraph(self, text: str, top: int) -> list[Label]:
+        """Centered lines of advice."""
+        width = min(self.size.width, 60)
+        lines = Text(printable(text), self.ink("muted")).wrap(
+            self.app.console, width, justify="center"
+        )
+        return [
+            Label((self.size.width - width) // 2, top + y, line) for y, line in enumerate(lines)
+        ]
+
+    def on_resize(self) -> None:
+        self.post_message(Resized())
+
+
+class PicturePanel(Panel):
+    def __init__(self, library: Library) -> None:
+        super().__init__()
+        self.library = library
+
+    def tile(self, item: Item, region: Region) -> Tile:
+        key = item.entry.digest if item.entry else item.path
+        return Tile(key, region, partial(self.library.thumbnail, item.entry or item.path))
+
+    def badges(self, item: Item, sight: Sight) -> Text:
+        state, badges = sight.state, Text()
+        for paths, symbol, ink in (
+            (state.marks, "●", "mark"),
+            (state.relevance.liked, "♥", "like"),
+            (state.relevance.unliked, "✗", "warning"),
+        ):
+            if item.path in paths:
+                badges.append(f"{symbol} ", self.ink(ink))
+        return badges
+
+    def name_of(self, item: Item) -> str:
+        """The path within the library, or all of it for a file outside."""
+        root = self.library.root
+        return str(item.path.relative_to(root) if item.path.is_relative_to(root) else item.path)
+
+
+def shortened(text: str, width: int, *, keep_end: bool = False) -> str:
+    """Harmless text of at most `width` cells."""
+    text = printable(text)
+    if cell_len(text) <= width:
+        return text
+    if width < 1:
+        return ""
+    if keep_end:
+        return "…" + set_cell_size(text[::-1], width - 1)[::-1]
+    return set_cell_size(text, width - 1) + "…"

@@ -1,0 +1,45 @@
+"""The line on which colors and filters are typed."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+from textual.suggester import Suggester
+from textual.widgets import Input
+
+from tui_nav.browsing.browser import Browser
+
+
+class LastWord(Suggester):
+    """Completes the word that is being typed."""
+
+    def __init__(self, words: Sequence[str]) -> None:
+        super().__init__(case_sensitive=True)
+        self._words = words
+
+    async def get_suggestion(self, value: str) -> str | None:
+        typed = value.rpartition(" ")[2].lower()
+        word = next((it for it in self._words if typed and it.startswith(typed)), None)
+        return word and value + word[len(typed) :]
+
+
+class Prompt(Input):
+    # Priority bindings run in the order typed, even when a slow link delivers keys in a burst.
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *(
+            replace(it, priority=True)
+            for it in Binding.make_bindings(Input.BINDINGS)
+            if it.key not in ("enter", "ctrl+c")
+        ),
+        Binding("enter", "screen.answer", priority=True),
+        Binding("escape", "screen.close_prompt", priority=True),
+        Binding("tab", "cursor_right", priority=True),
+    ]
+
+    def __init__(
+        self, value: str, words: Sequence[str], answer: Callable[[str, Browser], None]
+    ) -> None:
+        super().__init__(value, suggester=LastWord(words), compact=True)
+        self.cursor_blink = False
+        self.answer = answer
