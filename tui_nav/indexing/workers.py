@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import os
+import sys
 import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
-from contextlib import suppress
+from contextlib import redirect_stderr, suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
@@ -67,7 +68,10 @@ class Processes:
                 return self._pool.schedule(function, arguments, timeout=TASK_SECONDS)
             self.close()
         self._pool = self._start()
-        return self._pool.schedule(function, arguments, timeout=TASK_SECONDS)
+        # The first task starts the processes, which are handed the descriptor of sys.stderr.
+        # Textual's stand-in for it has none that is valid.
+        with redirect_stderr(sys.__stderr__):
+            return self._pool.schedule(function, arguments, timeout=TASK_SECONDS)
 
     def close(self) -> None:
         if self._pool:
@@ -77,8 +81,9 @@ class Processes:
 
     def _start(self) -> ProcessPool:
         from loky.backend.context import LokyContext
-        from pebble import ProcessPool
+        from pebble import CONSTS, ProcessPool
 
+        CONSTS.sleep_unit = 0.02  # closing the pool waits this long
         context = LokyContext()
         context.Process = partial(context.Process, env=_ONE_THREAD)
         return ProcessPool(self.count, 0, _settle_in, [os.getpid()], context)

@@ -32,12 +32,12 @@ class TopBar(PicturePanel):
         )
         counts = Text(f"  {counted(sight.total, 'image')}", self.ink("muted"))
         counts.append(
-            f"  {len(sight.state.marks):,} marked",
+            f"  {len(sight.state.marks):,} marked  ",
             self.ink("mark" if sight.state.marks else "muted"),
         )
         root, home = self.library.root, Path.home()
         folder = Path("~", root.relative_to(home)) if root.is_relative_to(home) else root
-        room = self.size.width - tabs.cell_len - counts.cell_len - 1
+        room = self.size.width - tabs.cell_len - counts.cell_len
         left = Text.assemble((shortened(str(folder), room, keep_end=True), "bold"), counts)
         return [], [Label(0, 0, left), Label(self.size.width - tabs.cell_len, 0, tabs)]
 

@@ -18,7 +18,7 @@ from tui_nav.tui.panel import Panel, Scene, Wanted
 from tui_nav.tui.picture_app import TrueColors
 
 CELL_WIDTH = 2  # characters, which makes a cell square
-EMPTY_STRENGTH = 0.62  # of its color, for a cell that holds no image
+EMPTY_STRENGTH = 0.68  # of its color, for a cell that holds no image
 CURSOR = "▐▌"
 # By whether the cell is at the left and at the right of a line of the outline.
 _TOP = {(True, True): "╭╮", (True, False): "╭─", (False, True): "─╮", (False, False): "──"}

@@ -14,7 +14,7 @@ from textual.widgets import Static
 
 from tui_nav.tui.keys import SECTIONS, Key
 
-LEGEND = "● marked   ♥ liked   ✗ unliked   mouse: click, double-click, right-click marks"
+LEGEND = "● marked  ♥ liked  ✗ unliked  Double-click goes in; right-click marks."
 
 
 class Help(ModalScreen[None]):
@@ -26,10 +26,10 @@ class Help(ModalScreen[None]):
 
     def compose(self) -> ComposeResult:
         accent = self.app.theme_variables["text-accent"]
-        halves = list(SECTIONS)[:3], list(SECTIONS)[3:]
+        halves = ["Move", "Colors", "Look", "Leave"], ["Search", "Mark"]
         with VerticalScroll() as page:
             page.border_title, page.border_subtitle = "Keys", "arrows scroll · Esc closes"
-            yield Static(Columns([_table(half, accent) for half in halves], padding=(1, 2)))
+            yield Static(Columns([_table(half, accent) for half in halves], padding=(1, 1)))
             yield Static(LEGEND, id="legend")
 
     def action_scroll(self, lines: int) -> None:
@@ -54,6 +54,6 @@ def _joined(keys: list[Key]) -> str:
     if len(keys) == 1:
         return keys[0].meaning
     topic = keys[0].meaning.partition(": ")[0]
-    if "arrows" in keys[0].label:
+    if len(keys) > 2:
         return topic
     return f"{topic}: {', '.join(key.meaning.partition(': ')[2] for key in keys)}"

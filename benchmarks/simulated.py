@@ -1,0 +1,105 @@
+"""Simulated users. They stand in for people, so the product must not be fitted to them."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from tui_nav import Library, Node
+
+SCREEN = 24
+NOISE = 0.1
+
+
+class Eye:
+    """Sees a 4×4 miniature and a coarse histogram, and misjudges distances by a tenth."""
+
+    def __init__(self, paths: Sequence[Path], seed: int = 0) -> None:
+        self._seen = {path: _impression(path) for path in paths}
+        self._random = np.random.default_rng(seed)
+
+    def closest(self, target: Path, shown: Sequence[Path], count: int = 1) -> list[Path]:
+        distances = np.linalg.norm([self._seen[it] - self._seen[target] for it in shown], axis=1)
+        distances *= 1 + NOISE * self._random.standard_normal(len(shown))
+        return [shown[place] for place in distances.argsort()[:count]]
+
+
+def collect(
+    library: Library, example: Path, method: str, likes: int | None, screens: int = 5
+) -> int:
+    """Count the images of the example's class that come up on some screens.
+
+    With `likes` None each image is judged. Else at most so many a screen are liked, and the others
+    are passed over.
+    """
+    liked, unliked, passed, shown = [example], [], [], set()
+    for _ in range(screens):
+        limit = SCREEN + len(shown)
+        matches = library.find(liked, unliked, limit=limit, method=method, passed_over=passed)
+        screen = [match.path for match in matches if match.path not in shown][:SCREEN]
+        shown.update(screen)
+        chosen = [path for path in screen if path.parent == example.parent][:likes]
+        liked += chosen
+        # The paper's feedback knows liked images only.
+        if method == "look" and likes != 0:
+            (unliked if likes is None else passed).extend(it for it in screen if it not in chosen)
+    return sum(path.parent == example.parent for path in shown)
+
+
+def hunt(library: Library, eye: Eye, target: Path, seed: int, most: int = 60) -> int:
+    """The number of the screen on which the target comes up."""
+    hunt = library.hunt(seed)
+    for number in range(1, most + 1):
+        if target in (shown := hunt.screen(SCREEN)):
+            return number
+        hunt.pick(eye.closest(target, shown)[0])
+    return most + 1
+
+
+def seek(
+    library: Library, eye: Eye, target: Path, start: Sequence[Path], method: str, rounds: int
+) -> bool:
+    """The paper's target search: rounds of 15 actions, of which 3 are likes and 1 searches again."""
+    liked = eye.closest(target, start)
+    for _ in range(rounds):
+        seen = _explore(
+            library.pyramid(library.find(liked, limit=256, method=method), method=method),
+            eye,
+            target,
+            11,
+        )
+        if target in seen:
+            return True
+        liked = eye.closest(target, [*liked, *seen], 3)
+    return False
+
+
+def _explore(top: Node, eye: Eye, target: Path, actions: int) -> list[Path]:
+    """Go down toward what looks closest, and back up when a group is spent. Each is one action."""
+    seen: dict[Path, None] = {}
+    way, visited = [top], set()
+    for _ in range(actions + 1):
+        parts = {
+            part.path: group for group in way[-1].children for part in group.children or [group]
+        }
+        seen.update(dict.fromkeys(parts))
+        open_parts = [
+            it for it, group in parts.items() if group.size > 4 and group.group not in visited
+        ]
+        if open_parts:
+            way.append(parts[eye.closest(target, open_parts)[0]])
+            visited.add(way[-1].group)
+        elif len(way) > 1:
+            way.pop()
+    return list(seen)
+
+
+def _impression(path: Path) -> NDArray[np.float64]:
+    with Image.open(path) as file:
+        image = file.convert("RGB").resize((64, 64), Image.Resampling.BOX)
+    miniature = np.asarray(image.reduce(16).convert("YCbCr")) / 255 * (1, 2, 2)
+    bins = (np.asarray(image) // 64) @ (16, 4, 1)
+    histogram = np.bincount(bins.ravel(), minlength=64) / bins.size
+    return np.concatenate([miniature.ravel(), np.sqrt(histogram)])
