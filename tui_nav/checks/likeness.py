@@ -1,17 +1,97 @@
-"""Whether two aligned pictures differ by no more than copying explains."""
+"""Whether two aligned pictures differ by no more than copying explains.
+
+Copying leaves a little noise along every edge, as much as the coarser file's quality allows.
+A changed digit or a passer-by stands out from that noise, and a moved camera shifts the edges.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+
+from tui_nav.checks.differences import (
+    SHORTEST_SIDE,
+    Coarse,
+    Fine,
+    Pixels,
+    coarse,
+    fine,
+    planes,
+    tone_curve,
+)
 
 # Raise this with any change to the test or to the pixels that it is given: verdicts are made anew.
-LIKENESS_VERSION = 0
+LIKENESS_VERSION = 1
 
-Pixels = NDArray[np.uint8]  # (height, width, 3), sRGB
+MOST_GAIN = 1.3
+MOST_CAST = 2.5
+MOST_SATURATION = 0.12
+MOST_SHIFT, MOST_RESAMPLED_SHIFT = 0.12, 0.3
+STANDS_OUT = 2.5  # times the usual difference
+# Pages, screenshots, icons and masks: so many levels cover so much of the picture.
+PLAIN_LEVELS, PLAIN_SHARE = 12, 0.9
+LEGIBLE_SCALE = 0.45
+SIMPLE_EDGES = 10  # pixels on edges, for each pixel of width plus height
 
 
-def is_copy(first: Pixels, second: Pixels) -> bool:
-    gain = np.clip((second.mean() + 1) / (first.mean() + 1), 0.8, 1.25)
-    gaps = (first * gain).clip(max=255) - second
-    height, width = gaps.shape[0] // 4, gaps.shape[1] // 4
-    cells = gaps[: height * 4, : width * 4].reshape(height, 4, width, 4, 3).mean(axis=(1, 3))
-    return bool(cells.size and np.abs(cells).max() < 20)
+class History(NamedTuple):
+    """What would have happened to the copy, as far as the files tell."""
+
+    quality: int  # the lower one, on JPEG's scale
+    posterized: bool
+    scale: float
+    turned: bool
+    resampled: bool
+
+    @property
+    def noise(self) -> float:
+        """The most that this makes busy cells differ by, in levels."""
+        return 4 + 0.18 * (100 - min(self.quality, 100)) + 3 * self.resampled
+
+
+def is_copy(first: Pixels, second: Pixels, history: History) -> bool:
+    if min(first.shape[:2]) < SHORTEST_SIDE:
+        return not history.turned and history.scale == 1 and np.array_equal(first, second)
+    counts = [np.bincount(it[::2, ::2, 1].ravel(), minlength=256) for it in (first, second)]
+    means = [np.average(np.arange(256), weights=it) for it in counts]
+    if (gain := (max(means) + 4) / (min(means) + 4)) > MOST_GAIN:
+        return False
+    is_plain = max(np.sort(it)[-PLAIN_LEVELS:].sum() / it.sum() for it in counts) > PLAIN_SHARE
+    darker, lighter = (first, second) if means[0] <= means[1] else (second, first)
+    # In a plain picture a shade, a direction or one small sign is the content: less is excused.
+    one, other = planes(darker, None if is_plain else tone_curve(darker, lighter)), planes(lighter)
+    # A palette has no room for rare colors, so these change a lot where they are.
+    # Brightening clips highlights, which then shrink differently.
+    slack = 1.5 if is_plain else 30 if history.posterized else 5 + 30 * (gain - 1)
+    if not _same_colors(coarse(one, other), history, slack):
+        return False
+    gaps = fine(one[0], other[0])
+    if not _same_detail(gaps, history, slack):
+        return False
+    return not is_plain or _same_signs(gaps, history, sum(first.shape[:2]))
+
+
+def _same_colors(gaps: Coarse, history: History, slack: float) -> bool:
+    return (
+        max(gaps.lightness, gaps.color) <= slack + history.noise / 2
+        and gaps.cast <= MOST_CAST
+        and gaps.saturation <= MOST_SATURATION
+    )
+
+
+def _same_detail(gaps: Fine, history: History, slack: float) -> bool:
+    return (
+        gaps.usual <= history.noise
+        and gaps.worst <= slack + STANDS_OUT * gaps.usual
+        and gaps.shift <= (MOST_RESAMPLED_SHIFT if history.resampled else MOST_SHIFT)
+        # Dark frames differ little, but share even less.
+        and gaps.noise <= 0.9 * gaps.detail + min(gaps.contrast / 25, history.noise / 8)
+    )
+
+
+def _same_signs(gaps: Fine, history: History, half_outline: int) -> bool:
+    is_simple = gaps.edge_pixels < SIMPLE_EDGES * half_outline
+    return (
+        history.scale >= LEGIBLE_SCALE
+        and gaps.worst <= 3 + gaps.edge / 3
+        and not (is_simple and history.turned)  # a mirrored arrow or mask means something else
+    )

@@ -62,15 +62,15 @@ def _duplicates(
 
 def _group(kind: str, files: list[File]) -> Duplicates:
     paths = [it.path for it in files]
-    spares = [it.path for it in files[1:] if not it.has_links]
-    return Duplicates(kind, paths, spares, len(set(map(os.path.dirname, paths))) > 1)
+    spares = {it.path: it.size for it in files[1:] if not it.has_links}
+    folders = set(map(os.path.dirname, paths))
+    return Duplicates(kind, paths, list(spares), sum(spares.values()), len(folders) > 1)
 
 
 def _leaks(judge: Judge, collection: Collection, other: Collection) -> Steps[list[Leak]]:
     ours, theirs = _apart(collection, other)
     twins = yield from near_copies(judge, ours, theirs)
-    digests = (it.collection.files["digest"][it.rows].view("S16") for it in (ours, theirs))
-    _, own, same = np.intersect1d(*digests, assume_unique=True, return_indices=True)
+    _, own, same = np.intersect1d(ours.digests, theirs.digests, return_indices=True)
     twins |= dict(zip(own.tolist(), same.tolist(), strict=True))
     own_files = yield from _files_of(ours, list(twins))
     other_files = yield from _files_of(theirs, list(set(twins.values())))
@@ -96,7 +96,7 @@ def _apart(collection: Collection, other: Collection) -> tuple[Contents, Content
 
 
 def _files_of(contents: Contents, chosen: list[int]) -> Steps[dict[int, list[File]]]:
-    files = {}
+    files: dict[int, list[File]] = {}
     for part, progress in _in_steps(chosen):
         files |= {content: contents.files(content) for content in part}
         yield progress

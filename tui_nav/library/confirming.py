@@ -6,9 +6,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from tui_nav.catalog.store import Catalog, Pair
-from tui_nav.checks.likeness import LIKENESS_VERSION, is_copy
+from tui_nav.checks.likeness import LIKENESS_VERSION, History, is_copy
 from tui_nav.errors import PictureError, UnreadableFileError
+from tui_nav.imaging.aligning import alignments, comparable
 from tui_nav.imaging.files import read_file
+from tui_nav.imaging.picture import LOSSLESS, Picture
 from tui_nav.indexing.dispatch import Batch, Dispatcher
 from tui_nav.indexing.work import content_digest
 from tui_nav.indexing.workers import Workers, hire
@@ -17,6 +19,7 @@ BATCH_PAIRS = 32
 BATCH_PIXELS = 50_000_000
 UNSAVED_VERDICTS = 200
 RECALL_PAIRS = 4096
+GUESSED_QUALITY = 75  # at most, since only JPEG tells how coarsely it was compressed
 
 
 class Original(NamedTuple):
@@ -75,12 +78,9 @@ class Judge:
 
 def compare_files(questions: Sequence[Question]) -> list[bool | str]:
     """Runs in a worker. Gives a verdict on each pair, or the reason why there is none."""
-    from PIL.Image import Image
-
-    from tui_nav.imaging.aligning import alignments, comparable
 
     @lru_cache(maxsize=2)  # pairs in a row often have the same first picture
-    def pixels(original: Original) -> Image:
+    def picture(original: Original) -> Picture:
         data, _ = read_file(original.path)
         if content_digest(data) != original.digest:
             raise UnreadableFileError("changed since it was indexed")
@@ -88,11 +88,25 @@ def compare_files(questions: Sequence[Question]) -> list[bool | str]:
 
     def answer(question: Question) -> bool | str:
         try:
-            return any(is_copy(*pair) for pair in alignments(*map(pixels, question)))
+            return are_copies(*map(picture, question))
         except PictureError as error:
             return str(error)
 
     return list(map(answer, questions))
+
+
+def are_copies(first: Picture, second: Picture) -> bool:
+    quality = min(
+        min(it.quality, GUESSED_QUALITY)
+        if it.format != "JPEG" and it.quality < LOSSLESS
+        else it.quality
+        for it in (first, second)
+    )
+    posterized = (first.format == "GIF") != (second.format == "GIF")
+    return any(
+        is_copy(it.small, it.large, History(quality, posterized, it.scale, it.turned, not it.exact))
+        for it in alignments(first, second)
+    )
 
 
 def _key(question: Question) -> Pair:

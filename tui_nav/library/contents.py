@@ -8,12 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from tui_nav.descriptor import Rows
-from tui_nav.indexing.files import STATUS
+from tui_nav.indexing.files import DIGEST_BYTES, STATUS
 from tui_nav.library.collection import Collection
 
 
 class File(NamedTuple):
     path: Path
+    size: int
     identity: tuple[int, int]  # device and inode, which all links to a file share
     is_link: bool
     has_links: bool = False  # removing it might leave a link to nothing
@@ -28,10 +29,11 @@ class Contents:
         pixels = facts["width"].astype(np.int64) * facts["height"]
         age = collection.files["mtime"][rows], collection.dates(rows)
         rows = rows[np.lexsort((collection.name_sizes[rows], *age, ~facts["quality"], -pixels))]
-        digests = collection.files["digest"][rows].view("S16")
-        _, firsts, content = np.unique(digests, return_index=True, return_inverse=True)
+        digests = collection.files["digest"][rows].view(f"S{DIGEST_BYTES}")
+        distinct, firsts, content = np.unique(digests, return_index=True, return_inverse=True)
         self._by_content = rows[np.argsort(firsts[content], kind="stable")]
-        self.counts = np.bincount(content)[firsts.argsort()]
+        order = firsts.argsort()
+        self.digests, self.counts = distinct[order], np.bincount(content)[order]
         self._starts = self.counts.cumsum() - self.counts
         self.rows: Rows = self._by_content[self._starts]
         """One row for each content."""
@@ -60,4 +62,4 @@ class Contents:
         now = status.st_size, status.st_mtime_ns, status.st_ctime_ns
         if now != self.collection.files[row][STATUS].item():
             return None
-        return File(path, (status.st_dev, status.st_ino), is_link)
+        return File(path, status.st_size, (status.st_dev, status.st_ino), is_link)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from tui_nav.checks.candidates import NOBODY, propose
 from tui_nav.checks.groups import Choices, Pair, follow, leading_to
-from tui_nav.descriptor import NO_DATE, Records
+from tui_nav.descriptor import Records
 from tui_nav.imaging.formats import FORMATS
 from tui_nav.library.confirming import Judge, Original
 from tui_nav.library.contents import Contents
@@ -24,6 +24,8 @@ Result = TypeVar("Result")
 Steps = Generator[CheckProgress, None, Result]
 
 MOST_ROUNDS = 12  # so that a crowd of lookalikes costs only a few comparisons each
+# Pictures taken moments apart are separate shots. A larger gap may be a corrected clock.
+SERIES_SECONDS = 900
 
 
 def near_copies(
@@ -70,8 +72,8 @@ def _choices(facts: Records, miniatures: NDArray[np.uint8], anchors: int) -> Ste
     )
     later, rank = np.nonzero(found != NOBODY)
     later, earlier = places[later], places[found[later, rank]]
-    one, other = facts["taken"][later], facts["taken"][earlier]
-    is_one_shot = (one == other) | (one == NO_DATE) | (other == NO_DATE)
+    apart = np.abs(facts["taken"][later].astype(float) - facts["taken"][earlier])
+    is_one_shot = (apart == 0) | (apart > SERIES_SECONDS)
     choices: dict[int, list[int]] = {}
     for picture, candidate in np.column_stack([later, earlier])[is_one_shot].tolist():
         choices.setdefault(picture, []).append(candidate)

@@ -1,6 +1,7 @@
 """What a check finds, and the kinds that it can be asked for."""
 
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Sized
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -48,6 +49,7 @@ class Duplicates:
     kind: str  # exact or near
     paths: list[Path]  # the best copy first
     spares: list[Path]  # those that can go: all but the best, and any that a link points to
+    spare_bytes: int
     spans_folders: bool
 
 
@@ -71,11 +73,18 @@ class Findings:
     leaks: list[Leak] = field(default_factory=list)
     suspects: list[Suspect] = field(default_factory=list)
 
+    def count(self, kind: str) -> int:
+        """How many findings are of this kind. A group of duplicates is one."""
+        lists: dict[str, Sized] = {"broken": self.broken, "leaks": self.leaks}
+        if kind in lists:
+            return len(lists[kind])
+        return sum(it.kind == kind for some in (self.duplicates, self.suspects) for it in some)
+
     def at_fault(self, *kinds: str) -> list[Path]:
         """The files that findings of these kinds blame, each once, and never a best copy."""
         groups = [it for it in self.duplicates if it.kind in kinds]
         blamed = [
-            *(it.path for it in self.broken if "broken" in kinds),
+            *(it.path for it in self.broken if "broken" in kinds and not os.path.isdir(it.path)),
             *(path for group in groups for path in group.spares),
             *(it.path for it in self.leaks if "leaks" in kinds),
             *(it.path for it in self.suspects if it.kind in kinds),
