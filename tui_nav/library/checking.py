@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from tui_nav.catalog.store import Catalog
-from tui_nav.checks.suspects import suspects
+from tui_nav.checks.suspects import Norms, suspects
 from tui_nav.imaging.formats import FORMATS, suffix_fits
 from tui_nav.library.collection import Collection
 from tui_nav.library.confirming import Judge
@@ -104,10 +104,13 @@ def _files_of(contents: Contents, chosen: list[int]) -> Steps[dict[int, list[Fil
 
 
 def _suspects(collection: Collection, kinds: Sequence[str]) -> Steps[list[Suspect]]:
+    if not kinds or not len(collection):
+        return []
+    norms = Norms(collection.facts[collection.rows])
     found: dict[str, list[Suspect]] = {kind: [] for kind in kinds}
-    for part, progress in _in_steps(collection.by_name(collection.rows).tolist() if kinds else []):
+    for part, progress in _in_steps(collection.by_name(collection.rows).tolist()):
         facts = collection.facts[part]
-        flags = suspects(facts, collection.miniatures[part])
+        flags = suspects(facts, collection.miniatures[part], norms)
         if "suffix" in kinds:
             suffixes = (os.fsdecode(os.path.splitext(collection.name(row))[1]) for row in part)
             formats = (FORMATS[it] for it in facts["format"].tolist())
