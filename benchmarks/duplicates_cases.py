@@ -10,7 +10,20 @@ from PIL.Image import Resampling, Transpose
 Encoded = tuple[str, bytes]  # a suffix and the content
 Random = np.random.Generator
 
-WORDS = "order item total paper service delivery cable monthly account balance report unit".split()
+WORDS = [
+    "order",
+    "item",
+    "total",
+    "paper",
+    "service",
+    "delivery",
+    "cable",
+    "monthly",
+    "account",
+    "balance",
+    "report",
+    "unit",
+]
 
 
 def encoded(image: Image.Image, suffix: str = ".jpg", quality: int = 85) -> Encoded:
