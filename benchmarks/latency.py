@@ -20,7 +20,7 @@ from tests.terminal import FakeTerminal
 PROGRAM = Path(sys.executable).with_name("tui-nav")
 LINKS = {"local": {}, "slow": {"rate": 5e6 / 8, "delay": 0.1}}
 REPEAT = 1 / 30  # seconds between the repeats of a held key
-PIXELS_AFTER = 0.25  # a longer silence, in seconds, than any that comes before or among pixels
+SILENCE = 0.5  # seconds without output, after which the screen counts as finished
 
 
 @contextmanager
@@ -40,14 +40,11 @@ def press(terminal: FakeTerminal, key: str) -> tuple[float, float, int]:
     terminal.arrivals.clear()
     start = time.monotonic()
     terminal.press(key)
-    terminal.settle(2 * PIXELS_AFTER)
-    blocks = everything = start
-    sharpening = False
-    for when, _, kind in terminal.arrivals:
-        sharpening |= kind == "pixels"
-        blocks, everything = blocks if sharpening else when, when
-    sent = sum(size for _, size, _ in terminal.arrivals)
-    return (blocks - start) * 1e3, (everything - start) * 1e3, sent
+    terminal.settle(SILENCE)
+    times, sizes, kinds = zip(*terminal.arrivals, strict=True)
+    # The text just before the first pixels only prepares their place.
+    blocks = times[kinds.index("pixels") - 2] if "pixels" in kinds else times[-1]
+    return (blocks - start) * 1e3, (times[-1] - start) * 1e3, sum(sizes)
 
 
 def hold(terminal: FakeTerminal, key: str, repeats: int) -> tuple[float, float, int]:

@@ -47,13 +47,13 @@ ROLL_CALL, NAME, COLORS = b"\x1b[c", b"\x1b[>q", b"\x1bP$qm\x1b\\"
 KITTY_QUERY, SIXEL_COLORS = b"\x1b_Gi=1,s=1,v=1,a=q,f=24;AAAA\x1b\\", b"\x1b[?1;1;0S"
 _MODERN = {
     ROLL_CALL: "\x1b[?62;22c",
-    COLORS: "\x1bP1$r0;48:2::47:115:155m\x1b\\",
+    COLORS: "\x1bP1$r0;48:2::1:2:3m\x1b\\",
     b"\x1b[16t": f"\x1b[6;{CELL[1]};{CELL[0]}t",
 }
 ANSWERS = {
     "silent": {},
     "blocks": _MODERN,
-    "256": _MODERN | {COLORS: "\x1bP1$r0;48;5;31m\x1b\\"},
+    "256": _MODERN | {COLORS: "\x1bP1$r0;48;5;16m\x1b\\"},
     "kitty": _MODERN | {NAME: "\x1bP>|kitty(0.35.2)\x1b\\", KITTY_QUERY: "\x1b_Gi=1;OK\x1b\\"},
     "sixel": _MODERN | {ROLL_CALL: "\x1b[?62;4;22c", SIXEL_COLORS: "\x1b[?1;0;256S"},
 }

@@ -111,6 +111,13 @@ def test_the_patches_of_a_large_picture_add_up_to_it(protocol):
     assert error(whole, original).mean() < 2
 
 
+def test_kitty_gets_a_drawn_gradient_without_loss():
+    drawing = Image.fromarray(np.dstack([*np.mgrid[:160, :240], np.zeros((160, 240))]).astype("B"))
+    picture = Picture(drawing, 24, 8, Terminal("kitty"))
+    picture.encode(patch := picture.patches[0])
+    assert not error(Image.open(io.BytesIO(base64.b64decode(patch.data))), drawing).any()
+
+
 def test_the_terminal_is_told_to_free_the_least_recently_shown_picture():
     shelf, half = kitty.Shelf(tmux=False), kitty.MOST_PIXELS // 2
     first, second = (shelf.add(key, "AAAA", half, (1, 1))[0] for key in "ab")

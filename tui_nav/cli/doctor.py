@@ -26,6 +26,6 @@ def doctor(*, graphics: Graphics = "auto") -> None:
     for advice in terminal.advice:
         print(f"{'Advice':10}{advice}")
     if sys.stdout.isatty():
-        print("\nBelow should be a round color wheel above a gray ramp.\n")
+        print("\nBelow should be a round color wheel above eight steps of gray.\n")
         print_pictures(terminal, [(sample_card(), "")], sys.stdout)
         print("If not, try --graphics blocks, and set TUI_NAV_GRAPHICS to what works.")

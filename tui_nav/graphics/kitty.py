@@ -38,7 +38,7 @@ _LOW_BYTES, _HIGH_BYTES = range(16, 256), range(1, 256)
 
 
 def encode(image: Image.Image) -> str:
-    """Return a palette image as a PNG in Base64."""
+    """Return the image as a PNG in Base64."""
     png = io.BytesIO()
     image.save(png, "PNG")
     return b64encode(png.getvalue()).decode()

@@ -41,14 +41,23 @@ def quantize(image: Image.Image, size: int) -> Image.Image:
     few_colors = image.getcolors(max(len(pixels) // 8, size)) is not None
     codes = (pixels if few_colors else pixels >> 2) @ np.array([1 << 16, 1 << 8, 1], np.int32)
     _, groups = np.unique(codes, return_inverse=True)
-    edges = image.convert("L").filter(ImageFilter.FIND_EDGES).filter(ImageFilter.BoxBlur(2))
-    colors, weights = _means(pixels, groups, (8.0 + np.asarray(edges).ravel()) ** -2)
+    colors, weights = _means(pixels, groups, (8.0 + _roughness(image)) ** -2)
 
     palette = colors if len(colors) <= size else _cluster(colors, weights, size)
     indexes = _nearest(colors, palette).astype(np.uint8)[groups]
     result = Image.fromarray(indexes.reshape(image.height, image.width))
     result.putpalette(palette.round().astype(np.uint8).tobytes())
     return result
+
+
+def is_smooth(image: Image.Image) -> bool:
+    """Tell whether the picture is mostly plain areas and gradients, as drawings are."""
+    return bool(np.median(_roughness(image)) < 2)
+
+
+def _roughness(image: Image.Image) -> Numbers:
+    edges = image.convert("L").filter(ImageFilter.FIND_EDGES).filter(ImageFilter.BoxBlur(2))
+    return np.asarray(edges).ravel()
 
 
 def _cluster(colors: Colors, weights: NDArray[np.float64], size: int) -> Colors:

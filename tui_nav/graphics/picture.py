@@ -8,7 +8,7 @@ from PIL import Image
 
 from tui_nav.graphics import kitty, sixel
 from tui_nav.graphics.blocks import Blocks
-from tui_nav.graphics.palette import quantize
+from tui_nav.graphics.palette import is_smooth, quantize
 from tui_nav.graphics.terminal import Terminal
 
 STRETCH = 0.05  # how far a picture's shape may give, so that it fills whole cells
@@ -16,7 +16,8 @@ STRETCH = 0.05  # how far a picture's shape may give, so that it fills whole cel
 # Pixels travel in patches of at most this size, each with its own palette. A key can cut in
 # between two of them, and xterm crops any picture beyond 1,000 pixels.
 PATCH_COLUMNS, PATCH_ROWS, PATCH_PIXELS = 64, 2 * sixel.BAND, 1000
-THUMBNAIL_COLORS = 128  # for a picture of one patch
+THUMBNAIL_COLORS = 128  # for a picture of one patch, whose detail hides the steps
+LOSSLESS_BYTES = 0.75  # a pixel; what compresses this well needs no palette
 
 _serials = count(1)
 
@@ -80,9 +81,12 @@ class Picture:
         )
         part = image.resize((width, height), Image.Resampling.LANCZOS, source)
         patch.pixels = width * height
-        colors = THUMBNAIL_COLORS if len(self.patches) == 1 else 256
+        smooth = is_smooth(part)
+        colors = THUMBNAIL_COLORS if len(self.patches) == 1 and not smooth else 256
         if terminal.protocol == "sixel":
             patch.data = sixel.encode(quantize(part, min(colors, terminal.sixel_colors)))
+        elif smooth and len(exact := kitty.encode(part)) < patch.pixels * LOSSLESS_BYTES:
+            patch.data = exact
         else:
             patch.data = kitty.encode(quantize(part, colors))
 

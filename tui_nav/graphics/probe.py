@@ -23,7 +23,8 @@ _QUESTIONS = (
     "\x1b[>c"  # model number
     "\x1b[16t"  # cell size
     "\x1b[?1;1;0S"  # number of Sixel colors
-    "\x1b[48;2;47;115;155m\x1bP$qm\x1b\\\x1b[m"  # whether a 24-bit color is kept
+    # Whether a color next to black is kept. mlterm, which only imitates 24 bits, rounds it.
+    "\x1b[48;2;1;2;3m\x1bP$qm\x1b\\\x1b[m"
     "\x1b_Gi=1,s=1,v=1,a=q,f=24;AAAA\x1b\\"  # Kitty graphics
     "\r\x1b[K"  # some terminals print what they do not understand
 )

@@ -29,7 +29,7 @@ from tui_nav.tui.terminal_driver import TerminalDriver
 
 T = TypeVar("T")
 
-TMUX_POLL = 2.0  # seconds; tmux does not tell its programs of a reattach
+TMUX_POLL = 1.0  # seconds; tmux does not tell its programs of a reattach
 
 _STIRRING = (events.Key, events.MouseScrollDown, events.MouseScrollUp)
 
