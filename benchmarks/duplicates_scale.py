@@ -52,7 +52,7 @@ def time_candidates(library: Library, count: int) -> None:
     blends += real[random.integers(len(real), size=count)] // 2
     tracemalloc.start()
     started = time.process_time()
-    deque(propose(blends, np.arange(count)), maxlen=0)
+    deque(propose(blends.__getitem__, np.arange(count)), maxlen=0)
     seconds, peak = time.process_time() - started, tracemalloc.get_traced_memory()[1]
     print(f"candidates among {count:,}: {seconds:.1f} s of CPU, {peak / 1e6:.0f} MB")
 

@@ -4,11 +4,12 @@ A miniature's signature stays the same under flips and turns. Random trees cut t
 small leaves, and only pictures that share a leaf are compared.
 """
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 
 import numpy as np
 from numpy.typing import NDArray
 
+from tui_nav.checks.suspects import BLANK_RANGE
 from tui_nav.descriptor import MINIATURE_EDGE, Floats, Rows
 
 Miniatures = NDArray[np.uint8]
@@ -24,7 +25,7 @@ FAINT = 6.0
 SIGNATURES_ALIKE = 0.98
 MINIATURES_ALIKE = 0.98
 
-_STEP = 8192  # pictures between two yields
+_STEP = 4096  # pictures between two yields
 _WAVES = np.cos(
     np.outer(range(FREQUENCIES), np.arange(0.5, MINIATURE_EDGE)) * np.pi / MINIATURE_EDGE
 )
@@ -33,22 +34,22 @@ _TRANSFORM = (np.kron(_WAVES, _WAVES).T / MINIATURE_EDGE).astype(np.float32)
 
 
 def propose(
-    miniatures: Miniatures, rows: Rows, anchors: int = 0
+    miniatures_of: Callable[[Rows], Miniatures], rows: Rows, anchors: int = 0
 ) -> Generator[float, None, Candidates]:
     """For each of the rows, the places of the most alike rows before it, padded with NOBODY.
 
     The first `anchors` rows get no candidates, and come first among those of the others.
-    Yields the share of the work that is done.
+    Yields the share of the search that is done.
     """
     signatures = np.empty((len(rows), FREQUENCIES**2), np.float32)
     for start in range(0, len(rows), _STEP):
-        signatures[start : start + _STEP] = _signatures(miniatures[rows[start : start + _STEP]])
+        signatures[start : start + _STEP] = _signatures(miniatures_of(rows[start : start + _STEP]))
         yield 0
     found = yield from _nearest_earlier(signatures, anchors)
     places, ranks = np.nonzero(found != NOBODY)
     for start in range(0, len(places), _STEP):
         place, rank = places[start : start + _STEP], ranks[start : start + _STEP]
-        unlike = ~_alike(miniatures[rows[place]], miniatures[rows[found[place, rank]]])
+        unlike = ~_alike(miniatures_of(rows[place]), miniatures_of(rows[found[place, rank]]))
         found[place[unlike], rank[unlike]] = NOBODY
         yield 1
     return found
@@ -62,26 +63,31 @@ def _signatures(miniatures: Miniatures) -> Floats:
     is_upper = ~np.tri(FREQUENCIES, dtype=bool)
     waves = np.where(is_upper, np.maximum(waves, swapped), np.minimum(waves, swapped))
     waves[:, 0, 0] = FAINT
-    return _unit(waves.reshape(len(waves), -1))
+    vectors = waves.reshape(len(waves), -1)
+    is_blank = np.ptp(miniatures, axis=(1, 2))[:, None] <= BLANK_RANGE  # these match nothing
+    return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True) * ~is_blank)
 
 
-def _nearest_earlier(signatures: Floats, anchors: int) -> Generator[float, None, Candidates]:
+def _nearest_earlier(
+    signatures: Floats, anchors: int, done: float = 0
+) -> Generator[float, None, Candidates]:
     found = np.full((len(signatures), MOST_CANDIDATES), NOBODY, np.int32)
     scores = np.zeros(found.shape, np.float32)
     if len(signatures) < 2:
         return found
+    is_matched = np.zeros(len(signatures), bool)
     random = np.random.default_rng(0)
     trees = TREES if len(signatures) > LEAF else 1
     for tree in range(trees):
         leaves = _leaves(signatures, random)
         for start in range(0, len(leaves), _STEP // LEAF):
-            _compare(signatures, leaves[start : start + _STEP // LEAF], anchors, found, scores)
-            yield (tree + start / len(leaves)) / trees
+            some = leaves[start : start + _STEP // LEAF]
+            is_matched[_compare(signatures, some, anchors, found, scores)] = True
+            yield done + (1 - done) * (tree + start / len(leaves)) / trees
     # A crowd of copies fills many leaves, each with a first picture. These have yet to meet.
-    is_first = np.isin(np.arange(len(found)), found) & (found[:, 0] == NOBODY)
-    if trees > 1 and len(firsts := np.flatnonzero(is_first)):
-        steps = _nearest_earlier(signatures[firsts], int(firsts.searchsorted(anchors)))
-        met = yield from steps
+    if trees > 1:
+        firsts = np.flatnonzero(is_matched & (found[:, 0] == NOBODY))
+        met = yield from _nearest_earlier(signatures[firsts], int(firsts.searchsorted(anchors)), 1)
         found[firsts] = np.where(met == NOBODY, NOBODY, firsts[met])
     return found
 
@@ -100,12 +106,13 @@ def _leaves(signatures: Floats, random: np.random.Generator) -> Rows:
 
 def _compare(
     signatures: Floats, leaves: Rows, anchors: int, found: Candidates, scores: Floats
-) -> None:
-    """Improve `found` and its `scores` with the pairs inside these leaves."""
+) -> Rows:
+    """Improve `found` and its `scores` from these leaves. Returns what a later place matched."""
     vectors = signatures[leaves]
     cosines = vectors @ vectors.transpose(0, 2, 1)
-    is_match = (cosines > SIGNATURES_ALIKE) & (leaves[:, None, :] < leaves[:, :, None])
-    leaf, seat = np.nonzero(is_match.any(axis=2) & (leaves >= anchors))
+    askers = np.where(leaves < anchors, NOBODY, leaves)
+    is_match = (cosines > SIGNATURES_ALIKE) & (leaves[:, None, :] < askers[:, :, None])
+    leaf, seat = np.nonzero(is_match.any(axis=2))
     places, mates = leaves[leaf, seat], leaves[leaf]
     is_new = is_match[leaf, seat]
     for known in found[places].T:
@@ -115,6 +122,7 @@ def _compare(
     scores[places] = merits = np.take_along_axis(merits, top, 1)
     others = np.take_along_axis(np.hstack([found[places], mates]), top, 1)
     found[places] = np.where(merits > 0, others, NOBODY)
+    return np.asarray(leaves[is_match.any(axis=1)])
 
 
 def _alike(first: Miniatures, second: Miniatures) -> NDArray[np.bool_]:
@@ -134,7 +142,3 @@ def _alike(first: Miniatures, second: Miniatures) -> NDArray[np.bool_]:
     ]
     lengths = np.sqrt(product(one, one) * product(other, other))
     return np.asarray(np.max(products, axis=0) > MINIATURES_ALIKE * lengths)
-
-
-def _unit(vectors: Floats) -> Floats:
-    return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))

@@ -29,7 +29,8 @@ class Fine(NamedTuple):
     detail: float  # the same of the pictures' own slopes
     contrast: float  # the same of their lightness
     edge_pixels: int
-    shift: float  # in pixels
+    softer: float  # half the variance of the blur between them, in square pixels
+    shift: float  # of the edges, in pixels
 
 
 class Coarse(NamedTuple):
@@ -67,11 +68,16 @@ def fine(first: Floats, second: Floats) -> Fine:
     mean, gaps = (one + other) / 2, (one - other)[1:-1, 1:-1]
     left, right, above, below = mean[1:-1, :-2], mean[1:-1, 2:], mean[:-2, 1:-1], mean[2:, 1:-1]
     bends = left + right + above + below - 4 * mean[1:-1, 1:-1]
-    # A shift leaves gaps in proportion to the slopes, and a softer filter to the bends.
-    terms = np.stack([(right - left) / 2, (below - above) / 2, bends])
-    weights = _fit(terms.reshape(3, -1), gaps.ravel(), ridge=10 + gaps.size / 100)
-    gaps -= np.tensordot(weights.astype(np.float32), terms, 1)
-    slopes = np.abs(terms[0]) + np.abs(terms[1])
+    across, down = (right - left) / 2, (below - above) / 2
+    y, x = (np.linspace(-1, 1, side, dtype=np.float32) for side in gaps.shape)
+    y = y[:, None]
+    # A softer filter leaves gaps in proportion to the bends; a shift, zoom or tilt, to the slopes.
+    terms = np.stack([bends, across, down, x * across + y * down, x * down - y * across])
+    weights = _fit(terms.reshape(len(terms), -1), gaps.ravel(), ridge=10 + gaps.size / 100)
+    moved = np.tensordot(weights[1:].astype(np.float32), terms[1:], 1)
+    gaps -= moved + float(weights[0]) * bends
+    detail = float(terms[1:3].std())
+    slopes = np.abs(across) + np.abs(down)
     cell_gaps, cell_slopes = _cell_peaks(np.abs(gaps)), _cell_peaks(slopes)
     row, column = worst = np.unravel_index(cell_gaps.argmax(), cell_gaps.shape)
     around = cell_slopes[max(row - 1, 0) : row + 2, max(column - 1, 0) : column + 2]
@@ -80,10 +86,11 @@ def fine(first: Floats, second: Floats) -> Fine:
         edge=float(around.max()),
         usual=float(np.quantile(cell_gaps[cell_slopes >= cell_slopes[worst] / 2], 0.75)),
         noise=float(gaps.std()),
-        detail=float(terms[:2].std()),
+        detail=detail,
         contrast=float(mean.std()),
         edge_pixels=int(np.count_nonzero(slopes > slopes.max() / 3)),
-        shift=float(np.hypot(*weights[:2])),
+        softer=float(abs(weights[0])),
+        shift=float(moved.std() / (detail + 0.1)),
     )
 
 

@@ -26,9 +26,12 @@ MOST_GAIN = 1.3
 MOST_CAST = 2.5
 MOST_SATURATION = 0.12
 MOST_SHIFT, MOST_RESAMPLED_SHIFT = 0.12, 0.3
-STANDS_OUT = 2.5  # times the usual difference
+MOST_SOFTENING = 0.35
+LEAST_CONTRAST = 1.5  # blank frames are suspects, not copies of each other
+STANDS_OUT = 2.2  # times the usual difference
 # Pages, screenshots, icons and masks: so many levels cover so much of the picture.
 PLAIN_LEVELS, PLAIN_SHARE = 12, 0.9
+GENTLE_STEP, SMALLEST_OBJECT = 8, 0.002
 LEGIBLE_SCALE = 0.45
 SIMPLE_EDGES = 10  # pixels on edges, for each pixel of width plus height
 
@@ -51,23 +54,33 @@ class History(NamedTuple):
 def is_copy(first: Pixels, second: Pixels, history: History) -> bool:
     if min(first.shape[:2]) < SHORTEST_SIDE:
         return not history.turned and history.scale == 1 and np.array_equal(first, second)
-    counts = [np.bincount(it[::2, ::2, 1].ravel(), minlength=256) for it in (first, second)]
-    means = [np.average(np.arange(256), weights=it) for it in counts]
+    means = [float(it[::2, ::2].mean()) for it in (first, second)]
     if (gain := (max(means) + 4) / (min(means) + 4)) > MOST_GAIN:
         return False
-    is_plain = max(np.sort(it)[-PLAIN_LEVELS:].sum() / it.sum() for it in counts) > PLAIN_SHARE
+    is_plain = _is_plain(first) or _is_plain(second)
     darker, lighter = (first, second) if means[0] <= means[1] else (second, first)
     # In a plain picture a shade, a direction or one small sign is the content: less is excused.
     one, other = planes(darker, None if is_plain else tone_curve(darker, lighter)), planes(lighter)
     # A palette has no room for rare colors, so these change a lot where they are.
     # Brightening clips highlights, which then shrink differently.
-    slack = 1.5 if is_plain else 30 if history.posterized else 5 + 30 * (gain - 1)
+    slack = 1.5 if is_plain else 30 if history.posterized else 4.5 + 30 * (gain - 1)
     if not _same_colors(coarse(one, other), history, slack):
         return False
     gaps = fine(one[0], other[0])
     if not _same_detail(gaps, history, slack):
         return False
     return not is_plain or _same_signs(gaps, history, sum(first.shape[:2]))
+
+
+def _is_plain(pixels: Pixels) -> bool:
+    """Whether a few levels fill the picture, with no shaded object before them such as the moon."""
+    green = pixels[::2, :, 1].astype(np.int16)
+    is_rare = np.ones(256, bool)
+    is_rare[np.bincount(green.ravel(), minlength=256).argsort()[-PLAIN_LEVELS:]] = False
+    steps = np.abs(np.diff(green))[is_rare[green[:, 1:]]]
+    shaded = np.count_nonzero((steps > 0) & (steps <= GENTLE_STEP))
+    is_object = shaded > max(len(steps) / 2, green.size * SMALLEST_OBJECT)
+    return len(steps) < green.size * (1 - PLAIN_SHARE) and not is_object
 
 
 def _same_colors(gaps: Coarse, history: History, slack: float) -> bool:
@@ -83,6 +96,8 @@ def _same_detail(gaps: Fine, history: History, slack: float) -> bool:
         gaps.usual <= history.noise
         and gaps.worst <= slack + STANDS_OUT * gaps.usual
         and gaps.shift <= (MOST_RESAMPLED_SHIFT if history.resampled else MOST_SHIFT)
+        and gaps.softer <= MOST_SOFTENING
+        and gaps.contrast >= LEAST_CONTRAST
         # Dark frames differ little, but share even less.
         and gaps.noise <= 0.9 * gaps.detail + min(gaps.contrast / 25, history.noise / 8)
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
@@ -13,10 +14,16 @@ from tui_nav.imaging.decode import Picture, decode
 from tui_nav.imaging.display import flatten
 
 COMPARED_EDGE = 1500  # or up to twice that, so that small print on a page stays legible
+MOST_WHOLE_PIXELS = 60_000_000
 STRETCH = 1.02  # between two pictures' proportions, beside what rounding to whole pixels does
 
 _GLANCE = (32, 32)
 _SIDEWAYS = Transpose.ROTATE_90, Transpose.ROTATE_270, Transpose.TRANSPOSE, Transpose.TRANSVERSE
+
+
+class Decoded(NamedTuple):
+    picture: Picture  # opaque, and perhaps reduced
+    data: bytes
 
 
 class Alignment(NamedTuple):
@@ -24,35 +31,36 @@ class Alignment(NamedTuple):
     large: NDArray[np.uint8]  # at the same size
     scale: float
     turned: bool
-    exact: bool  # any resizing repeats what a program did, and so excuses no difference
+    resampled: bool  # by a filter that may differ from the one that made the copy
 
 
-def comparable(data: bytes) -> Picture:
+def comparable(data: bytes) -> Decoded:
     picture = decode(data, COMPARED_EDGE)
-    return replace(picture, image=flatten(picture.image))
+    return Decoded(replace(picture, image=flatten(picture.image)), data)
 
 
-def alignments(first: Picture, second: Picture) -> Iterator[Alignment]:
+def alignments(first: Decoded, second: Decoded) -> Iterator[Alignment]:
     """The ways in which one may have been made from the other: none if their proportions differ."""
-    small, large = sorted([first, second], key=lambda it: it.image.width * it.image.height)
+    (small, _), (large, data) = sorted([first, second], key=lambda it: prod(it.picture.image.size))
     pixels = np.asarray(_resized(small, small.image.size))
     scale = max(small.image.size) / max(large.image.size)
-    same_size = sorted([small.width, small.height]) == sorted([large.width, large.height])
+    is_resized = sorted([small.width, small.height]) != sorted([large.width, large.height])
     for turn in _likely_turns(small, large):
         width, height = small.image.size[:: -1 if turn in _SIDEWAYS else 1]
         smooth = _turned(_resized(large, (width, height)), turn)
-        yield Alignment(pixels, np.asarray(smooth), scale, turn is not None, same_size)
-        if not same_size and large.image.width == large.width:
-            # Some programs shrink without averaging, which leaves jagged edges.
-            whole = 0, 0, large.width, large.height
-            for jagged in (
-                large.image.resize((width, height), Resampling.NEAREST),
-                large.image.transform(
-                    (width, height), Transform.EXTENT, whole, Resampling.BILINEAR
-                ),
-            ):
+        yield Alignment(pixels, np.asarray(smooth), scale, turn is not None, is_resized)
+        if is_resized and large.width * large.height <= MOST_WHOLE_PIXELS:
+            is_whole = large.image.width == large.width
+            whole = large.image if is_whole else flatten(decode(data, None).image)
+            for jagged in _jagged(whole, (width, height)):
                 other = np.asarray(_turned(jagged, turn))
-                yield Alignment(pixels, other, scale, turn is not None, exact=True)
+                yield Alignment(pixels, other, scale, turn is not None, resampled=False)
+
+
+def _jagged(image: Image.Image, size: tuple[int, int]) -> Iterator[Image.Image]:
+    """Shrunk without averaging, as some programs do: by the nearest pixel, or the nearest four."""
+    yield image.resize(size, Resampling.NEAREST)
+    yield image.transform(size, Transform.EXTENT, (0, 0, *image.size), Resampling.BILINEAR)
 
 
 def _likely_turns(small: Picture, large: Picture) -> list[Transpose | None]:

@@ -12,7 +12,7 @@ from tui_nav.checks.suspects import Norms, suspects
 from tui_nav.imaging.formats import FORMATS, suffix_fits
 from tui_nav.library.collection import Collection
 from tui_nav.library.confirming import Judge
-from tui_nav.library.contents import Contents, File
+from tui_nav.library.contents import Contents, File, distinct
 from tui_nav.library.copies import Steps, near_copies
 from tui_nav.library.entry import Entry
 from tui_nav.library.findings import (
@@ -50,7 +50,8 @@ def _duplicates(
     contents = Contents(collection, collection.rows)
     leaders = (yield from near_copies(judge, contents)) if "near" in kinds else {}
     repeated = np.flatnonzero(contents.counts > 1).tolist() if "exact" in kinds else []
-    files = yield from _files_of(contents, [*{*repeated, *leaders, *leaders.values()}])
+    names = yield from _files_of(contents, [*{*repeated, *leaders, *leaders.values()}])
+    files = {content: distinct(its_names) for content, its_names in names.items()}
     near: dict[int, list[File]] = {}
     for content, leader in leaders.items():
         if files[leader]:
@@ -74,12 +75,13 @@ def _leaks(judge: Judge, collection: Collection, other: Collection) -> Steps[lis
     twins |= dict(zip(own.tolist(), same.tolist(), strict=True))
     own_files = yield from _files_of(ours, list(twins))
     other_files = yield from _files_of(theirs, list(set(twins.values())))
+    # What the other library links to is a part of it, and would break it by going.
+    linked = {it.identity for files in other_files.values() for it in files if it.is_link}
     leaks = []
     for content, twin in twins.items():
         for file in own_files[content]:
-            if found := next(
-                (it for it in other_files[twin] if it.identity != file.identity), None
-            ):
+            found = next((it for it in other_files[twin] if it.identity != file.identity), None)
+            if found and (file.is_link or file.identity not in linked):
                 leaks.append(Leak(file.path, found.path))
     return sorted(leaks, key=lambda it: os.fspath(it.path))
 

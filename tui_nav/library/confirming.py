@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tui_nav.catalog.store import Catalog, Pair
 from tui_nav.checks.likeness import LIKENESS_VERSION, History, is_copy
 from tui_nav.errors import PictureError, UnreadableFileError
-from tui_nav.imaging.aligning import alignments, comparable
+from tui_nav.imaging.aligning import Decoded, alignments, comparable
 from tui_nav.imaging.files import read_file
 from tui_nav.imaging.picture import LOSSLESS, Picture
 from tui_nav.indexing.dispatch import Batch, Dispatcher
@@ -80,7 +80,7 @@ def compare_files(questions: Sequence[Question]) -> list[bool | str]:
     """Runs in a worker. Gives a verdict on each pair, or the reason why there is none."""
 
     @lru_cache(maxsize=2)  # pairs in a row often have the same first picture
-    def picture(original: Original) -> Picture:
+    def decoded(original: Original) -> Decoded:
         data, _ = read_file(original.path)
         if content_digest(data) != original.digest:
             raise UnreadableFileError("changed since it was indexed")
@@ -88,25 +88,25 @@ def compare_files(questions: Sequence[Question]) -> list[bool | str]:
 
     def answer(question: Question) -> bool | str:
         try:
-            return are_copies(*map(picture, question))
+            return are_copies(*map(decoded, question))
         except PictureError as error:
             return str(error)
 
     return list(map(answer, questions))
 
 
-def are_copies(first: Picture, second: Picture) -> bool:
-    quality = min(
-        min(it.quality, GUESSED_QUALITY)
-        if it.format != "JPEG" and it.quality < LOSSLESS
-        else it.quality
-        for it in (first, second)
-    )
-    posterized = (first.format == "GIF") != (second.format == "GIF")
+def are_copies(first: Decoded, second: Decoded) -> bool:
+    quality = min(_quality(first.picture), _quality(second.picture))
+    posterized = (first.picture.format == "GIF") != (second.picture.format == "GIF")
     return any(
-        is_copy(it.small, it.large, History(quality, posterized, it.scale, it.turned, not it.exact))
-        for it in alignments(first, second)
+        is_copy(small, large, History(quality, posterized, scale, turned, resampled))
+        for small, large, scale, turned, resampled in alignments(first, second)
     )
+
+
+def _quality(picture: Picture) -> int:
+    is_known = picture.format == "JPEG" or picture.quality == LOSSLESS
+    return picture.quality if is_known else min(picture.quality, GUESSED_QUALITY)
 
 
 def _key(question: Question) -> Pair:

@@ -30,26 +30,19 @@ class Contents:
         age = collection.files["mtime"][rows], collection.dates(rows)
         rows = rows[np.lexsort((collection.name_sizes[rows], *age, ~facts["quality"], -pixels))]
         digests = collection.files["digest"][rows].view(f"S{DIGEST_BYTES}")
-        distinct, firsts, content = np.unique(digests, return_index=True, return_inverse=True)
+        digests, firsts, content = np.unique(digests, return_index=True, return_inverse=True)
         self._by_content = rows[np.argsort(firsts[content], kind="stable")]
         order = firsts.argsort()
-        self.digests, self.counts = distinct[order], np.bincount(content)[order]
+        self.digests, self.counts = digests[order], np.bincount(content)[order]
         self._starts = self.counts.cumsum() - self.counts
         self.rows: Rows = self._by_content[self._starts]
         """One row for each content."""
 
     def files(self, content: int) -> list[File]:
-        """The files that still have this content, best first, each under one of its names."""
+        """The files that still have this content, under all their names: best first, links last."""
         start = self._starts[content]
         rows = self._by_content[start : start + self.counts[content]].tolist()
-        names: dict[tuple[int, int], list[File]] = {}
-        for file in sorted(filter(None, map(self._unchanged, rows)), key=lambda it: it.is_link):
-            names.setdefault(file.identity, []).append(file)
-        files = [
-            first._replace(has_links=any(it.is_link for it in others))
-            for first, *others in names.values()
-        ]
-        return sorted(files, key=lambda it: (it.is_link, not it.has_links))
+        return sorted(filter(None, map(self._unchanged, rows)), key=lambda it: it.is_link)
 
     def _unchanged(self, row: int) -> File | None:
         path = self.collection.path(self.collection.name(row))
@@ -63,3 +56,13 @@ class Contents:
         if now != self.collection.files[row][STATUS].item():
             return None
         return File(path, status.st_size, (status.st_dev, status.st_ino), is_link)
+
+
+def distinct(files: list[File]) -> list[File]:
+    """Each file under its first name. One with links is kept anyway, so it leads its equals."""
+    firsts: dict[tuple[int, int], File] = {}
+    for file in files:
+        first = firsts.setdefault(file.identity, file)
+        if file.is_link and file is not first:
+            firsts[file.identity] = first._replace(has_links=True)
+    return sorted(firsts.values(), key=lambda it: (it.is_link, not it.has_links))

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from tui_nav.checks.candidates import NOBODY, propose
 from tui_nav.checks.groups import Choices, Pair, follow, leading_to
-from tui_nav.descriptor import Records
+from tui_nav.descriptor import Rows
 from tui_nav.imaging.formats import FORMATS
 from tui_nav.library.confirming import Judge, Original
 from tui_nav.library.contents import Contents
@@ -28,23 +28,37 @@ MOST_ROUNDS = 12  # so that a crowd of lookalikes costs only a few comparisons e
 SERIES_SECONDS = 900
 
 
+class Lineup:
+    """Contents in one row of places: the anchors, if there are any, and then ours."""
+
+    def __init__(self, ours: Contents, theirs: Contents | None) -> None:
+        self._sides = theirs or ours, ours
+        self.anchors = len(theirs.rows) if theirs else 0
+        self._rows = np.concatenate([self._sides[0].rows[: self.anchors], ours.rows])
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def column(self, name: str, places: Rows) -> NDArray[Any]:
+        theirs, ours = (getattr(side.collection, name) for side in self._sides)
+        is_ours = places >= self.anchors
+        values = np.empty((len(places), *ours.shape[1:]), ours.dtype)
+        values[is_ours] = ours[self._rows[places[is_ours]]]
+        values[~is_ours] = theirs[self._rows[places[~is_ours]]]
+        return values
+
+    def original(self, place: int) -> Original:
+        entry = Entry(self._sides[place >= self.anchors].collection, int(self._rows[place]))
+        return Original(entry.digest, os.fsencode(entry), entry.width * entry.height)
+
+
 def near_copies(
     judge: Judge, ours: Contents, theirs: Contents | None = None
 ) -> Steps[dict[int, int]]:
-    """For each of our contents that is a copy, the better one of ours, or else one of `theirs`."""
-    sides = [theirs, ours] if theirs else [ours]
-    anchors = len(theirs.rows) if theirs else 0
-
-    def column(name: str) -> NDArray[Any]:
-        return np.concatenate([getattr(side.collection, name)[side.rows] for side in sides])
-
-    @cache
-    def original(place: int) -> Original:
-        side, content = (sides[0], place) if place < anchors else (ours, place - anchors)
-        entry = Entry(side.collection, int(side.rows[content]))
-        return Original(entry.digest, os.fsencode(entry), entry.width * entry.height)
-
-    choices = yield from _choices(column("facts"), column("miniatures"), anchors)
+    """For each of our contents that is a copy, its match in `theirs`, or else our better one."""
+    lineup = Lineup(ours, theirs)
+    anchors, original = lineup.anchors, cache(lineup.original)
+    choices = yield from _choices(lineup)
     if theirs:
         choices = leading_to(anchors, choices)
     verdicts: dict[Pair, bool] = {}
@@ -63,11 +77,14 @@ def near_copies(
     }
 
 
-def _choices(facts: Records, miniatures: NDArray[np.uint8], anchors: int) -> Steps[Choices]:
+def _choices(lineup: Lineup) -> Steps[Choices]:
+    facts = lineup.column("facts", np.arange(len(lineup)))
     # Only the first frame of an animation is ever seen, and only the preview of a raw file.
     places = np.flatnonzero(~facts["several_frames"] & (facts["format"] != FORMATS.index("RAW")))
     found = yield from _telling(
-        propose(miniatures, places, int(places.searchsorted(anchors))),
+        propose(
+            partial(lineup.column, "miniatures"), places, int(places.searchsorted(lineup.anchors))
+        ),
         lambda share: CheckProgress(int(share * len(places)), len(places), verb="checking"),
     )
     later, rank = np.nonzero(found != NOBODY)
