@@ -77,9 +77,8 @@ def report(library: Library, name: str, families: list[Family], units: list[Fami
                 hits = [other in matches for other in family if other != example]
                 found += hits
                 any_found.append(any(hits))
-        print(
-            f"  {method}, first {FIRST}: {np.mean(any_found):.1%} of searches find one, {np.mean(found):.1%} of all are found"
-        )
+        one, each = np.mean(any_found), np.mean(found)
+        print(f"  {method}, first {FIRST}: {one:.1%} of searches find one; {each:.1%} of all")
 
 
 def main() -> None:

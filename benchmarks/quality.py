@@ -43,13 +43,11 @@ def search(library: Library, queries: int) -> Iterator[str]:
 def feedback(library: Library, queries: int) -> Iterator[str]:
     examples = evenly(library, queries // 4)
     for method in METHODS[:2]:
-        found = [
+        plain, few, judged = [
             np.mean([simulated.collect(library, example, method, likes) for example in examples])
             for likes in (0, 3, None)
         ]
-        yield "{}: found on five screens {:.1f} plain, {:.1f} with three likes, {:.1f} with all judged".format(
-            method, *found
-        )
+        yield f"{method}: {plain:.1f} found plain, {few:.1f} with 3 likes, {judged:.1f} all judged"
 
 
 def pyramid(library: Library, queries: int) -> Iterator[str]:
@@ -75,7 +73,7 @@ def remembered(library: Library, parts: Sequence[str], trials: int) -> Iterator[
         screens = np.array(
             [simulated.hunt(library, eye, it, seed) for seed, it in enumerate(targets)]
         )
-        yield f"hunt: median {np.median(screens):.0f} screens, {np.mean(screens <= 30):.1%} within 30"
+        yield f"hunt: median {np.median(screens):.0f} screens, {np.mean(screens <= 30):.1%} by 30"
     for method in METHODS[:2] if "target" in parts else ():
         starts = [
             random.Random(seed).sample(paths, simulated.SCREEN) for seed in range(len(targets))

@@ -61,18 +61,15 @@ def hunt(library: Library, eye: Eye, target: Path, seed: int, most: int = 60) ->
 def seek(
     library: Library, eye: Eye, target: Path, start: Sequence[Path], method: str, rounds: int
 ) -> bool:
-    """The paper's target search: rounds of 15 actions, of which 3 are likes and 1 searches again."""
-    liked = eye.closest(target, start)
+    """The paper's target search: rounds of 15 actions, 11 to look, 3 to like and 1 to search."""
+    liked, passed = eye.closest(target, start), []
     for _ in range(rounds):
-        seen = _explore(
-            library.pyramid(library.find(liked, limit=256, method=method), method=method),
-            eye,
-            target,
-            11,
-        )
+        matches = library.find(liked, limit=256, method=method, passed_over=passed)
+        seen = _explore(library.pyramid(matches, method=method), eye, target, actions=11)
         if target in seen:
             return True
         liked = eye.closest(target, [*liked, *seen], 3)
+        passed = [path for path in dict.fromkeys(passed + seen) if path not in liked]
     return False
 
 

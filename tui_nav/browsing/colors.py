@@ -7,12 +7,13 @@ import numpy as np
 from tui_nav.browsing.listing import Listing, ordered
 from tui_nav.browsing.place import Place, Terrain
 from tui_nav.browsing.state import Order
-from tui_nav.library.collection import Collection
+from tui_nav.library.collection import Collection, Mask
 from tui_nav.library.query import Query, allowed
 from tui_nav.search.arrays import best, interleaved
 from tui_nav.search.diagram import color_distances, gray_distances
 from tui_nav.search.palettes import Wish, palette_scores
 from tui_nav.search.shades import Shade, color_name
+from tui_nav.search.tree import LIGHTNESS
 from tui_nav.text import counted
 
 VARIED = 240  # so many of the sample's first images are taken from all regions in turn
@@ -49,22 +50,31 @@ class Mostly:
     order: Order
 
     def listing(self, collection: Collection) -> Listing:
+        tree, point = collection.tree, self.place.point
         region = Terrain(collection, self.screen).region(self.place)
+        inside, key = tree.holds(region, collection.leaves), tree.key(region)
+        if self.place.on_grays and (grays := _grays(collection, region)).any():
+            inside, key = grays, key * np.array_equal(grays, inside & collection.alive)
         passing = allowed(collection, Query(filter=self.filter))
-        rows = np.flatnonzero(passing & collection.tree.holds(region, collection.leaves))
+        rows = np.flatnonzero(passing & inside)
         count, limit = counted(len(rows), "image"), None
         if not len(rows):
             rows, count, limit = np.flatnonzero(passing), "empty, showing the nearest", self.screen
-        medians, point = collection.medians[rows], self.place.point
+        medians = collection.medians[rows]
         if self.place.on_grays:
             distances = gray_distances(medians, collection.facts["tint"][rows], point.lightness)
         else:
             distances = color_distances(medians, point)
-        key = collection.tree.key(region)
         title = f"{color_name(self.place.painted())} · {count}" + f" · key {key}" * bool(key)
-        return Listing(
-            collection, title, ordered(collection, rows[best(-distances, limit)], self.order)
-        )
+        rows = ordered(collection, rows[best(-distances, limit)], self.order)
+        return Listing(collection, title, rows)
+
+
+def _grays(collection: Collection, region: int) -> Mask:
+    """The gray images as light as a region's. A faint tint scatters them over its neighbors."""
+    low, high = collection.tree.bounds(region)
+    lightness = collection.medians[:, LIGHTNESS]
+    return collection.is_gray & (lightness >= low[LIGHTNESS]) & (lightness <= high[LIGHTNESS])
 
 
 @dataclass(frozen=True)

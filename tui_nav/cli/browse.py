@@ -9,7 +9,6 @@ from tui_nav.cli.options import EVERYTHING, Graphics, Like, Null, Scope
 Start = Annotated[
     str,
     Parameter(
-        allow_leading_hyphen=True,
         help="A folder; an image, to search its folder for it; or - for a list on standard input.",
     ),
 ]

@@ -5,13 +5,7 @@ from typing import Annotated, Literal
 
 from cyclopts import Parameter
 
-Folder = Annotated[
-    str,
-    Parameter(
-        allow_leading_hyphen=True,
-        help="A folder of images, or - for a list of paths on standard input.",
-    ),
-]
+Folder = Annotated[str, Parameter(help="A folder of images, or - for a list on standard input.")]
 Like = Annotated[tuple[str, ...], Parameter(help="An example image. May be repeated.")]
 Json = Annotated[bool, Parameter(help="Print JSON.")]
 Null = Annotated[bool, Parameter(name="-0", help="End each path with a zero byte, for xargs -0.")]

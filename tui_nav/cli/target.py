@@ -69,8 +69,6 @@ def opened(folder: str, scope: Scope, *, tell_failures: bool = True) -> Iterator
 
 def named_images(folder: str) -> str | list[str]:
     """The folder itself, or the paths on standard input."""
-    if folder.startswith("-") and folder != STANDARD_INPUT and not os.path.exists(folder):
-        raise FolderError(f"unknown option {folder}. See --help.")
     if folder != STANDARD_INPUT:
         return folder
     if sys.stdin is None or sys.stdin.isatty():

@@ -1,4 +1,7 @@
-"""Histograms of color and texture, over a square of pixels."""
+"""Histograms of color and texture, for a stack of squares of pixels at once.
+
+Bins are merged as whole counts, so a picture's result never depends on the stack that it is in.
+"""
 
 from functools import cache
 
@@ -19,79 +22,96 @@ from tui_nav.color import (
 
 EDGE = 96
 
-Plane = NDArray[np.int16]
+Planes = NDArray[np.int16]  # (..., n, EDGE, EDGE)
 Codes = NDArray[np.integer]
-Shares = NDArray[np.float64]
+Counts = NDArray[np.float64]  # (n, bins)
 Weights = NDArray[np.uint8] | None  # each pixel's alpha; None where all are opaque
 
 
-def color_histograms(rgb: Plane, weights: Weights) -> tuple[list[Shares], Shares]:
-    """The color blocks of `look`, and the RGB histogram. `rgb` is (3, EDGE, EDGE)."""
+def color_histograms(rgb: Planes, weights: Weights) -> tuple[list[Counts], Counts]:
+    """The color blocks of `look`, and the RGB histogram, as shares. `rgb` has three planes."""
     red, green, blue = rgb >> 2
-    cube_places = (red << 6 | green).astype(np.intp) << 6 | blue
-    zoned = histogram(_lab_bins().take(cube_places) + _ZONES, 6 * LAB_BINS, weights)
-    by_zone = zoned.reshape(3, 2, LAB_BINS)
-    coarse = by_zone @ _COARSEN
-    blocks = [by_zone.sum((0, 1)), coarse.sum(1).ravel() * 3, coarse[:, 1].sum(0) * 4]
-    red, green, blue = rgb * RGB_STEPS >> 8
-    return blocks, histogram((red * RGB_STEPS + green) * RGB_STEPS + blue, RGB_BINS, weights)
-
-
-def texture_histograms(gray: Plane, rg: Plane, by: Plane) -> list[Shares]:
-    """The texture blocks of `look`, from three (EDGE, EDGE) planes."""
-    halved = _halve(np.stack([gray, rg, by]))
-    half_slopes = _squared_slopes(halved)
-    color_steps = _steps(half_slopes[1:], (1.5, 4, 10, 24))
-    color_edges = (color_steps[0] * 5 + color_steps[1]) * 3 + _steps(half_slopes[0], (8, 30))
-    edges = (gray[1:-1, 1:-1] >> 5) * 6 + _steps(_squared_slopes(gray), (3, 8, 18, 40, 80))
-    fine, *strong = _patterns(gray[None], (0, 3, 12))
-    coarse, *colored = _patterns(halved, (12, 2, 2))
-    return [
-        histogram(color_edges, 75),
-        (np.stack(colored) @ _BY_ARC_LENGTH).ravel(),
-        histogram(edges, 48),
-        fine @ _BY_ARC,
-        (np.stack(strong) @ _BY_ARC_LENGTH).ravel(),
-        coarse @ _BY_ARC,
+    cube_places = (red << 6 | green).astype(np.int32) << 6 | blue
+    zoned = counts(_lab_bins().take(cube_places) + _ZONES, 6 * LAB_BINS, weights)
+    total = zoned.sum(axis=1, keepdims=True)
+    coarse = (zoned.reshape(-1, LAB_BINS) @ _COARSEN).reshape(len(zoned), 3, 2, -1)
+    blocks = [
+        zoned.reshape(-1, 6, LAB_BINS).sum(axis=1) / total,
+        coarse.sum(axis=2).reshape(len(zoned), -1) * 3 / total,
+        coarse[:, :, 1].sum(axis=1) * 4 / total,
     ]
+    red, green, blue = rgb * RGB_STEPS >> 8
+    return blocks, counts((red * RGB_STEPS + green) * RGB_STEPS + blue, RGB_BINS, weights) / total
 
 
-def histogram(codes: Codes, bins: int, weights: Weights = None) -> Shares:
-    counts = np.bincount(codes.ravel(), None if weights is None else weights.ravel(), bins)
-    return counts / (codes.size if weights is None else counts.sum())
+def texture_histograms(gray: Planes, rg: Planes, by: Planes) -> list[Counts]:
+    """The texture blocks of `look`, as shares."""
+    half_gray, half_rg, half_by = map(_halve, (gray, rg, by))
+    rg_steps, by_steps = (_edge_steps(it, (1.5, 4, 10, 24)) for it in (half_rg, half_by))
+    color_edges = (rg_steps * 5 + by_steps) * 3 + _edge_steps(half_gray, (8, 30))
+    edges = (gray >> 5).astype(np.uint8) * 6 + _edge_steps(gray, (3, 8, 18, 40, 80))
+    blocks = [
+        [counts(color_edges[_INNER], 75)],
+        [_patterns(it, 2) @ _BY_ARC_LENGTH for it in (half_rg, half_by)],
+        [counts(edges[_INNER], 48)],
+        [_patterns(gray, 0) @ _BY_ARC],
+        [_patterns(gray, margin) @ _BY_ARC_LENGTH for margin in (3, 12)],
+        [_patterns(half_gray, 12) @ _BY_ARC],
+    ]
+    return [np.hstack(parts) / parts[0].sum(axis=1, keepdims=True) for parts in blocks]
 
 
-def _halve(planes: Plane) -> Plane:
+def counts(codes: Codes, bins: int, weights: Weights = None) -> Counts:
+    """One histogram for each square of codes."""
+    histograms = np.empty((len(codes), bins))
+    for place, square in enumerate(codes):
+        alpha = None if weights is None else weights[place].ravel()
+        histograms[place] = np.bincount(square.ravel(), alpha, bins)
+    return histograms
+
+
+def _halve(planes: Planes) -> Planes:
     rows = planes[:, ::2] + planes[:, 1::2]
     return np.asarray((rows[:, :, ::2] + rows[:, :, 1::2] + 2) >> 2)
 
 
-def _squared_slopes(planes: Plane) -> NDArray[np.float32]:
-    across = (planes[..., 1:-1, 2:] - planes[..., 1:-1, :-2]).astype(np.float32)
-    down = (planes[..., 2:, 1:-1] - planes[..., :-2, 1:-1]).astype(np.float32)
-    return across * across + down * down
+def _shifted(planes: Planes, right: int, down: int) -> Planes:
+    """Each pixel's neighbor, for all pixels but the first and last few of the stack.
 
-
-def _steps(squared_slopes: NDArray[np.float32], edges: tuple[float, ...]) -> NDArray[np.uint8]:
-    steps = np.zeros(squared_slopes.shape, np.uint8)
-    for edge in edges:
-        steps += (squared_slopes > edge * edge).view(np.uint8)
-    return steps
-
-
-def _patterns(planes: Plane, margins: tuple[int, ...]) -> list[Shares]:
-    """Local binary patterns: which of a pixel's 8 neighbors exceed it by more than a margin."""
+    In a flattened stack a neighbor lies at one fixed distance, so the slice is contiguous and
+    fast. The border of each square gets wrong neighbors, and is left out by `_INNER`.
+    """
     edge = planes.shape[-1]
-    # In a flattened plane each neighbor lies at one fixed distance, so slices stay contiguous.
-    flat = planes.reshape(len(planes), -1)
-    first, last = edge + 1, edge * edge - edge - 1
-    centers = flat[:, first:last] + np.array(margins, np.int16)[:, None]
-    codes = np.zeros((len(margins), edge * (edge - 2)), np.uint8)
-    inner = codes[:, :-2]
-    for step in (-edge - 1, -edge, -edge + 1, 1, edge + 1, edge, edge - 1, -1):
-        inner += inner
-        inner += (flat[:, first + step : last + step] > centers).view(np.uint8)
-    return [histogram(plane.reshape(-1, edge)[:, :-2], 256) for plane in codes]
+    start = edge + 1 + down * edge + right
+    return planes.ravel()[start : start + planes.size - 2 * (edge + 1)]
+
+
+def _blank_codes(planes: Planes) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
+    """A code for each pixel, and a view of those that `_shifted` covers."""
+    codes, margin = np.zeros(planes.shape, np.uint8), planes.shape[-1] + 1
+    return codes, codes.ravel()[margin:-margin]
+
+
+def _edge_steps(planes: Planes, slopes: tuple[float, ...]) -> NDArray[np.uint8]:
+    """How many of these slopes each pixel's gradient exceeds."""
+    # No step is beyond 127, so clipping there changes nothing and keeps the squares in 16 bits.
+    across = (_shifted(planes, 1, 0) - _shifted(planes, -1, 0)).clip(-127, 127)
+    down = (_shifted(planes, 0, 1) - _shifted(planes, 0, -1)).clip(-127, 127)
+    squared = across * across + down * down
+    codes, steps = _blank_codes(planes)
+    for slope in slopes:
+        steps += (squared > int(slope * slope)).view(np.uint8)
+    return codes
+
+
+def _patterns(planes: Planes, margin: int) -> Counts:
+    """Local binary patterns: which of a pixel's 8 neighbors exceed it by more than a margin."""
+    raised = _shifted(planes, 0, 0) + margin
+    codes, bits = _blank_codes(planes)
+    for neighbor in ((-1, -1), (0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0)):
+        bits += bits
+        bits += (_shifted(planes, *neighbor) > raised).view(np.uint8)
+    return counts(codes[_INNER], 256)
 
 
 @cache
@@ -99,7 +119,7 @@ def _lab_bins() -> NDArray[np.uint8]:
     return lab_bin(color_cube(64))
 
 
-def _zones() -> Plane:
+def _zones() -> Planes:
     """Each pixel's first bin: three horizontal bands, each outside or inside the center."""
     places = np.arange(EDGE)
     central = (places >= EDGE // 4) & (places < EDGE * 3 // 4)
@@ -107,7 +127,7 @@ def _zones() -> Plane:
     return (zones * LAB_BINS).astype(np.int16)
 
 
-def _merging(groups: Codes) -> Shares:
+def _merging(groups: Codes) -> Counts:
     """The matrix that adds up a histogram's bins by group."""
     return np.eye(groups.max() + 1)[groups]
 
@@ -119,6 +139,7 @@ def _coarse_colors() -> Codes:
     return np.concatenate([colored, 48 + np.arange(GRAYS) // 2])
 
 
+_INNER = np.s_[:, 1:-1, 1:-1]
 _ZONES = _zones()
 _COARSEN = _merging(_coarse_colors())
 

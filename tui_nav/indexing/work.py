@@ -1,13 +1,19 @@
 """What a worker does with a file. It keeps no state and never touches the catalog."""
 
+from __future__ import annotations
+
 import hashlib
 from collections.abc import Sequence
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from tui_nav.errors import BrokenPictureError, MissingExtraError, PictureError
 from tui_nav.imaging.files import read_file
 from tui_nav.indexing.files import DIGEST_BYTES
+
+# Pillow is imported where it is used: the process that hands out the work does without it.
+if TYPE_CHECKING:
+    from tui_nav.imaging.describe import Sketch
 
 
 class Step(Enum):
@@ -32,35 +38,34 @@ def content_digest(data: bytes) -> bytes:
 
 
 def work_on(step: Step, paths: Sequence[bytes]) -> list[Outcome]:
-    return [_attempt(step, path) for path in paths]
-
-
-def _attempt(step: Step, path: bytes) -> Outcome:
-    try:
-        if step is Step.GLANCE:
-            return _glance(path)
-        data, _ = read_file(path)
-        hashed = Outcome(content_digest(data), len(data))
-        return hashed if step is Step.HASH else _decode(data, hashed)
-    except MissingExtraError as error:
-        return Outcome(extra=error.extra)
-    except PictureError as error:
-        return Outcome(reason=str(error))
-
-
-def _decode(data: bytes, hashed: Outcome) -> Outcome:
-    from tui_nav.imaging.describe import describe_content
-
-    try:
-        descriptor, thumbnail = describe_content(data)
-    except BrokenPictureError as error:
-        return hashed._replace(reason=str(error))
-    return hashed._replace(descriptor=descriptor, thumbnail=thumbnail)
-
-
-def _glance(path: bytes) -> Outcome:
     from tui_nav.imaging.describe import describe
+
+    attempts = [_attempt(step, path) for path in paths]
+    descriptors = iter(describe([sketched for _, sketched in attempts if sketched]))
+    return [
+        outcome._replace(descriptor=next(descriptors).tobytes()) if sketched else outcome
+        for outcome, sketched in attempts
+    ]
+
+
+def _attempt(step: Step, path: bytes) -> tuple[Outcome, Sketch | None]:
+    from tui_nav.imaging.describe import sketch, sketch_content
     from tui_nav.imaging.preview import HEAD_BYTES, embedded_preview
 
-    preview = embedded_preview(read_file(path, HEAD_BYTES)[0])
-    return Outcome(descriptor=describe(preview) if preview else None)
+    outcome = Outcome()
+    try:
+        if step is Step.GLANCE:
+            preview = embedded_preview(read_file(path, HEAD_BYTES)[0])
+            return outcome, sketch(preview) if preview else None
+        data, _ = read_file(path)
+        outcome = Outcome(content_digest(data), len(data))
+        if step is Step.HASH:
+            return outcome, None
+        sketched, thumbnail = sketch_content(data)
+    except MissingExtraError as error:
+        return Outcome(extra=error.extra), None
+    except BrokenPictureError as error:
+        return outcome._replace(reason=str(error)), None
+    except PictureError as error:
+        return Outcome(reason=str(error)), None
+    return outcome._replace(thumbnail=thumbnail), sketched

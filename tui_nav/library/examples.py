@@ -62,7 +62,7 @@ def _describe(path: Path) -> tuple[bytes, bytes]:
 
 @lru_cache(maxsize=256)
 def _describe_version(path: Path, ctime: int) -> tuple[bytes, bytes]:
-    from tui_nav.imaging.describe import describe_content
+    from tui_nav.imaging.describe import describe, sketch_content
 
     data, _ = read_file(path)
-    return content_digest(data), describe_content(data)[0]
+    return content_digest(data), describe([sketch_content(data)[0]]).tobytes()

@@ -4,6 +4,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
+from dataclasses import replace
 
 import numpy as np
 
@@ -139,6 +140,11 @@ class Refresh:
             return records
 
         changes = self._changes(Files.join([indexer.files[indexer.described], glanced]))
+        if self._last:  # a changed file stays in view as it was, until it has been read again
+            last = self._last.collection
+            waiting = np.setdiff1d(indexer.files.records["id"], changes.arrived.records["id"])
+            stays = last.alive & np.isin(last.files["id"], waiting)
+            changes = replace(changes, kept=changes.kept | stays)
         return self._shelf.revise(self._last, changes, descriptors_of, keep=False).collection
 
 

@@ -11,13 +11,13 @@ from tui_nav.descriptor import LOOK_BLOCKS, Floats
 from tui_nav.search.arrays import best, by_chunks, normalized
 
 DIMENSIONS = 96
-WHITENING = 0.17  # keeps the first few components from drowning the rest
+WHITENING = 0.22  # keeps the first few components from drowning the rest
 # A block that hardly varies, such as color in a gray archive, is not blown up into noise.
 LEAST_BLOCK_VARIANCE = 4000.0
 
 KERNEL_SHARPNESS = 2.5
-RIDGE = 0.3
-PASSED_OVER_RIDGE = 3.0  # not choosing an image says less than rejecting it
+RIDGE = 0.2
+PASSED_OVER_RIDGE = 6.0  # not choosing an image says less than rejecting it
 SHORTLIST = 20_000
 
 

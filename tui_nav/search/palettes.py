@@ -28,14 +28,14 @@ _SOFT = (0.15, 0.6)
 
 # A picture has a mood if it fits any one of the mood's palettes.
 MOODS: dict[str, Sequence[Palette]] = {
-    "warm": [[Wish(Shade((-10, 48), (0.45, 1), (0.5, 1)))]],
+    "warm": [[Wish(Shade((-10, 46), (0.62, 1), (0.62, 1)))]],
     "cold": [
         [
             Wish(Shade((185, 235), (0.15, 0.8), (0.45, 1))),
             Wish(Shade((185, 235), (0, 0.2), (0.8, 1))),
         ]
     ],
-    "dark": [[Wish(Shade(value=(0, 0.22)))]],
+    "dark": [[Wish(Shade(value=(0, 0.33)))]],
     "bright": [[Wish(Shade(saturation=(0, 0.6), value=(0.84, 1)))]],
     "vivid": [[Wish(Shade(saturation=(0.68, 1), value=(0.6, 1)))]],
     "muted": [[Wish(Shade(saturation=(0.13, 0.3), value=(0.35, 0.75)))]],
@@ -51,9 +51,9 @@ MOODS: dict[str, Sequence[Palette]] = {
     ],
     "autumn": [
         [
-            Wish(Shade((8, 30), (0.55, 1), (0.35, 0.85))),
-            Wish(Shade((36, 54), (0.55, 1), (0.5, 0.95))),
-            Wish(Shade((30, 90), (0.35, 1), (0.18, 0.45)), 0.25),
+            Wish(Shade((6, 24), (0.65, 1), (0.4, 0.85))),
+            Wish(Shade((36, 50), (0.65, 1), (0.6, 0.95))),
+            Wish(Shade((58, 95), (0.4, 1), (0.2, 0.5)), 0.2),
         ]
     ],
 }

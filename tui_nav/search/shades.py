@@ -54,15 +54,15 @@ class Shade:
         hsv, bins = _samples()
         sizes = np.bincount(bins, minlength=LAB_BINS)
         weights = np.bincount(bins, self.holds(hsv), LAB_BINS) / np.maximum(sizes, 1)
-        # Bins are coarse: one that is well inside the shade counts in full.
-        return np.asarray(np.minimum(weights / (0.8 * weights.max()), 1), np.float32)
+        # Bins are coarse: one well inside the shade counts in full, and one at its fringe hardly.
+        return np.asarray(np.minimum(weights / (0.8 * weights.max()), 1) ** 1.6, np.float32)
 
 
 GRAY = (0, 0.1)
 NAMED_SHADES = {
     "red": Shade((-14, 8), (0.62, 1), (0.38, 1)),
     "orange": Shade((18, 38), (0.6, 1), (0.7, 1)),
-    "yellow": Shade((46, 64), (0.45, 1), (0.72, 1)),
+    "yellow": Shade((47, 64), (0.55, 1), (0.78, 1)),
     "green": Shade((70, 160), (0.2, 1), (0.18, 1)),
     "teal": Shade((165, 192), (0.35, 1), (0.25, 0.7)),
     "cyan": Shade((168, 194), (0.3, 1), (0.7, 1)),

@@ -1,0 +1,218 @@
+import contextlib
+import json
+import os
+import random
+import resource
+import signal
+import sqlite3
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+
+from tests.photos import contents, fill, index, save
+from tui_nav import Library
+from tui_nav.catalog import schema
+from tui_nav.catalog.location import cache_folder
+from tui_nav.indexing import indexer, work, workers
+
+TUI_NAV = [sys.executable, "-m", "tui_nav"]
+KILLS = int(os.environ.get("KILLS", "3"))
+
+
+@pytest.fixture(scope="module")
+def many(tmp_path_factory):
+    return fill(tmp_path_factory.mktemp("many"), each=400)
+
+
+def start(*arguments, **options):
+    return subprocess.Popen(
+        [*TUI_NAV, *map(str, arguments)],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        **options,
+    )
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not (result := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+    return result
+
+
+def is_gone(process):
+    with contextlib.suppress(psutil.NoSuchProcess):
+        return process.status() == psutil.STATUS_ZOMBIE
+    return True
+
+
+def working_children(run):
+    children = psutil.Process(run.pid).children(recursive=True)
+    return children if any(child.nice() > os.nice(0) for child in children) else []
+
+
+def indexed_contents(folder):
+    with Library.open(folder) as library:
+        library.index()
+        return contents(library)
+
+
+def test_after_a_kill_at_any_moment_the_next_run_finishes_the_job(many, tmp_path, monkeypatch):
+    started = time.monotonic()
+    start("index", many).communicate()
+    duration, chance = time.monotonic() - started, random.Random(0)
+    expected = indexed_contents(many)
+    for trial in range(KILLS):
+        monkeypatch.setenv("TUI_NAV_CACHE", str(tmp_path / str(trial)))
+        with start("index", many) as run:
+            time.sleep(chance.uniform(0.05, 1) * duration)
+            run.kill()
+        assert indexed_contents(many) == expected
+
+
+@pytest.mark.parametrize(
+    ("number", "status"), [(signal.SIGINT, 130), (signal.SIGHUP, 129), (signal.SIGKILL, -9)]
+)
+def test_a_signal_leaves_no_worker_and_no_traceback(many, number, status):
+    run = start("index", many, "--jobs", 1)
+    children = wait_until(lambda: working_children(run))
+    run.send_signal(number)
+    _, errors = run.communicate()
+    assert run.returncode == status
+    assert "Traceback" not in errors
+    wait_until(lambda: all(map(is_gone, children)))
+
+
+def test_stopping_keeps_the_work_that_is_done(many):
+    with Library.open(many) as library, contextlib.closing(library.indexing(jobs=1)) as steps:
+        done = next(step.done for step in steps if step.total and step.done > 100)
+    assert index(many).decoded == 1600 - done
+
+
+def test_two_runs_at_once_are_both_right(many):
+    runs = [
+        start("index", many, "--json"),
+        start("index", many, "--json"),
+        start("find", many / "red"),
+    ]
+    (first, _), (second, _), (found, _) = outputs = [run.communicate() for run in runs]
+    assert [errors for _, errors in outputs] == [""] * 3
+    assert json.loads(first)["images"] == json.loads(second)["images"] == 1600
+    assert len(found.splitlines()) == 400
+    assert index(many).decoded == 0
+
+
+def treacherous(step, paths):
+    """Stands in for the work on files, with a decoder that crashes on one and hangs on another."""
+    if any(b"crash" in path for path in paths):
+        os.kill(os.getpid(), signal.SIGKILL)
+    if any(b"hang" in os.path.basename(path) for path in paths):
+        time.sleep(60)
+    return work.work_on(step, paths)
+
+
+def test_a_decoder_that_dies_or_stalls_fails_that_file_alone_and_only_for_now(photos, monkeypatch):
+    save(photos / "red/crash.png", seed=1)
+    save(photos / "blue/hang.png", seed=2)
+    with monkeypatch.context() as patch:
+        patch.setattr(indexer, "work_on", treacherous)
+        patch.setattr(workers, "TASK_SECONDS", 3)
+        report = index(photos, jobs=2)
+    reasons = {failure.path.name: failure.reason for failure in report.failed}
+    assert report.images == 24
+    assert "crashed" in reasons["crash.png"]
+    assert "seconds" in reasons["hang.png"]
+    assert index(photos).images == 26
+
+
+def test_a_file_that_vanishes_before_it_is_read_is_reported(photos):
+    with Library.open(photos) as library:
+        steps = library.indexing()
+        next(steps)
+        (photos / "red/red0.png").unlink()
+        *_, last = steps
+    assert (last.report.images, last.report.failed[0].reason) == (23, "no such file")
+
+
+@pytest.mark.parametrize("limit", [4096, 90_000, 200_000])
+def test_a_full_disk_gives_one_line_and_the_next_run_recovers(photos, limit):
+    run = start(
+        "index",
+        photos,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)),
+    )
+    _, errors = run.communicate()
+    assert run.returncode == 2
+    assert errors.startswith("tui-nav: cannot write the catalog")
+    assert errors.count("\n") == 1
+    assert not list(cache_folder().rglob("*.part"))
+    assert index(photos).images == 24
+
+
+def test_a_cache_that_cannot_be_made_gives_one_line(photos, command, monkeypatch):
+    monkeypatch.setenv("TUI_NAV_CACHE", str(photos / "red/red0.png/cache"))
+    result = command("find", photos)
+    assert (result.status, result.err.count("\n")) == (2, 1)
+    assert "TUI_NAV_CACHE" in result.err
+
+
+@pytest.mark.parametrize("pattern", ["*.sqlite", "*.snapshot", "*.*"])
+@pytest.mark.parametrize("damage", ["cut", "scribble", "empty"])
+def test_a_damaged_cache_is_rebuilt(photos, pattern, damage):
+    expected = indexed_contents(photos)
+    for path in cache_folder().rglob(pattern):
+        data = path.read_bytes()
+        scribbled = data[:8192] + random.Random(0).randbytes(40_000) + data[48_192:]
+        path.write_bytes(
+            {"cut": data[: len(data) // 2], "scribble": scribbled, "empty": b""}[damage]
+        )
+    assert indexed_contents(photos) == expected
+
+
+def test_an_older_catalog_is_migrated(photos, monkeypatch):
+    index(photos)
+    monkeypatch.setattr(
+        "tui_nav.catalog.database.MIGRATIONS", [*schema.MIGRATIONS, ("CREATE TABLE later (x)",)]
+    )
+    assert index(photos).decoded == 0
+    with contextlib.closing(sqlite3.connect(cache_folder() / "catalog.sqlite")) as db:
+        assert db.execute("SELECT * FROM later").fetchall() == []
+
+
+def test_a_newer_catalog_is_left_untouched(photos, command):
+    index(photos)
+    path = cache_folder() / "catalog.sqlite"
+    with contextlib.closing(sqlite3.connect(path)) as db:
+        assert db.execute("PRAGMA journal_mode").fetchone() != ("wal",)  # a home may be on NFS
+        db.execute("PRAGMA user_version = 99")
+    before = path.read_bytes()
+    result = command("find", photos)
+    assert (result.status, "newer" in result.err) == (2, True)
+    assert path.read_bytes() == before
+
+
+def test_a_cluster_does_the_same_work_though_a_worker_is_killed(many, tmp_path, monkeypatch):
+    distributed = pytest.importorskip("distributed")
+    expected = indexed_contents(many)
+    monkeypatch.setenv("TUI_NAV_CACHE", str(tmp_path / "cache"))
+    options = {
+        "n_workers": 2,
+        "threads_per_worker": 1,
+        "host": "127.0.0.1",
+        "dashboard_address": None,
+    }
+    with distributed.LocalCluster(**options) as cluster, Library.open(many) as library:
+        victims = [cluster.workers[0].pid]
+
+        def kill_midway(progress):
+            if progress.total and progress.done > 300 and victims:
+                os.kill(victims.pop(), signal.SIGKILL)
+
+        report = library.index(scheduler=cluster.scheduler_address, on_progress=kill_midway)
+        assert (report.failed, victims) == ([], [])
+        assert contents(library) == expected

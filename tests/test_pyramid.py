@@ -1,0 +1,74 @@
+import numpy as np
+import pytest
+
+from tui_nav import TuiNavError
+from tui_nav.search.arrays import normalized
+from tui_nav.search.pyramid import Group
+
+
+def leaves(group):
+    if not group.children:
+        return [group.medoid]
+    assert 2 <= len(group.children) <= 4
+    below = [row for child in group.children for row in leaves(child)]
+    assert group.medoid in below
+    return below
+
+
+def depth(node):
+    return 1 + max(map(depth, node.children)) if node.children else 0
+
+
+def pyramid(vectors):
+    return Group(np.arange(len(vectors)), normalized(vectors.astype(np.float32)).__getitem__)
+
+
+@pytest.mark.parametrize("count", [1, 2, 3, 4, 5, 7, 17, 64, 100, 257, 1500])
+@pytest.mark.parametrize("distinct", [1, 3, 10_000])
+def test_every_match_is_reached_once_however_many_and_however_alike(count, distinct):
+    random = np.random.default_rng(count)
+    vectors = random.normal(size=(distinct, 8))[random.integers(0, distinct, count)]
+    top = pyramid(vectors)
+    assert sorted(leaves(top)) == list(range(count))
+    assert depth(top) <= np.log(count) / np.log(4) + 2
+
+
+def test_256_matches_make_four_even_levels(samples):
+    top = samples.pyramid(samples.find(colors=["blue"], limit=256))
+    assert [child.size for child in top.children] == [64] * 4
+    assert {part.size for child in top.children for part in child.children} == {16}
+    assert depth(top) == 4
+
+
+def test_groups_hold_similar_images_and_are_shown_by_their_medoid():
+    random = np.random.default_rng(0)
+    kinds = random.permutation(64) % 4
+    vectors = normalized((np.eye(8)[kinds] + random.normal(0, 0.1, (64, 8))).astype(np.float32))
+    for group in pyramid(vectors).children:
+        assert len(set(kinds[group.rows])) == 1
+        similarity = (vectors[group.rows] @ vectors[group.rows].T).sum(axis=1)
+        assert group.medoid == group.rows[similarity.argmax()]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_similar_images_touch_across_group_borders_too(seed):
+    """Points of a 4×4 lattice, shuffled, must come out as that lattice."""
+    lattice = np.array([(x + x // 2, y + y // 2, 30) for x in range(4) for y in range(4)], float)
+    points = np.random.default_rng(seed).permutation(lattice) * (1, 1.1, 1)
+    screen = np.zeros((4, 4, 3))
+    for place, group in enumerate(pyramid(points).children):
+        for corner, part in enumerate(group.children):
+            screen[place // 2 * 2 + corner // 2, place % 2 * 2 + corner % 2] = points[part.medoid]
+    for axis in (0, 1):
+        assert np.abs(np.diff(screen, axis=axis)).sum(axis=2).max() < 2.3
+
+
+def test_without_matches_the_pyramid_surveys_the_library(samples):
+    assert sorted(samples.pyramid().paths) == sorted(it.path for it in samples.find(limit=None))
+
+
+def test_a_pyramid_needs_images_of_the_library(samples):
+    with pytest.raises(TuiNavError, match="at least one"):
+        samples.pyramid([])
+    with pytest.raises(TuiNavError, match="not in this library"):
+        samples.pyramid(["elsewhere.jpg"])

@@ -1,0 +1,294 @@
+"""The screens, through Textual's Pilot."""
+
+import asyncio
+import os
+import random
+import shutil
+from contextlib import asynccontextmanager
+
+import pytest
+
+from tests.photos import fill, picture, save
+from tui_nav import Library
+from tui_nav.cli.screens import start_browser
+from tui_nav.graphics.terminal import Terminal
+from tui_nav.tui.app import NavApp
+from tui_nav.tui.keys import KEYS
+
+
+class User:
+    def __init__(self, pilot):
+        self.pilot, self.app, self.main = pilot, pilot.app, pilot.app.main
+
+    @property
+    def sight(self):
+        return self.main.sight
+
+    @property
+    def shown(self):
+        return [item.path for line in self.sight.images.lines for _, item in line]
+
+    @property
+    def folders(self):
+        return [path.parent.name for path in self.shown]
+
+    @property
+    def current(self):
+        return self.sight.item.path
+
+    @property
+    def text(self):
+        return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
+
+    async def press(self, keys):
+        await self.pilot.press(*keys.split())
+
+    async def answer(self, key, text):
+        await self.pilot.press(key, "ctrl+u", *text, "enter")
+
+    async def until(self, condition):
+        async with asyncio.timeout(60):
+            while not condition():
+                await self.pilot.pause(0.02)
+
+    async def sees(self, text):
+        await self.until(lambda: text in self.text)
+
+
+@asynccontextmanager
+async def browsing(library, size=(120, 36), refresh=False, **options):
+    app = NavApp(Terminal(), library, start_browser(library, **options), refresh=refresh)
+    async with app.run_test(size=size) as pilot:
+        user = User(pilot)
+        await user.until(lambda: user.sight)
+        await pilot.pause()
+        yield user
+
+
+async def test_arrows_on_the_diagram_lead_to_sunsets_and_s_to_more_of_them(samples):
+    async with browsing(samples, size=(80, 24)) as user:
+        assert len(set(user.folders)) >= 5
+        await user.press("right right right right right up up up up")
+        assert "sunsets" in user.folders
+        await user.sees("· key 11")
+        await user.press("enter" + " l" * user.folders.index("sunsets") + " s p")
+        assert user.folders[:6].count("sunsets") >= 2
+
+
+async def test_wider_and_narrower_walk_the_tree_and_t_finds_an_image_in_it(samples):
+    async with browsing(samples) as user:
+        image = samples.find(filter=user.current.relative_to(samples.root).as_posix())[0]
+        await user.press("t")
+        assert user.current == image.path
+        for key in (image.key, image.key[:-1]):
+            assert user.sight.images.title.endswith(f"key {key}")
+            assert user.sight.images.count == len(samples.find(region=key, limit=None))
+            await user.press("[")
+        await user.press("] ]")
+        assert user.sight.images.title.endswith(f"key {image.key}")
+
+
+@pytest.mark.parametrize("tint", [(0, 0, 0), (9, 0, -14)])
+async def test_every_region_of_a_gray_or_sepia_archive_can_be_reached(tmp_path, tint):
+    for level in range(20, 230, 2):
+        picture(tuple(level + part for part in tint), noise=0).save(tmp_path / f"{level}.png")
+    with Library.open(tmp_path) as library:
+        library.index()
+        async with browsing(library, size=(160, 48)) as user:
+            await user.press("t" + " H" * 8)
+            seen = set()
+            for _ in range(8):
+                seen.update(user.shown)
+                await user.press("L")
+            assert len(seen) == len(library)
+
+
+async def test_the_strip_leads_from_black_to_white(samples):
+    async with browsing(samples, size=(80, 24)) as user:
+        await user.press("j " * 6 + "h " * 5)
+        dark = bytes.fromhex(user.sight.item.entry.color[1:])
+        await user.press("l " * 10)
+        light = bytes.fromhex(user.sight.item.entry.color[1:])
+        assert max(dark) < 70 < 190 < min(light)
+        assert max(max(color) - min(color) for color in (dark, light)) < 6
+
+
+async def test_contains_finds_an_accent_that_the_median_ignores(photos):
+    street = picture((120, 120, 120), size=(100, 100), noise=2)
+    street.paste((250, 20, 250), (0, 0, 30, 30))
+    street.save(photos / "car.png")
+    with Library.open(photos) as library:
+        library.index()
+        async with browsing(library, size=(80, 24)) as user:
+            await user.press("l l l l l j j j j a")
+            assert user.current.name == "car.png"
+
+
+async def test_feedback_searches_again_and_escape_steps_back(library):
+    async with browsing(library) as user:
+        await user.answer("c", "red")
+        first = user.current
+        await user.press("s p p")
+        assert user.sight.state.relevance.liked == (first,)
+        before, second = user.shown, user.current
+        await user.press("f G n r")
+        assert second not in user.shown
+        await user.sees("like 2 images")
+        await user.press("tab f")
+        assert user.sight.state.relevance.liked == (first,)
+        await user.press("escape g")
+        assert user.shown == before
+        await user.press("escape")
+        await user.sees("red · 24 images")
+
+
+async def test_the_pyramid_goes_down_to_single_images_and_back_up(samples):
+    async with browsing(samples) as user:
+        await user.press("2")
+        top = user.shown
+        await user.sees("the whole library · 302")
+        await user.press("l j")
+        representative = user.current
+        while not user.sight.zoom:
+            await user.press("enter")
+        assert len(user.sight.state.trail) >= 2
+        await user.press("escape" + " [" * 4)
+        assert (user.shown, representative in top) == (top, True)
+
+
+async def test_a_hunt_keeps_its_picks_and_can_be_undone(samples):
+    async with browsing(samples) as user:
+        await user.press("3 l")
+        first, pick = user.shown, user.current
+        await user.press("enter")
+        second = user.shown
+        await user.press("x")
+        assert not set(user.shown) & {*first, *second}
+        await user.press("tab space tab escape escape")
+        assert (user.shown, user.current, list(user.sight.state.marks)) == (first, pick, [pick])
+
+
+async def test_the_filter_narrows_every_view_and_a_mistake_keeps_the_prompt_open(library):
+    async with browsing(library) as user:
+        await user.answer("/", "date:x")
+        await user.sees("is no date")
+        await user.pilot.press("ctrl+u", *"green", "enter")
+        for keys in ("1", "right", "2", "p", "3"):
+            await user.press(keys)
+            assert set(user.folders) == {"green"}
+        await user.answer("/", "zebra")
+        await user.sees("No image passes the filter")
+        await user.press("escape escape")
+        assert len(set(user.folders)) > 1
+
+
+async def test_marks_ranges_unmarking_and_copying(library):
+    async with browsing(library) as user:
+        await user.press("o enter space l l v l l v")
+        marked = [user.shown[place] for place in (0, 2, 3, 4)]
+        await user.sees("4 marked")
+        await user.press("u")
+        await user.sees("0 marked")
+        await user.press("escape M y")
+        assert user.shown == marked
+        assert user.app.clipboard.splitlines() == list(map(str, marked))
+        await user.press("q")
+    assert user.app.return_value == marked
+
+
+async def test_the_viewer_steps_zooms_and_names_a_file_that_is_gone(library, photos):
+    async with browsing(library) as user:
+        await user.press("o i l")
+        assert user.current == user.shown[1]
+        await user.sees("PNG")
+        await user.press("+ l")
+        assert (user.current, user.sight.zoom.across > 0.5) == (user.shown[1], True)
+        user.shown[2].unlink()
+        await user.press("pagedown")
+        await user.sees("no such file")
+
+
+async def test_the_mouse_chooses_views_colors_and_images(library):
+    async with browsing(library) as user:
+        await user.pilot.click(user.main.color_map, offset=(28, 1))
+        assert user.folders[0] in ("red", "yellow")
+        await user.pilot.click(user.main.grid, offset=(30, 3), button=3)
+        assert list(user.sight.state.marks) == [user.shown[1]]
+        await user.pilot.click(offset=(105, 0))
+        await user.sees("pick the closest")
+
+
+async def test_the_check_view_marks_spare_copies_but_never_the_best(samples):
+    async with browsing(samples) as user:
+        await user.press("4")
+        await user.sees("Near duplicates")
+        await user.press("D")
+        exact = set(user.sight.state.marks)
+        assert exact == set(samples.check().at_fault("exact"))
+        assert len(exact) == 3
+        await user.press("j enter d")
+        assert set(user.sight.state.marks) - exact == {user.shown[1]}
+
+
+async def test_arriving_images_never_move_what_is_on_screen(tmp_path):
+    with Library.open(fill(tmp_path, each=10)) as library:
+        library.index()
+        fill(tmp_path, each=200)
+        async with browsing(library, refresh=True) as user:
+            await user.press("enter l")
+            before = user.shown, user.current
+            await user.sees("800 images")
+            assert (user.shown, user.current) == before
+
+
+async def test_a_search_that_was_asked_for_at_the_start_follows_the_indexing(photos):
+    with Library.open(photos) as library:
+        async with browsing(library, refresh=True, like=[photos / "blue/blue0.png"]) as user:
+            await user.sees("24 images")
+            assert user.folders[:5] == ["blue"] * 5
+
+
+async def test_help_and_the_palette_hold_every_action(library):
+    async with browsing(library, size=(160, 48)) as user:
+        await user.press("?")
+        assert all(key.label in user.text for key in KEYS)
+        await user.press("escape :")
+        await user.pilot.press(*"view: hunt")
+        await user.sees("1 2 3 4")
+        await user.press("enter")
+        await user.sees("pick the closest")
+
+
+async def test_an_empty_folder_says_so(tmp_path):
+    with Library.open(tmp_path) as library:
+        async with browsing(library, refresh=True) as user:
+            await user.sees("There are no images here")
+
+
+@pytest.mark.parametrize("each", [0, 1, 30])
+@pytest.mark.parametrize("seed", range(int(os.environ.get("MONKEYS", "1"))))
+async def test_random_keys_clicks_and_resizes_never_crash(tmp_path, each, seed):
+    chance = random.Random(seed * 100 + each)
+    keys = [key.keys.split(",")[0] for key in KEYS if key.label not in ("q", "Ctrl+C", ":")]
+    with Library.open(fill(tmp_path, each)) as library:
+        if each:
+            shutil.copy(tmp_path / "red/red0.png", tmp_path / "copy.png")
+            (tmp_path / "broken.jpg").touch()
+        async with browsing(library, refresh=True) as user:
+            for step in range(150):
+                roll, (width, height) = chance.random(), user.app.size
+                if roll < 0.05:
+                    await user.pilot.resize_terminal(chance.randint(1, 170), chance.randint(1, 50))
+                elif roll < 0.15:
+                    await user.pilot.click(
+                        offset=(chance.randrange(width), chance.randrange(height)),
+                        times=chance.randint(1, 2),
+                    )
+                elif roll < 0.2 and each:
+                    chance.choice(list(tmp_path.rglob("*.png"))).unlink()
+                    save(tmp_path / f"new{step}.png", seed=step)
+                elif user.main.prompt or user.app.screen is not user.main:
+                    await user.press(chance.choice(["r e d enter", "escape", "enter", "1 enter"]))
+                else:
+                    await user.press(chance.choice(keys))
+            assert user.app.is_running
