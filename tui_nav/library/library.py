@@ -28,7 +28,7 @@ from tui_nav.library.pyramid import Node
 from tui_nav.library.query import Method, Query, rank, vectors_for
 from tui_nav.library.refresh import Refresh
 from tui_nav.library.report import Progress, Report
-from tui_nav.library.shelf import Changes, Edition, Shelf, drop_snapshots
+from tui_nav.library.shelf import Changes, Edition, Shelf
 from tui_nav.search.pyramid import Group
 
 if TYPE_CHECKING:
@@ -246,27 +246,6 @@ class Library:
         if ABSENT in rows:
             raise QueryError(f"{os.fspath(images[rows.argmin()])} is not in this library")
         return rows
-
-
-def forget(images: Images, *, missing: bool = False) -> int:
-    """Erase what is stored about a folder or a list of files, or about those that are gone.
-
-    Returns the number of files forgotten.
-    """
-    if isinstance(images, str | os.PathLike):
-        root, listed = os.fsencode(os.path.realpath(os.path.expanduser(images))), None
-    else:
-        source = Source.of_files(images, ())
-        root, listed = source.root, {os.path.join(source.root, it) for it in source.listed or ()}
-
-    def chosen(path: bytes) -> bool:
-        return (listed is None or path in listed) and not (missing and os.path.exists(path))
-
-    with closing(Catalog(cache_folder())) as catalog:
-        count, digests = catalog.forget(root, chosen)
-        if count or digests or not missing:
-            drop_snapshots(Snapshots(catalog.folder), root, digests)
-    return count
 
 
 def _several(given: Any) -> Iterable[Any]:

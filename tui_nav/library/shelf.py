@@ -13,7 +13,7 @@ from xxhash import xxh3_128_hexdigest
 from tui_nav.catalog.arrayfile import ArrayFile, Arrays, ArrayWriter
 from tui_nav.catalog.snapshots import PASSING_PREFIX, Snapshots
 from tui_nav.descriptor import DESCRIPTOR, DESCRIPTOR_VERSION, Records
-from tui_nav.indexing.files import DIGEST_BYTES, Files
+from tui_nav.indexing.files import Files
 from tui_nav.indexing.scan import Source
 from tui_nav.library.collection import Collection, Mask, file_columns, picture_columns
 from tui_nav.search.arrays import CHUNK, spread
@@ -102,24 +102,6 @@ class Shelf:
             **arrays,
         )
         return Edition(collection, snapshot, tail)
-
-
-def drop_snapshots(snapshots: Snapshots, root: bytes, digests: Sequence[bytes]) -> None:
-    """Remove every snapshot that may tell of files under `root`, or of one of these pictures."""
-    forgotten = np.array(digests, f"V{DIGEST_BYTES}")
-    doomed = set()
-    for name in snapshots.names():
-        held = snapshots.open(name)
-        if (
-            held is None
-            or held.notes["version"] != VERSION
-            or os.path.commonpath([root, own := os.fsencode(held.notes["root"])]) in (root, own)
-            or np.isin(held.arrays()["files"]["digest"], forgotten).any()
-        ):
-            doomed.add(name.partition(".")[0])
-    for name in snapshots.names():
-        if name.partition(".")[0] in doomed:
-            snapshots.remove(name)
 
 
 def _grown_tail(last: Edition, changes: Changes, descriptors_of: DescriptorsOf) -> Arrays | None:
