@@ -46,6 +46,7 @@ class Room(NamedTuple):
     """How much the screen can show."""
 
     page: Shape = Shape()
+    copies: Shape = Shape(3, 3)
     tray: Shape = Shape(2, 1)
     diagram: Diagram = Diagram(11, 9)
 
@@ -202,6 +203,7 @@ class Browser:
             listing = self._listing(subject, pager.listing.collection if pager and stays else None)
             index = pager.index if pager and slot is Pane.TRAY else listing.first
             pager = Pager(listing, shape).at(index)
+        shape = self.room.copies if pager.listing.group_starts else shape
         self._pagers[slot] = subject, (pager := replace(pager, shape=shape))
         return pager
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tui_nav.browsing.browser import Browser, Move
-from tui_nav.browsing.listing import Item, Pager, Seat
+from tui_nav.browsing.listing import Item, Pager, Seat, Shape
 from tui_nav.browsing.place import Terrain
 from tui_nav.browsing.state import Pane, State, View
 from tui_nav.browsing.zoom import Zoom
@@ -25,6 +25,7 @@ class Page:
     title: str
     advice: str
     lines: list[list[tuple[int, Item]]]  # each image with its index
+    shape: Shape
     seats: list[Seat]
     is_grouped: bool
     cursor: int
@@ -106,6 +107,7 @@ def _page(pager: Pager, anchor: Path | None) -> Page:
         title=listing.title,
         advice=listing.advice,
         lines=[[(index, listing[index]) for index in line] for line in pager.lines],
+        shape=pager.shape,
         seats=list(listing.seats),
         is_grouped=bool(listing.group_starts),
         cursor=cursor,

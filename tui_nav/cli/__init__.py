@@ -1,5 +1,6 @@
 """The commands."""
 
+import gc
 import os
 import signal
 import sys
@@ -19,7 +20,11 @@ def main() -> None:
     for number in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) is not signal.SIG_IGN:  # as under nohup
             signal.signal(number, _leave)
-    sys.exit(run(sys.argv[1:]))
+    # Imports make many objects and no garbage; at the usual pace, collecting slows the start.
+    gc.set_threshold(100_000)
+    status = run(sys.argv[1:])
+    gc.freeze()
+    sys.exit(status)
 
 
 def run(arguments: Sequence[str]) -> int:

@@ -9,16 +9,15 @@ from typing import TypeVar
 
 from textual.message import Message
 
-from tui_nav.errors import TuiNavError
 from tui_nav.library.collection import Collection
 from tui_nav.library.findings import Findings
 from tui_nav.library.library import Library
 from tui_nav.library.report import Progress, Report
-from tui_nav.text import counted
 
 P = TypeVar("P", bound=Progress)
 
 STATUS_SECONDS = 0.25
+FAREWELL_SECONDS = 2.0  # to save finished work; a longer step is abandoned, which is safe
 
 
 @dataclass
@@ -27,39 +26,51 @@ class News(Message):
     is_busy: bool = True
     collection: Collection | None = None
     findings: Findings | None = None
-    error: TuiNavError | None = None
+    error: Exception | None = None
 
 
 class Background:
     def __init__(
-        self, library: Library, tell: Callable[[News], object], against: str | None
+        self,
+        library: Library,
+        tell: Callable[[News], object],
+        against: str | None,
+        *,
+        refresh: bool,
     ) -> None:
         self._library = library
         self._tell = tell
         self._against = against
+        self._refresh = refresh
         self._stopping = False
-        self._wanted = threading.Event()
-        self._outcome = ""
+        self._check_wanted = threading.Event()
 
-    def run(self, *, refresh: bool) -> None:
-        """Index, and then wait until the check is wanted or the app ends."""
-        try:
-            if refresh and (last := self._follow(self._library.indexing(previews=True))):
-                self._outcome = _left_out(last.report)
-            if not self._stopping:
-                self._tell(News(self._outcome, False, self._library.collection))
-                self._wanted.wait()
-            if not self._stopping and (done := self._follow(self._library.checking(self._against))):
-                self._tell(News(self._outcome, False, findings=done.findings))
-        except TuiNavError as error:
-            self._tell(News("stopped", False, error=error))
+    def start(self, delay: float) -> None:
+        self._thread = threading.Timer(delay, self._run)
+        self._thread.daemon = True
+        self._thread.start()
 
     def check(self) -> None:
-        self._wanted.set()
+        self._check_wanted.set()
 
     def stop(self) -> None:
         self._stopping = True
-        self._wanted.set()
+        self._thread.cancel()
+        self._check_wanted.set()
+        self._thread.join(FAREWELL_SECONDS)
+
+    def _run(self) -> None:
+        """Index, and then wait until the check is wanted or the app ends."""
+        try:
+            last = self._follow(self._library.indexing(previews=True)) if self._refresh else None
+            outcome = _left_out(last.report) if last and last.report else ""
+            if not self._stopping:
+                self._tell(News(outcome, False, self._library.collection))
+                self._check_wanted.wait()
+            if not self._stopping and (done := self._follow(self._library.checking(self._against))):
+                self._tell(News(outcome, False, findings=done.findings))
+        except Exception as error:
+            self._tell(News("stopped", False, error=error))
 
     def _follow(self, steps: Generator[P]) -> P | None:
         """Pass the progress on, and return the last step unless the work was stopped."""
@@ -74,9 +85,7 @@ class Background:
         return last
 
 
-def _left_out(report: Report | None) -> str:
-    if report and report.skipped:
+def _left_out(report: Report) -> str:
+    if report.skipped:
         return f"{report.skipped:,} skipped: install extra {', '.join(report.missing_extras)}"
-    return (
-        f"{counted(len(report.failed), 'file')} unreadable: 4" if report and report.failed else ""
-    )
+    return f"{len(report.failed):,} unreadable (see Check)" if report.failed else ""

@@ -20,10 +20,15 @@ class Grid(Sheet):
     @property
     def shape(self) -> Shape:
         room = self.size.height - 1
-        usual = max(1, round(room / min(max(room / 5, 6), 11)))
+        usual = min(round(1.3 + room / 12), 6)
         lines = max(1, min(usual + self.extra_lines, room // 4))
         width = max(room // lines - 1, 1) * self.proportion
         return Shape(max(1, int((self.size.width + GAP) / (width + GAP) + 0.35)), lines)
+
+    @property
+    def shape_for_copies(self) -> Shape:
+        """Duplicates come in twos and threes, and need room for their paths and a close look."""
+        return Shape(max(2, self.size.width // 36), max(1, round(self.shape.lines * 0.7)))
 
     def magnify(self, steps: int) -> None:
         before = self.shape

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
@@ -16,6 +17,7 @@ from tui_nav.browsing.browser import Browser, Move, Room
 from tui_nav.browsing.moves import navigate, search
 from tui_nav.browsing.sight import Sight, after
 from tui_nav.browsing.state import View
+from tui_nav.errors import TuiNavError
 from tui_nav.library.library import Library
 from tui_nav.search.palettes import MOODS, known_names
 from tui_nav.text import counted, printable
@@ -34,6 +36,7 @@ if TYPE_CHECKING:
     from tui_nav.tui.prompt import Prompt
 
 HEAD_START_SECONDS = 0.3  # for the first thumbnails of a known library, before it is scanned
+PATIENCE_SECONDS = 0.25  # before a slow move says that it is working
 
 
 class Main(Screen[None]):
@@ -57,28 +60,30 @@ class Main(Screen[None]):
         self._panes = Horizontal(self._side, self.grid, id="panes")
         self._browser = browser
         self._turn = asyncio.Lock()
-        self._background = Background(library, self.post_message, against)
-        self._work = partial(self._background.run, refresh=refresh)
+        self._background = Background(library, self.post_message, against, refresh=refresh)
 
     def compose(self) -> ComposeResult:
         self._arrange(self._browser.state.view, viewing=False)
         yield from (self.top, self._panes, self.viewer, self.status, self.key_bar)
 
     def on_mount(self) -> None:
-        start = partial(self.run_worker, self._work, thread=True)
-        self.set_timer(HEAD_START_SECONDS, start) if self._browser.collection else start()
+        self._background.start(HEAD_START_SECONDS if self._browser.collection else 0)
         self.app.theme_changed_signal.subscribe(
             self, lambda _: self.call_after_refresh(self._present)
         )
 
-    def on_unmount(self) -> None:
-        self._background.stop()
+    async def on_unmount(self) -> None:
+        await asyncio.to_thread(self._background.stop)
 
     async def move(self, move: Move) -> None:
         """Moves may be slow, so they run on a thread, one after the other."""
         async with self._turn:
             self._browser.room = self._room()
-            self.sight = await asyncio.to_thread(after, move, self._browser)
+            moving = asyncio.create_task(asyncio.to_thread(after, move, self._browser))
+            await asyncio.wait([moving], timeout=PATIENCE_SECONDS)
+            if self.sight and not moving.done():
+                self.status.present(replace(self.sight, notice="Working…"))
+            self.sight = await moving
             self._present()
 
     async def on_wanted(self, wanted: Wanted) -> None:
@@ -91,6 +96,8 @@ class Main(Screen[None]):
             self._present()
 
     async def on_news(self, news: News) -> None:
+        if news.error and not isinstance(news.error, TuiNavError):
+            raise news.error
         self.status.activity = news.activity
         if not news.is_busy:
             self.grid.waiting = str(
@@ -182,6 +189,7 @@ class Main(Screen[None]):
         room = self._browser.room
         return Room(
             self.grid.shape if self.grid.size else room.page,
+            self.grid.shape_for_copies if self.grid.size else room.copies,
             self.tray.shape if self.tray.size else room.tray,
             self.color_map.diagram if self.color_map.size else room.diagram,
         )

@@ -1,5 +1,6 @@
 """A page of thumbnails with captions, as in the main grid and the tray."""
 
+import math
 from functools import partial
 from typing import ClassVar
 
@@ -31,10 +32,6 @@ class Sheet(PicturePanel):
         self._targets: list[tuple[Region, int]] = []  # where each image can be clicked
 
     @property
-    def shape(self) -> Shape:
-        raise NotImplementedError
-
-    @property
     def proportion(self) -> float:
         """Columns for each line of a thumbnail's place."""
         return ASPECT * self.cell[1] / self.cell[0]
@@ -43,24 +40,16 @@ class Sheet(PicturePanel):
         return sight.tray if self.PANE is Pane.TRAY else sight.images
 
     def in_lines(self, sight: Sight) -> Scene:
-        page, shape = self.page_of(sight), self.shape
-        captions = 2 if page.is_grouped else 1
-        # Duplicates come in twos and threes, which leaves room for their paths.
-        columns = (
-            min(shape.columns, max(3, *map(len, page.lines), 0))
-            if page.is_grouped
-            else shape.columns
-        )
+        page = self.page_of(sight)
+        (columns, lines), captions = page.shape, 2 if page.is_grouped else 1
         width = (self.size.width + GAP) // columns - GAP
-        stride = self.size.height / shape.lines
-        height = min(
-            (self.size.height - 1) // shape.lines - captions, round(width / self.proportion * 1.05)
-        )
+        stride = (self.size.height - 1) // lines
+        height = min(stride - captions, math.ceil(width / self.proportion))
         left = (self.size.width + GAP - columns * (width + GAP)) // 2
         tiles, labels, self._targets = [], [], []
         for y, line in enumerate(page.lines):
             for x, (index, item) in enumerate(line):
-                place = Region(left + x * (width + GAP), 1 + int(y * stride), width, height)
+                place = Region(left + x * (width + GAP), 1 + y * stride, width, height)
                 name = self.name_of(item) if page.is_grouped else item.path.name
                 tiles.append(self.tile(item, place))
                 labels.append(
@@ -119,7 +108,7 @@ class Tray(Sheet):
     @property
     def shape(self) -> Shape:
         columns = 2 if self.size.width < 50 else 3
-        height = round(self.size.width / columns / self.proportion)
+        height = round((self.size.width / columns - GAP) / self.proportion)
         return Shape(columns, max(1, (self.size.height - 1) // (height + 1)))
 
     def draw(self, sight: Sight) -> Scene:

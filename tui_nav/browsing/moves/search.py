@@ -28,7 +28,7 @@ def search_again(browser: Browser) -> None:
     state = browser.state
     if state.view is View.HUNT:
         browser.change(undoable=True, rounds=(), seed=state.seed + 1)
-    elif state.relevance:
+    elif state.relevance or (state.view is View.SIMILAR and (state.colors or state.mood)):
         # Matches that were seen and left count against their kind, if others were chosen.
         chose = set(state.relevance.liked) - set(state.searched.liked)
         wanted = {*state.relevance.liked, *state.relevance.unliked}
