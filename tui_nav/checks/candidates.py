@@ -17,13 +17,12 @@ Candidates = NDArray[np.int32]
 
 NOBODY = -1
 MOST_CANDIDATES = 5
-TREES = 10
+TREES = 14
 LEAF = 128
 FREQUENCIES = 7
 # In gray levels. A miniature with no more contrast than this is mostly noise, which copies alter.
 FAINT = 6.0
-SIGNATURES_ALIKE = 0.98
-MINIATURES_ALIKE = 0.98
+ALIKE = 0.97  # the cosine that two signatures must reach, and then their miniatures
 
 _STEP = 4096  # pictures between two yields
 _WAVES = np.cos(
@@ -111,7 +110,7 @@ def _compare(
     vectors = signatures[leaves]
     cosines = vectors @ vectors.transpose(0, 2, 1)
     askers = np.where(leaves < anchors, NOBODY, leaves)
-    is_match = (cosines > SIGNATURES_ALIKE) & (leaves[:, None, :] < askers[:, :, None])
+    is_match = (cosines > ALIKE) & (leaves[:, None, :] < askers[:, :, None])
     leaf, seat = np.nonzero(is_match.any(axis=2))
     places, mates = leaves[leaf, seat], leaves[leaf]
     is_new = is_match[leaf, seat]
@@ -141,4 +140,4 @@ def _alike(first: Miniatures, second: Miniatures) -> NDArray[np.bool_]:
         for across in (1, -1)
     ]
     lengths = np.sqrt(product(one, one) * product(other, other))
-    return np.asarray(np.max(products, axis=0) > MINIATURES_ALIKE * lengths)
+    return np.asarray(np.max(products, axis=0) > ALIKE * lengths)

@@ -1,5 +1,6 @@
 """How two aligned pictures differ, once brightness and softness are taken out."""
 
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -51,15 +52,18 @@ def planes(pixels: Pixels, levels: Floats | None = None) -> Floats:
 def tone_curve(darker: Pixels, lighter: Pixels) -> Floats:
     """The 256 levels of one picture in the other, if gain, offset and gamma were changed."""
     step = max(2, min(int((darker.size / 3 / _TONE_SAMPLES) ** 0.5), *darker.shape[:2]))
-    before, after = (_shrunk(it.transpose(2, 0, 1), step).ravel() for it in (darker, lighter))
+    before, after = (
+        _shrunk(it.transpose(2, 0, 1).astype(np.float32, order="C"), step).ravel()
+        for it in (darker, lighter)
+    )
     before, after = before[after < _CLIPPED], after[after < _CLIPPED]
 
     def terms(levels: NDArray[np.floating]) -> NDArray[np.float64]:
-        return np.power.outer(levels / 255, [0, 0.5, 1])
+        return np.stack([np.ones(len(levels)), np.sqrt(levels / 255), levels / 255])
 
-    weights = _fit(terms(before).T, after - before, ridge=1e-5 * (len(before) + 1))
+    weights = _fit(terms(before), after - before, ridge=1e-5 * (len(before) + 1))
     levels = np.arange(256.0)
-    return np.asarray((levels + terms(levels) @ weights).clip(0, 255), np.float32)
+    return np.asarray((levels + weights @ terms(levels)).clip(0, 255), np.float32)
 
 
 def fine(first: Floats, second: Floats) -> Fine:
@@ -116,13 +120,16 @@ def _softened(values: Floats) -> Floats:
     return np.asarray((values[..., :-2] + values[..., 2:] + 2 * values[..., 1:-1]) / 16)
 
 
-def _shrunk(values: Floats | Pixels, step: int) -> Floats:
+def _shrunk(values: Floats, step: int) -> Floats:
     height, width = (side - side % step for side in values.shape[1:])
-    rows = values[:, :height, :width].reshape(3, -1, step, width).sum(axis=2, dtype=np.float32)
-    return np.asarray(rows.reshape(3, height // step, -1, step).sum(axis=3) / step**2)
+    return np.asarray(_pooled(np.add, values[:, :height, :width], step) / step**2)
 
 
 def _cell_peaks(values: Floats) -> Floats:
-    values = np.pad(values, [(0, -side % CELL) for side in values.shape])
-    rows = values.reshape(-1, CELL, values.shape[1]).max(axis=1)
-    return np.asarray(rows.reshape(len(rows), -1, CELL).max(axis=2))
+    return _pooled(np.maximum, np.pad(values, [(0, -side % CELL) for side in values.shape]), CELL)
+
+
+def _pooled(join: np.ufunc, values: Floats, step: int) -> Floats:
+    """Each square of the last two axes as one value. NumPy is slow to reduce along a short axis."""
+    rows = reduce(join, (values[..., it::step, :] for it in range(step)))
+    return reduce(join, (rows[..., it::step] for it in range(step)))

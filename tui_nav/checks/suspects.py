@@ -8,7 +8,7 @@ from tui_nav.descriptor import Records
 # These are gray levels of the miniature.
 BLANK_RANGE = 3
 DARK_MEAN, DARK_PEAK = 24, 64
-BRIGHT_MEAN, BRIGHT_LOW = 232, 128
+BRIGHT_MEAN, BRIGHT_LOW, WHITE_MEAN = 232, 128, 247
 
 BLANK_TINT = 3
 # Thin lines and print vanish from a miniature, but not from the sharpness.
@@ -41,7 +41,8 @@ def suspects(
     is_even = (high - low <= BLANK_RANGE) & (facts["tint"] <= tint + BLANK_TINT)
     blank = is_even & (facts["sharpness"] < CRISP)
     dark = ~blank & (mean < DARK_MEAN) & (high < DARK_PEAK)
-    bright = ~blank & (mean > BRIGHT_MEAN) & (low > BRIGHT_LOW) & (facts["sharpness"] < PRINT)
+    is_washed_out = (mean > WHITE_MEAN) | ((mean > BRIGHT_MEAN) & (low > BRIGHT_LOW))
+    bright = ~blank & is_washed_out & (facts["sharpness"] < PRINT)
     tiny = longer < norms.edge
     return {
         "blank": blank,
