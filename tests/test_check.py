@@ -195,6 +195,14 @@ def test_a_leak_behind_a_link_of_the_other_folder_is_not_listed(folder, tmp_path
     assert check(folder, tmp_path / "test").at_fault("leaks") == []
 
 
+def test_copies_in_a_folder_that_both_sides_reach_are_not_leaks(folder, tmp_path):
+    copy(folder / "a.jpg", folder / "a2.jpg")
+    halve(folder / "a.jpg", folder / "small")
+    (tmp_path / "test").mkdir()
+    (tmp_path / "test" / "linked").symlink_to(folder)
+    assert not check(folder, tmp_path / "test").leaks
+
+
 def test_each_kind_of_suspect_is_named_and_pages_and_masks_are_none(folder):
     photo = Image.open(folder / "b.jpg")
     for kind, image in {

@@ -31,7 +31,8 @@ LEAST_CONTRAST = 1.5  # blank frames are suspects, not copies of each other
 STANDS_OUT = 2.2  # times the usual difference
 # Pages, screenshots, icons and masks: so many levels cover so much of the picture.
 PLAIN_LEVELS, PLAIN_SHARE = 12, 0.9
-GENTLE_STEP, SMALLEST_OBJECT = 8, 0.002
+GENTLE_STEP = 8  # levels between two pixels of a shaded surface
+SMALLEST_OBJECT = 0.002  # of the picture
 LEGIBLE_SCALE = 0.45
 SIMPLE_EDGES = 10  # pixels on edges, for each pixel of width plus height
 
@@ -61,8 +62,8 @@ def is_copy(first: Pixels, second: Pixels, history: History) -> bool:
     darker, lighter = (first, second) if means[0] <= means[1] else (second, first)
     # In a plain picture a shade, a direction or one small sign is the content: less is excused.
     one, other = planes(darker, None if is_plain else tone_curve(darker, lighter)), planes(lighter)
-    # A palette has no room for rare colors, so these change a lot where they are.
-    # Brightening clips highlights, which then shrink differently.
+    # What one spot may differ by beyond the noise. A palette has no room for rare colors, and
+    # brightening clips highlights, which then shrink differently.
     slack = 1.5 if is_plain else 30 if history.posterized else 4.5 + 30 * (gain - 1)
     if not _same_colors(coarse(one, other), history, slack):
         return False

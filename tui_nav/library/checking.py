@@ -77,6 +77,10 @@ def _leaks(judge: Judge, collection: Collection, other: Collection) -> Steps[lis
     other_files = yield from _files_of(theirs, list(set(twins.values())))
     # What the other library links to is a part of it, and would break it by going.
     linked = {it.identity for files in other_files.values() for it in files if it.is_link}
+    # A linked folder shows our own files on the other side, where they would vouch for each other.
+    real = {it.identity for files in own_files.values() for it in files if not it.is_link}
+    for files in other_files.values():
+        files[:] = [it for it in files if it.is_link or it.identity not in real]
     leaks = []
     for content, twin in twins.items():
         for file in own_files[content]:
