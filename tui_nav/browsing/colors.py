@@ -34,10 +34,12 @@ class Sample:
             return Listing(collection, title, ordered(collection, rows, self.order))
         # File ids are hashes, so scrambling them shuffles alike however many images arrive.
         scramble = np.uint64((self.seed * 2 + 1) * 0x9E3779B97F4A7C15 % 2**64)
-        rows = rows[np.argsort(collection.files["id"][rows] * scramble)]
+        lots = (collection.files["id"] * scramble).astype(np.float32)[rows]
+        title = f"a random sample · {counted(len(rows), 'image')}"
+        rows = rows[best(lots, MOST_RANKED)]
         head = rows[:VARIED]
         head[:] = head[np.argsort(collection.leaves[head], kind="stable")][interleaved(len(head))]
-        return Listing(collection, f"a random sample · {counted(len(rows), 'image')}", rows)
+        return Listing(collection, title, rows)
 
 
 @dataclass(frozen=True)

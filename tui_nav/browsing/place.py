@@ -90,8 +90,10 @@ class Terrain:
         if smaller := [size for size in self._sizes(place) if 0 < size < now]:
             return replace(place, size=max(smaller))
         tree, cell = self.collection.tree, diagram.cell(place.point)
-        columns, rows = diagram.cells(*self.collection.medians[:, :LIGHTNESS].T)
-        here = np.flatnonzero((columns == cell.column) & (rows == cell.row) & self.collection.alive)
+        shares_cell = (
+            diagram.places(self.collection.medians) == cell.row * diagram.columns + cell.column
+        )
+        here = np.flatnonzero(shares_cell & self.collection.alive)
         leaves, firsts = np.unique(self.collection.leaves[here], return_index=True)
         own = tree.way_at(place.point)[-1]
         if not (leaves != own).any():

@@ -18,6 +18,7 @@ from tui_nav.errors import QueryError
 from tui_nav.library.collection import Collection
 from tui_nav.library.query import Query, allowed
 from tui_nav.search.diagram import Cell, Diagram
+from tui_nav.search.tree import LIGHTNESS
 
 
 @dataclass(frozen=True)
@@ -129,6 +130,6 @@ def _map(browser: Browser) -> Map:
 @lru_cache(maxsize=1)
 def _counts(collection: Collection, diagram: Diagram, filter: str) -> NDArray[np.intp]:
     passing = allowed(collection, Query(filter=filter))
-    grays = collection.medians[passing & collection.is_gray, 2].astype(np.intp)
+    grays = collection.medians[:, LIGHTNESS][passing & collection.is_gray].astype(np.intp)
     strip = np.bincount(grays * diagram.columns // 256, minlength=diagram.columns)
-    return np.vstack([diagram.counts(collection.medians[passing]), strip])
+    return np.vstack([diagram.counts(collection.medians, passing), strip])

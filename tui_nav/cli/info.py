@@ -22,7 +22,7 @@ def info(folder: Folder = ".", /, *, json: Json = False, scope: Scope = EVERYTHI
     with opened(folder, scope, tell_failures=False) as target:
         collection, catalog = target.library.collection, target.library.catalog
     summary = summarize(collection)
-    counts = DIAGRAM.counts(collection.medians[collection.rows])
+    counts = DIAGRAM.counts(collection.medians, collection.alive)
     if json:
         print_json(
             {

@@ -54,7 +54,7 @@ class Collection:
     lacking: Mapping[str, int] = field(default_factory=dict)  # files skipped for each extra
 
     def __len__(self) -> int:
-        return len(self.rows)
+        return int(np.count_nonzero(self.alive))
 
     @cached_property
     def rows(self) -> Rows:
@@ -77,9 +77,9 @@ class Collection:
 
     def rows_of_ids(self, ids: NDArray[np.uint64]) -> Rows:
         """The row of each file, or ABSENT."""
-        known, rows = self._by_id
-        if not len(rows):
+        if not len(ids) or not len(self):
             return np.full(len(ids), ABSENT)
+        known, rows = self._by_id
         places = known.searchsorted(ids).clip(max=len(rows) - 1)
         return np.where(known[places] == ids, rows[places], ABSENT)
 

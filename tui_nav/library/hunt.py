@@ -13,6 +13,7 @@ from tui_nav.library.examples import StrPath, absolute
 from tui_nav.library.query import Query, allowed, color_scores
 from tui_nav.search.hunt import Belief
 
+QUICK_UNDOS = 4
 COLOR_TRUST = 1.5  # the power of a color score in the first belief
 
 
@@ -32,14 +33,15 @@ class Hunt:
         scores = color_scores(collection, start)
         prior = 0 if scores is None else COLOR_TRUST * np.log(scores + 0.02)
         log_odds = np.where(allowed(collection, start), prior, -np.inf).astype(np.float32)
-        self._first = self._belief = Belief(collection.vectors, collection.layouts, log_odds)
+        # By the number of rounds: the first belief, and the last few for a quick undo.
+        self._beliefs = {0: Belief(collection.vectors, collection.layouts, log_odds)}
 
     def screen(self, count: int = 24) -> list[Path]:
         """The images to choose from. None is offered again after a pick, so they may run out."""
         random = np.random.default_rng(
             np.random.SeedSequence(self._seed, spawn_key=[len(self.rounds)])
         )
-        rows = self._belief.screen(count, random).tolist()
+        rows = self._beliefs[len(self.rounds)].screen(count, random).tolist()
         self._shown = tuple(Entry(self.collection, row).path for row in rows)
         return list(self._shown)
 
@@ -56,12 +58,19 @@ class Hunt:
 
     def follow(self, rounds: Sequence[Round]) -> None:
         """Stand where these rounds lead. They may come from a hunt in an earlier collection."""
-        if list(rounds[: len(self.rounds)]) != self.rounds:
-            self.rounds, self._belief = [], self._first
-        for shown, picked in rounds[len(self.rounds) :]:
-            rows = self.collection.rows_of(shown)
-            present = [path for path, row in zip(shown, rows, strict=True) if row != ABSENT]
-            if present:
-                place = present.index(picked) if picked in present else None
-                self._belief = self._belief.after(rows[rows != ABSENT], place)
-        self.rounds, self._shown = list(rounds), ()
+        beliefs = {
+            count: belief
+            for count, belief in self._beliefs.items()
+            if list(rounds[:count]) == self.rounds[:count]
+        }
+        for count in range(max(beliefs), len(rounds)):
+            beliefs[count + 1] = self._after(beliefs[count], *rounds[count])
+            if count > QUICK_UNDOS:
+                beliefs.pop(count - QUICK_UNDOS, None)
+        self.rounds, self._shown, self._beliefs = list(rounds), (), beliefs
+
+    def _after(self, belief: Belief, shown: Sequence[Path], picked: Path | None) -> Belief:
+        rows = self.collection.rows_of(shown)
+        present = [path for path, row in zip(shown, rows, strict=True) if row != ABSENT]
+        place = present.index(picked) if picked in present else None
+        return belief.after(rows[rows != ABSENT], place) if present else belief

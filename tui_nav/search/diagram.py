@@ -60,10 +60,16 @@ class Diagram:
         rg, by = map(_unwarp, self._centers())
         return Point(round(rg[cell.column]), round(2 * by[cell.row]))
 
-    def counts(self, medians: Values) -> NDArray[np.intp]:
-        """How many images lie in each cell, shaped (rows, columns)."""
-        columns, rows = self.cells(medians[:, 0], medians[:, 1])
-        counts = np.bincount(rows * self.columns + columns, minlength=self.rows * self.columns)
+    def places(self, medians: Values) -> NDArray[np.int16]:
+        """The cell of each image, numbered in reading order."""
+        # One look-up an image is much faster than one arcsinh. Negative values index from the end.
+        values = np.r_[0:512, -512:0]
+        columns, rows = (it.astype(np.int16) for it in self.cells(values, values))
+        return np.asarray((rows * self.columns)[medians[:, 1]] + columns[medians[:, 0]])
+
+    def counts(self, medians: Values, chosen: NDArray[np.bool_]) -> NDArray[np.intp]:
+        """How many of the chosen images lie in each cell, shaped (rows, columns)."""
+        counts = np.bincount(self.places(medians)[chosen], minlength=self.rows * self.columns)
         return counts.reshape(self.rows, self.columns)
 
     def colors(self) -> NDArray[np.uint8]:

@@ -11,12 +11,12 @@ from tui_nav.color import to_lab
 from tui_nav.descriptor import Floats, Rows
 from tui_nav.search.arrays import best, by_chunks
 
-LAYOUT_SIZE = 28
 TEMPERATURE = 0.12
 SLIP = 0.05  # the chance that a pick says nothing
 DARING = 0.5  # the scale of the noise that keeps screens varied
 LOOK_WEIGHT = 0.6
 LAYOUT_SCALE = 110.0  # CIELAB units
+FARTHEST = -80.0  # the exponential of less would leave the range of a float
 
 
 def layout_vectors(layouts: NDArray[np.uint8]) -> Floats:
@@ -51,12 +51,13 @@ class Belief:
         layouts[:, -1] = -1 / TEMPERATURE
 
         def likelihood(part: slice) -> Floats:
-            nearness = looks @ self.vectors[part].T + layouts @ self.layouts[part].T - lengths
-            nearest = nearness.max(axis=0)
+            """How likely this answer is from someone who seeks each of these images."""
+            nearness = looks @ self.vectors[part].T
+            nearness += layouts @ self.layouts[part].T
+            nearness -= lengths
+            odds = np.exp(np.maximum(nearness, FARTHEST, out=nearness), out=nearness)
             if picked is None:
-                return np.asarray(1 - (1 - SLIP) / (1 + np.exp(-nearest.clip(-30))))
-            nearness -= nearest
-            odds = np.exp(nearness.clip(-30, out=nearness), out=nearness)
+                return np.asarray(SLIP + (1 - SLIP) / (1 + odds.max(axis=0)))
             return np.asarray((1 - SLIP) * odds[picked] / odds.sum(axis=0) + SLIP / len(shown))
 
         log_odds = self.log_odds + np.log(by_chunks(likelihood, len(self.log_odds)))

@@ -98,9 +98,11 @@ def known_names() -> list[str]:
 def palette_scores(histograms: NDArray[np.uint8], palettes: Sequence[Palette]) -> Floats:
     """How well each packed Lab histogram fits the best of the palettes, from 0 to 1."""
     weights = np.stack([wish.shade.bin_weights() for palette in palettes for wish in palette])
+    bins = np.flatnonzero(weights.max(axis=0) > 0.005)
+    weights = weights[:, bins]
 
     def score(part: slice) -> Floats:
-        shares = iter(weights @ unpack_shares(histograms[part]).T + 1e-5)
+        shares = iter(weights @ unpack_shares(histograms[part].T[bins]) + 1e-5)
         fits = [_fit(palette, [next(shares) for _ in palette]) for palette in palettes]
         return np.asarray(np.max(fits, axis=0))
 
