@@ -17,7 +17,7 @@ import numpy as np
 import psutil
 
 from benchmarks.scratch import scratch
-from benchmarks.timing import TUI_NAV, best_of, run, seconds
+from benchmarks.timing import TUI_NAV, run, seconds
 from tests.terminal import FakeTerminal
 from tui_nav import Library
 from tui_nav.catalog.store import SeenFile, StoredPicture
@@ -65,60 +65,53 @@ def derive(source: Library, folder: Path, count: int) -> None:
         source.catalog.add(files, pictures)
 
 
-def to_first_thumbnails(*command: object) -> float:
-    def start() -> None:
-        terminal = terminals[0] = FakeTerminal([str(word) for word in command], size=(160, 48))
+def tell(name: str, took: float, remark: str = "") -> None:
+    print(f"{name:44}{took * 1000:9,.0f} ms  {remark}", flush=True)
+
+
+def until_thumbnails(command: list[str]) -> float:
+    started = time.monotonic()
+    with FakeTerminal(command, size=(160, 48)) as terminal:
         terminal.wait_until(lambda: "▄".encode() in terminal.output)
-
-    terminals, times = {}, []
-    for _ in range(7):
-        times.append(seconds(start))
-        terminals[0].__exit__()
-    return min(times)
+        return time.monotonic() - started
 
 
-def commands(folder: Path, example: Path) -> None:
-    pairs = {
-        "start": (
-            partial(to_first_thumbnails, TUI_NAV, folder),
-            partial(to_first_thumbnails, sys.executable, "-c", EMPTY_APP),
-        ),
-        "refresh": (
-            partial(best_of, 3, partial(run, TUI_NAV, "index", folder)),
-            partial(best_of, 3, partial(run, "find", folder, "-printf", "%s %T@")),
-        ),
+def until_done(command: list[str]) -> float:
+    return seconds(partial(subprocess.run, command, stdout=subprocess.DEVNULL))
+
+
+def commands(folder: str, example: str) -> None:
+    ours, python = str(TUI_NAV), [sys.executable, "-c"]
+    search = [ours, "find", folder, "--no-refresh"]
+    races = {
+        "start to first thumbnails": (until_thumbnails, [ours, folder], [*python, EMPTY_APP]),
         "find --no-refresh --like": (
-            partial(
-                best_of, 9, partial(run, TUI_NAV, "find", folder, "--no-refresh", "--like", example)
-            ),
-            partial(best_of, 9, partial(run, sys.executable, "-c", "import numpy")),
+            until_done,
+            [*search, "--like", example],
+            [*python, "import numpy"],
+        ),
+        "refresh, nothing changed": (
+            until_done,
+            [ours, "index", folder],
+            ["find", folder, "-printf", "%s %T@"],
         ),
     }
-    for name, (ours, floor) in pairs.items():
-        mine, least = ours(), floor()
-        print(
-            f"{name:28}{mine * 1000:9.0f} ms {mine / least:6.2f}× the floor of {least * 1000:.0f} ms"
-        )
-    for options in (
-        "find --no-refresh",
-        "find --no-refresh --color red --json",
-        "info --no-refresh",
-        "check --no-refresh --only exact --only suspects",
-    ):
-        command, *rest = options.split()
-        took = seconds(
-            partial(subprocess.run, [TUI_NAV, command, folder, *rest], capture_output=True)
-        )
-        print(f"{options:50}{took * 1000:9.0f} ms")
+    for name, (timed, command, floor) in races.items():
+        times = [(timed(command), timed(floor)) for _ in range(3 if "index" in command else 9)]
+        mine, least = np.min(times, axis=0)
+        tell(name, mine, f"{mine / least:.2f}× the floor of {least * 1000:,.0f} ms")
+    for line in ("find", "find --color red --json", "info", "check --only exact --only suspects"):
+        command, *options = line.split()
+        tell(line, until_done([ours, command, folder, "--no-refresh", *options]))
 
 
 def api(library: Library) -> None:
     examples = [match.path for match in library.find(colors="green", limit=40)]
     hunt = library.hunt(seed=0)
 
-    def search_and_pyramid() -> None:
+    def search_and_pyramid() -> list[Path]:
         top = library.pyramid(library.find(examples[0], limit=256))
-        [part.path for group in top.children for part in group.children]
+        return [part.path for group in top.children for part in group.children]
 
     works = {
         "search plus pyramid": search_and_pyramid,
@@ -128,23 +121,22 @@ def api(library: Library) -> None:
         "search by lab": lambda: library.find(examples[0], method="lab"),
     }
     for name, work in works.items():
-        print(f"{name:28}{statistics.median(seconds(work) for _ in range(7)) * 1000:9.0f} ms")
+        tell(f"API: {name}", statistics.median(seconds(work) for _ in range(7)))
 
 
-def screens(folder: Path) -> None:
+def screens(folder: str) -> None:
     """From a key to the last byte of the screen that answers it, thumbnails included."""
     steps = {
+        "order": "oooo",
+        "survey": ["2", "enter", "1"],
         "diagram step": ["right", "up"] * 5,
-        "search (s)": "s" * 5,
-        "down the pyramid": ["enter", "["] * 2,
-        "feedback (f, r)": ["fr"] * 5,
-        "hunt": ["3", *["enter"] * 5],
-        "contains": ["1", "a", "left", "left", "a"],
-        "order": "o" * 4,
-        "filter": ["/12\r", "/\x15*7.jp*g\r", "/\x15width:200..\r", "/\x15\r"],
+        "search plus pyramid": "sssss",
+        "feedback round": ["fr"] * 5,
+        "hunt round": ["3", *["enter"] * 6],
+        "contains this color": ["1a", "left", "left", "left", "a"],
+        "filter": ["/12\r", "/\x15*7.jp*g\r", "/\x15width:150..\r"],
     }
-    with FakeTerminal([str(TUI_NAV), str(folder)], size=(160, 48)) as terminal:
-        process = psutil.Process(terminal.process.pid)
+    with FakeTerminal([str(TUI_NAV), folder], size=(160, 48)) as terminal:
         terminal.wait_for("sample")
         terminal.settle(3)
         for name, keys in steps.items():
@@ -154,10 +146,24 @@ def screens(folder: Path) -> None:
                 terminal.press(key)
                 terminal.settle(1)
                 times.append(terminal.arrivals[-1][0] - pressed)
-            print(
-                f"{name:28}{statistics.median(times) * 1000:9.0f} ms, at most {max(times) * 1000:.0f}"
-            )
-        print(f"{'memory of the screens':28}{process.memory_info().rss / 1e6:9.0f} MB")
+            tell(f"screens: {name}", statistics.median(times), f"at most {max(times) * 1000:,.0f}")
+        memory = psutil.Process(terminal.process.pid).memory_info().rss
+        print(f"screens: {memory / 1e6:,.0f} MB resident, the mapped snapshot included")
+
+
+def measure(folder: Path, catalog_bytes_before: int) -> None:
+    index = partial(run, TUI_NAV, "index", folder)
+    tell("first snapshot", seconds(index))
+    with Library.open(folder) as library:
+        added = library.catalog.disk_bytes() - catalog_bytes_before
+        print(f"catalog: {added / len(library):,.0f} bytes an image")
+        example = library.find(limit=1)[0].path
+        api(library)
+    commands(str(folder), str(example))
+    screens(str(folder))
+    for number in range(10):
+        (folder / f"{number}{example.suffix}").write_bytes(example.read_bytes() + bytes(number))
+    tell("refresh, 10 new files", seconds(index))
 
 
 def main() -> None:
@@ -170,23 +176,6 @@ def main() -> None:
         before = source.catalog.disk_bytes()
         derive(source, home / "large", options.count)
         measure(home / "large", before)
-
-
-def measure(folder: Path, before: int) -> None:
-    print(f"{'snapshot':28}{seconds(partial(run, TUI_NAV, 'index', folder)) * 1000:9.0f} ms")
-    with Library.open(folder) as library:
-        print(
-            f"{'catalog':28}{(library.catalog.disk_bytes() - before) / len(library):9.0f} bytes an image"
-        )
-        example = library.find(limit=1)[0].path
-        api(library)
-    commands(folder, example)
-    screens(folder)
-    for number in range(10):
-        (folder / f"new-{number}{example.suffix}").write_bytes(example.read_bytes() + bytes(number))
-    print(
-        f"{'refresh, 10 new files':28}{seconds(partial(run, TUI_NAV, 'index', folder)) * 1000:9.0f} ms"
-    )
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from typing import Annotated
 from cyclopts import Group, Parameter, validators
 
 from tui_nav.cli.options import EVERYTHING, Folder, Json, Null, Scope
-from tui_nav.cli.output import note, print_json, print_paths
+from tui_nav.cli.output import print_json, print_paths
 from tui_nav.cli.progress import progress_bar
 from tui_nav.cli.target import STANDARD_INPUT, opened
 from tui_nav.errors import TuiNavError
@@ -33,9 +33,7 @@ def check(
     *,
     against: Annotated[
         str | None,
-        Parameter(
-            allow_leading_hyphen=True, help="Also find pictures that are in this folder too."
-        ),
+        Parameter(help="Also find pictures that are in this folder too."),
     ] = None,
     only: Annotated[tuple[str, ...], Parameter(help=f"One of {', '.join(KINDS)}.")] = (),
     json: Annotated[Json, Parameter(group=_OUTPUT)] = False,
@@ -63,12 +61,6 @@ def check(
         if against is not None and "leaks" in kinds:
             other = stack.enter_context(opened(against, scope))
         target = stack.enter_context(opened(folder, scope, tell_failures="broken" not in kinds))
-        for side in filter(None, (target, other)):
-            if not len(side.library):
-                advice = (
-                    "run it without --no-refresh" if scope.no_refresh else "name another folder"
-                )
-                note(f"no images in {side.folder}: {advice}")
         with progress_bar() as show:
             findings = target.library.check(
                 other.library if other else None, only=kinds, on_progress=show

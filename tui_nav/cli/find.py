@@ -57,8 +57,8 @@ def find(
             like, unlike, color, filter, limit, mood=mood, region=region, method=method
         )
         if not matches:
-            advice = "run it without --no-refresh" if scope.no_refresh else "name another folder"
-            note("no image matches" if len(library) else f"no images in {folder}: {advice}")
+            if len(library):
+                note("no image matches")
             return NOTHING_FOUND
         if show or sheet:
             from tui_nav.cli.pictures import show_matches, write_sheet

@@ -64,6 +64,10 @@ def opened(folder: str, scope: Scope, *, tell_failures: bool = True) -> Iterator
                 len(failed) > 1
             )
             note(f"cannot read {target.spell(failed[0].path)} ({failed[0].reason}){others}")
+        if not len(target.library):
+            where = "the list on standard input" if folder == STANDARD_INPUT else folder
+            advice = ": try without --no-refresh" * scope.no_refresh
+            note(f"no images in {where}{advice}")
         yield target
 
 
