@@ -73,11 +73,11 @@ def test_at_256_colors_a_dark_green_is_mixed_rather_than_turned_gray():
     [
         ((3, 2), (0, 0, 24, 8)),
         ((2000, 4000), (8, 0, 8, 8)),
-        ((600, 100), (0, 3, 24, 2)),
+        ((600, 100), (0, 6, 24, 2)),
         ((1, 9000), (11, 0, 1, 8)),
     ],
 )
-def test_a_picture_is_centered_and_keeps_its_shape(size, box):
+def test_a_thumbnail_stands_on_its_caption_and_keeps_its_shape(size, box):
     assert fit(size, 24, 8, (10, 20)) == box
 
 

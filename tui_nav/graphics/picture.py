@@ -44,7 +44,7 @@ class Patch:
 
 
 class Picture:
-    """An RGB image, centered in `columns` by `rows` cells."""
+    """An RGB image, fitted into `columns` by `rows` cells."""
 
     def __init__(self, image: Image.Image, columns: int, rows: int, terminal: Terminal) -> None:
         self.serial = next(_serials)
@@ -92,11 +92,15 @@ class Picture:
 
 
 def fit(size: tuple[int, int], columns: int, rows: int, cell: tuple[int, int]) -> Box:
-    """Return the largest centered box of whole cells with the shape of `size` pixels."""
+    """Return the largest box of whole cells with the shape of `size` pixels.
+
+    A thumbnail stands on its caption, so that none is taken for the one below. Others are centered.
+    """
     columns_a_row = size[0] / size[1] * cell[1] / cell[0]
     height = max(min(rows, int(columns * (1 + STRETCH) / columns_a_row)), 1)
     width = max(min(columns, round(height * columns_a_row)), 1)
-    return Box((columns - width) // 2, (rows - height) // 2, width, height)
+    top = rows - height if rows <= PATCH_ROWS else (rows - height) // 2
+    return Box((columns - width) // 2, top, width, height)
 
 
 def _cut(box: Box, cell: tuple[int, int]) -> list[Patch]:

@@ -43,8 +43,8 @@ class Sheet(PicturePanel):
         page = self.page_of(sight)
         (columns, lines), captions = page.shape, 2 if page.is_grouped else 1
         width = (self.size.width + GAP) // columns - GAP
-        stride = (self.size.height - 1) // lines
-        height = min(stride - captions, math.ceil(width / self.proportion))
+        stride = self.size.height // lines  # with a blank line between, where those are spare
+        height = min((self.size.height - 1) // lines - captions, math.ceil(width / self.proportion))
         left = (self.size.width + GAP - columns * (width + GAP)) // 2
         tiles, labels, self._targets = [], [], []
         for y, line in enumerate(page.lines):
