@@ -11,7 +11,7 @@ from PIL import Image, ImageFilter
 from benchmarks.duplicates_cases import EDITS, brightened, encoded, mask, page, scaled
 from tui_nav import Library, TuiNavError
 from tui_nav.cli import run
-from tui_nav.library import confirming
+from tui_nav.library.check import confirming
 
 SAMPLES = Path(__file__).parents[1] / "sample_data"
 PHOTOS = sorted(SAMPLES.glob("[abd]*/*-01.jpg"))
@@ -54,7 +54,7 @@ def groups(findings):
 
 
 def forbid_workers(monkeypatch):
-    monkeypatch.setattr(confirming, "hire", lambda _: pytest.fail("pixels were compared"))
+    monkeypatch.setattr(confirming, "workers_for", lambda _: pytest.fail("pixels were compared"))
 
 
 def test_the_samples_hold_three_exact_and_three_near_copies_and_nothing_else():
@@ -229,7 +229,7 @@ def test_small_pictures_are_not_tiny_among_their_like(tmp_path):
 
 
 def test_empty_and_identical_libraries(tmp_path, capsys):
-    assert run(["check", str(tmp_path), "--against", str(tmp_path)]) == 0
+    assert run(["check", str(tmp_path), "--against", str(tmp_path)]) == 2
     assert "no images" in capsys.readouterr().err
     for number in range(30):
         copy(PHOTOS[0], tmp_path / f"{number}.jpg")
@@ -258,7 +258,7 @@ def test_the_summary_is_short_and_names_the_next_step(folder, capsys):
     summary = capsys.readouterr().out
     assert len(summary.splitlines()) < 20
     assert "\x1b" not in summary
-    for words in ("Broken files: 30", "27 more", "across subfolders", "--only exact --paths"):
+    for words in ("Broken files: 30", "27 more", "across subfolders", "--only broken --paths"):
         assert words in summary
 
 
@@ -287,3 +287,16 @@ def test_a_mistake_is_refused_with_its_remedy(folder, capsys, options, remedy):
 def test_a_missing_other_folder_is_an_error(folder):
     with pytest.raises(TuiNavError, match="cannot open"):
         check(folder, folder / "nowhere")
+
+
+def test_a_picture_squeezed_into_a_square_is_a_leak_but_no_spare(tmp_path):
+    (tmp_path / "train").mkdir()
+    (tmp_path / "test").mkdir()
+    original = Path(__file__).parents[1] / "sample_data/sunsets/ember-10.jpg"
+    shutil.copy(original, tmp_path / "train")
+    with Image.open(original) as image:
+        image.resize((224, 224)).save(tmp_path / "test/square.jpg")
+    with Library.open(tmp_path / "train") as train, Library.open(tmp_path) as both:
+        train.index(), both.index()
+        assert [leak.twin.name for leak in train.check(tmp_path / "test").leaks] == ["square.jpg"]
+        assert both.check().duplicates == []

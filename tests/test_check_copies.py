@@ -12,7 +12,7 @@ from tui_nav import Library
 from tui_nav.checks.candidates import NOBODY, propose
 from tui_nav.checks.groups import follow
 from tui_nav.imaging.aligning import comparable
-from tui_nav.library.confirming import are_copies
+from tui_nav.library.check.confirming import are_copies
 
 SAMPLES = Path(__file__).parents[1] / "sample_data"
 

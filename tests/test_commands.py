@@ -100,6 +100,9 @@ class TestFind:
         ("index photos --jobs 0", "jobs"),
         ("index photos --scheduler nonsense://x", "scheduler"),
         ("forget", "FOLDER"),
+        ("fnd photos", "did you mean find"),
+        ("find photos red", "'red'"),
+        ("check photos --against photos --exclude *.png", "no images"),
     ],
 )
 def test_an_error_is_one_line_that_names_the_cause(command, line, cause):
@@ -195,3 +198,23 @@ def test_without_a_terminal_the_screens_point_to_find(photos):
     )
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
     assert "tui-nav find" in done.stderr
+
+
+def test_files_that_may_be_sound_are_never_listed_for_removal(command, tmp_path):
+    (tmp_path / "empty.jpg").touch()
+    (tmp_path / "annexed.jpg").symlink_to("not-fetched")
+    (tmp_path / "huge.ppm").write_bytes(b"P6 17000 17000 255 ")
+    result = command("check", tmp_path, "--only", "broken", "--paths")
+    assert (result.status, result.lines) == (1, [f"{tmp_path}/empty.jpg"])
+    assert "left out 2 files" in result.err
+
+
+@pytest.mark.parametrize("alias", ["hard link", "linked folder"])
+def test_a_link_to_the_twin_does_not_hide_a_leak(command, tmp_path, alias):
+    leak, twin = save(tmp_path / "train/x.png"), save(tmp_path / "test/a.png")
+    if alias == "hard link":
+        (tmp_path / "train/hard.png").hardlink_to(twin)
+    else:
+        (tmp_path / "train/extra").symlink_to("../test")
+    result = command("check", leak.parent, "--against", twin.parent, "--only", "leaks", "--paths")
+    assert result.lines == [str(leak)]

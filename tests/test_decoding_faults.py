@@ -12,7 +12,7 @@ from PIL import Image, ImageFile
 
 from benchmarks import damage
 from tests.test_decoding import encode, quadrants
-from tui_nav.errors import BrokenPictureError
+from tui_nav.errors import BrokenPictureError, UnsupportedPictureError
 from tui_nav.imaging.decode import decode
 
 NOISE = Image.fromarray(np.random.default_rng(0).integers(0, 256, (128, 128, 3), dtype=np.uint8))
@@ -93,14 +93,14 @@ def jpeg_claiming(side, **options):
     ids=["PNG", "progressive JPEG", "JPEG"],
 )
 def test_too_many_pixels_are_refused_from_the_header(data, limit):
-    with pytest.raises(BrokenPictureError, match=f"past the limit of {limit} megapixels"):
+    with pytest.raises(UnsupportedPictureError, match=f"past the limit of {limit} megapixels"):
         decode(data, 256)
 
 
 def test_a_huge_jpeg_xl_is_refused_from_its_header():
     pytest.importorskip("pillow_jxl")
     square_of_30_000 = (2 << 1 | 29_999 << 3 | 1 << 21).to_bytes(8, "little")
-    with pytest.raises(BrokenPictureError, match="30000×30000 pixels"):
+    with pytest.raises(UnsupportedPictureError, match="30000×30000 pixels"):
         decode(b"\xff\x0a" + square_of_30_000, 256)
 
 

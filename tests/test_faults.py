@@ -15,7 +15,9 @@ import pytest
 from tests.photos import contents, fill, index, save
 from tui_nav import Library
 from tui_nav.catalog import schema
+from tui_nav.catalog.arrayfile import ArrayFile
 from tui_nav.catalog.location import cache_folder
+from tui_nav.catalog.store import Catalog
 from tui_nav.indexing import indexer, work, workers
 
 TUI_NAV = [sys.executable, "-m", "tui_nav"]
@@ -88,6 +90,28 @@ def test_a_signal_leaves_no_worker_and_no_traceback(many, number, status):
     wait_until(lambda: all(map(is_gone, children)))
 
 
+def test_a_kill_loses_only_the_last_moments_of_work(many):
+    with (
+        start("index", many, "--jobs", 1) as run,
+        contextlib.closing(Catalog(cache_folder())) as catalog,
+    ):
+        saved = wait_until(lambda: len(list(catalog.files())))
+        run.kill()
+    assert saved < 1600
+    assert index(many).decoded <= 1600 - saved
+
+
+def test_a_run_that_waits_for_the_catalog_can_be_interrupted(photos):
+    index(photos)
+    with contextlib.closing(sqlite3.connect(cache_folder() / "catalog.sqlite")) as db:
+        db.execute("BEGIN EXCLUSIVE")
+        run = start("find", photos)
+        wait_until(lambda: any("catalog" in it.path for it in psutil.Process(run.pid).open_files()))
+        run.send_signal(signal.SIGINT)
+        run.communicate(timeout=60)
+    assert run.returncode == 130
+
+
 def test_stopping_keeps_the_work_that_is_done(many):
     with Library.open(many) as library, contextlib.closing(library.indexing(jobs=1)) as steps:
         done = next(step.done for step in steps if step.total and step.done > 100)
@@ -107,13 +131,13 @@ def test_two_runs_at_once_are_both_right(many):
     assert index(many).decoded == 0
 
 
-def treacherous(step, paths):
+def treacherous(job, paths):
     """Stands in for the work on files, with a decoder that crashes on one and hangs on another."""
     if any(b"crash" in path for path in paths):
         os.kill(os.getpid(), signal.SIGKILL)
     if any(b"hang" in os.path.basename(path) for path in paths):
         time.sleep(60)
-    return work.work_on(step, paths)
+    return work.work_on(job, paths)
 
 
 def test_a_decoder_that_dies_or_stalls_fails_that_file_alone_and_only_for_now(photos, monkeypatch):
@@ -172,6 +196,30 @@ def test_a_damaged_cache_is_rebuilt(photos, pattern, damage):
             {"cut": data[: len(data) // 2], "scribble": scribbled, "empty": b""}[damage]
         )
     assert indexed_contents(photos) == expected
+
+
+def test_one_wrong_byte_anywhere_in_a_snapshot_changes_no_result(photos):
+    def results():
+        with Library.open(photos) as library:
+            library.index()
+            return [(it.path, it.key, it.score) for it in library.find(photos / "red/red0.png")]
+
+    expected = results()
+    (path,) = cache_folder().rglob("*.snapshot")
+    with path.open("r+b") as file:
+        places = ArrayFile.read(file).contents.values()
+    for offset in (place["offset"] + 2 for place in places):
+        data = bytearray(path.read_bytes())
+        data[offset] ^= 0x55
+        path.write_bytes(data)
+        assert results() == expected
+
+
+def test_a_snapshot_does_not_outlive_its_catalog(photos):
+    index(photos)
+    (cache_folder() / "catalog.sqlite").unlink()
+    index(photos / "red")
+    assert index(photos).decoded == 18
 
 
 def test_an_older_catalog_is_migrated(photos, monkeypatch):

@@ -119,11 +119,11 @@ def test_kitty_gets_a_drawn_gradient_without_loss():
 
 
 def test_the_terminal_is_told_to_free_the_least_recently_shown_picture():
-    shelf, half = kitty.Shelf(tmux=False), kitty.MOST_PIXELS // 2
-    first, second = (shelf.add(key, "AAAA", half, (1, 1))[0] for key in "ab")
-    assert shelf.find("a") == first
-    assert f"a=d,d=I,i={second}," in shelf.add("c", "AAAA", half, (1, 1))[1]
-    assert shelf.find("b") is None
+    keeper, half = kitty.SnapshotKeeper(tmux=False), kitty.MOST_PIXELS // 2
+    first, second = (keeper.add(key, "AAAA", half, (1, 1))[0] for key in "ab")
+    assert keeper.find("a") == first
+    assert f"a=d,d=I,i={second}," in keeper.add("c", "AAAA", half, (1, 1))[1]
+    assert keeper.find("b") is None
 
 
 def test_replies_are_found_wherever_the_input_is_cut():

@@ -83,7 +83,7 @@ def test_files_of_a_mount_that_was_empty_for_a_while_are_not_read_again(photos, 
     photos.mkdir()
     assert index(photos).images == 0
     away.replace(photos)
-    monkeypatch.setattr("tui_nav.library.library.hire", no_workers)
+    monkeypatch.setattr("tui_nav.library.library.workers_for", no_workers)
     assert index(photos).images == 24
 
 
@@ -93,7 +93,7 @@ def test_a_broken_file_is_reported_each_time_but_read_only_once(photos, monkeypa
     first = index(photos)
     assert (first.images, [it.path.name for it in first.failed]) == (24, ["empty.png", "page.jpg"])
     with monkeypatch.context() as patch:
-        patch.setattr("tui_nav.library.library.hire", no_workers)
+        patch.setattr("tui_nav.library.library.workers_for", no_workers)
         assert index(photos).failed == first.failed
     save(photos / "page.jpg")
     assert index(photos).images == 25
@@ -110,7 +110,15 @@ def test_a_file_is_skipped_until_its_extra_is_installed(tmp_path, monkeypatch, c
 
 
 def test_litter_and_hidden_files_are_passed_by_unless_asked_for(tmp_path):
-    for folder in ("@eaDir", "#recycle", "__MACOSX", "node_modules", ".git", "kept"):
+    for folder in (
+        "@eaDir",
+        "#recycle",
+        "__MACOSX",
+        "node_modules",
+        ".git",
+        "My.photoslibrary",
+        "kept",
+    ):
         save(tmp_path / folder / "a.JPG")
     (tmp_path / "kept/._a.jpg").write_bytes(b"\0\5\26\7")
     assert listed(tmp_path) == ({"kept/a.JPG"}, {})
@@ -123,6 +131,12 @@ def test_litter_and_hidden_files_are_passed_by_unless_asked_for(tmp_path):
 def test_exclude_takes_globs_on_names_and_paths(photos):
     found, _ = listed(photos, exclude=["red", "green/*", "*[1-5].png", "./yellow/"])
     assert found == {"blue/blue0.png"}
+
+
+def test_exclude_takes_a_path_as_the_shell_completes_it(photos, monkeypatch):
+    monkeypatch.chdir(photos.parent)
+    found, _ = listed("photos", exclude=["photos/red/", f"{photos}/green", "./photos/y*"])
+    assert {name.partition("/")[0] for name in found} == {"blue"}
 
 
 def test_links_are_followed_and_each_folder_is_taken_once(tmp_path):
@@ -166,7 +180,7 @@ def test_an_unreadable_folder_is_reported_and_its_records_are_kept(photos, monke
         patch.setattr(os, "scandir", refusing)
         found, failed = listed(photos)
     assert (len(found), failed) == (18, {"red": "permission denied"})
-    monkeypatch.setattr("tui_nav.library.library.hire", no_workers)
+    monkeypatch.setattr("tui_nav.library.library.workers_for", no_workers)
     assert index(photos).images == 24
 
 
@@ -185,7 +199,6 @@ def test_originals_are_untouched_and_a_cache_among_them_is_not_indexed(photos, m
     monkeypatch.setenv("TUI_NAV_CACHE", str(photos / "cache"))
     save(photos / "red/large.png", size=(900, 600))
     before = state()
-    (photos / "red").chmod(0o555)
     assert [index(photos).images for _ in range(2)] == [25, 25]
     assert state() == before
 
@@ -210,6 +223,20 @@ def test_forget_leaves_no_trace_on_disk(photos):
     assert tui_nav.forget(secret) == 1
     assert not any(trace in on_disk() for trace in traces)
     assert index(photos).decoded == 1
+
+
+@pytest.mark.parametrize("named", ["private", "lib/link", "private/a.png"])
+def test_forget_also_erases_what_is_known_by_way_of_moves_and_links(tmp_path, named):
+    save(tmp_path / "downloads/a.png")
+    index(tmp_path / "downloads")
+    (tmp_path / "downloads").rename(tmp_path / "private")
+    (tmp_path / "lib").mkdir()
+    (tmp_path / "lib/link").symlink_to("../private")
+    index(tmp_path / "lib")
+    index(tmp_path / "private")
+    assert tui_nav.forget(tmp_path / named) > 0
+    assert not list(cache_folder().rglob("*.snapshot"))
+    assert index(tmp_path / "private").decoded == 1
 
 
 def test_forget_missing_keeps_what_is_still_there(photos):

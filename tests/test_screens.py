@@ -9,7 +9,7 @@ from contextlib import asynccontextmanager
 import pytest
 
 from tests.photos import fill, picture, save
-from tui_nav import Library
+from tui_nav import Library, TuiNavError
 from tui_nav.cli.screens import start_browser
 from tui_nav.graphics.terminal import Terminal
 from tui_nav.tui.app import NavApp
@@ -148,12 +148,13 @@ async def test_the_pyramid_goes_down_to_single_images_and_back_up(samples):
         top = user.shown
         await user.sees("the whole library · 302")
         await user.press("l j")
-        representative = user.current
-        while not user.sight.zoom:
+        chosen = user.current
+        while not user.sight.state.zoom:
             await user.press("enter")
+            assert user.current == chosen
         assert len(user.sight.state.trail) >= 2
         await user.press("escape" + " [" * 4)
-        assert (user.shown, representative in top) == (top, True)
+        assert (user.shown, user.current) == (top, chosen)
 
 
 async def test_a_hunt_keeps_its_picks_and_can_be_undone(samples):
@@ -202,7 +203,7 @@ async def test_the_viewer_steps_zooms_and_names_a_file_that_is_gone(library, pho
         assert user.current == user.shown[1]
         await user.sees("PNG")
         await user.press("+ l")
-        assert (user.current, user.sight.zoom.across > 0.5) == (user.shown[1], True)
+        assert (user.current, user.sight.state.zoom.across > 0.5) == (user.shown[1], True)
         user.shown[2].unlink()
         await user.press("pagedown")
         await user.sees("no such file")
@@ -237,7 +238,7 @@ async def test_arriving_images_never_move_what_is_on_screen(tmp_path):
         async with browsing(library, refresh=True) as user:
             await user.press("enter l")
             before = user.shown, user.current
-            await user.sees("800 images")
+            await user.until(lambda: user.sight.images.count == 800)
             assert (user.shown, user.current) == before
 
 
@@ -246,6 +247,39 @@ async def test_a_search_that_was_asked_for_at_the_start_follows_the_indexing(pho
         async with browsing(library, refresh=True, like=[photos / "blue/blue0.png"]) as user:
             await user.sees("24 images")
             assert user.folders[:5] == ["blue"] * 5
+
+
+async def test_a_pyramid_holds_still_until_new_images_are_asked_for(photos):
+    with Library.open(photos) as library:
+        library.index()
+        async with browsing(library) as user:
+            await user.press("2")
+            before = user.shown
+            fill(photos, each=20)
+            library.index()
+            await user.main.move(lambda browser: browser.arrive(library.collection))
+            await user.sees("press 2 for new images")
+            assert user.shown == before
+            await user.press("2")
+            await user.sees("the whole library · 80")
+
+
+async def test_cleared_marks_stay_cleared_once_others_are_set(library):
+    async with browsing(library) as user:
+        await user.press("enter space l space u l space escape escape")
+        assert list(user.sight.state.marks) == [user.shown[2]]
+
+
+async def test_the_check_view_says_why_it_has_nothing(photos, monkeypatch):
+    def refuse(*_, **__):
+        raise TuiNavError("no room left")
+
+    monkeypatch.setattr(Library, "indexing", refuse)
+    with Library.open(photos) as library:
+        async with browsing(library, refresh=True) as user:
+            await user.sees("no room left")
+            await user.press("4")
+            assert user.sight.images.advice == "no room left"
 
 
 async def test_help_and_the_palette_hold_every_action(library):

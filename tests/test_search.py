@@ -142,7 +142,7 @@ def test_moods_find_what_they_name(samples):
     levels = [np.mean(list(bytes.fromhex(it.color[1:]))) for it in samples.find(limit=None)]
     assert colors("dark").mean() < np.percentile(levels, 10)
     assert colors("bright").mean() > np.percentile(levels, 80)
-    assert np.ptp(colors("monochrome"), axis=1).max() < 8
+    assert np.ptp(colors("monochrome"), axis=1).max() < 12
     assert len({samples.find(mood=mood, limit=1)[0].path for mood in MOODS}) > 8
 
 

@@ -37,6 +37,10 @@ class BrokenPictureError(PictureError):
     """The content is at fault, so another try is useless until the file changes."""
 
 
+class UnsupportedPictureError(PictureError):
+    """The picture may well be sound, but it is past a limit or of a kind that is not read."""
+
+
 class UnreadableFileError(PictureError):
     """The file could not be read this time; a later run may do better."""
 

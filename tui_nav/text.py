@@ -18,6 +18,11 @@ def counted(count: int, noun: str, plural: str | None = None) -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
+def dotted(*terms: str) -> str:
+    """The terms of a title, without the empty ones."""
+    return " · ".join(filter(None, terms))
+
+
 def byte_size(count: float) -> str:
     units = ["B", "kB", "MB", "GB", "TB"]
     while count >= 999.5 and len(units) > 1:

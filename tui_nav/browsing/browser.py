@@ -1,45 +1,24 @@
-"""The state of one browsing session, and the lists of images that follow from it."""
+"""One run of the screens: its state, the way back, and the lists of images that are open."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
-from tui_nav.browsing.colors import Containing, Mostly, Sample
 from tui_nav.browsing.findings import Kind, NoFindings, kinds_of
-from tui_nav.browsing.hunting import Offer
-from tui_nav.browsing.listing import Item, Listing, Pager, Shape
+from tui_nav.browsing.listing import Item, Pager, Shape
+from tui_nav.browsing.pagers import Pagers
 from tui_nav.browsing.session import Session
-from tui_nav.browsing.similar import Level, Ranked
-from tui_nav.browsing.state import PANES, Pane, State, View
-from tui_nav.browsing.zoom import Zoom
-from tui_nav.errors import QueryError
+from tui_nav.browsing.state import Pane, State, View
+from tui_nav.browsing.subjects import images_subject, tray_subject
+from tui_nav.library.check.findings import Findings
 from tui_nav.library.collection import Collection
-from tui_nav.library.findings import Findings
-from tui_nav.library.query import Query
 from tui_nav.search.diagram import Diagram
+from tui_nav.text import counted
 
 Move = Callable[["Browser"], None]
-
-
-class Subject(Protocol):
-    """All that a listing depends on. While it stays equal, nothing is computed again."""
-
-    def listing(self, collection: Collection) -> Listing: ...
-
-
-@dataclass(frozen=True)
-class Named:
-    """Images that the user chose."""
-
-    title: str
-    paths: tuple[Path, ...]
-    advice: str = ""
-
-    def listing(self, collection: Collection) -> Listing:
-        return Listing.of_paths(collection, self.title, self.paths, self.advice)
 
 
 class Room(NamedTuple):
@@ -51,9 +30,8 @@ class Room(NamedTuple):
     diagram: Diagram = Diagram(11, 9)
 
 
-class _Step(NamedTuple):
+class _Undo(NamedTuple):
     fields: dict[str, Any]  # as they were before
-    pane: Pane
     cursor: Path | None
 
 
@@ -63,97 +41,85 @@ class Browser:
     def __init__(
         self, collection: Collection, session: Session, state: State, *, picking: bool = False
     ) -> None:
-        self.collection = collection
         self.state = state
+        self.session = session
         self.picking = picking
-        self.pane = PANES[state.view][0]
+        self.pagers = Pagers(collection)
         self.room = Room()
-        self.zoom: Zoom | None = None  # while the viewer is open
-        self.anchor: Path | None = None  # where the range to be marked starts
         self.notice = ""
         self.findings: Findings | None = None
+        self.trouble = ""  # why indexing or checking has stopped
         self.seen: dict[Path, None] = {}  # matches that were on screen since the last search
         self.chosen: Sequence[Path] | None = None  # once the user is done
         self.is_untouched = True
-        self._session = session
-        self._history: list[_Step] = []
-        self._pagers: dict[object, tuple[Subject, Pager]] = {}
+        self._history: list[_Undo] = []
         self._kinds: tuple[object, list[Kind]] = None, []
 
     def change(self, *, undoable: bool = False, **fields: Any) -> None:
-        """Replace fields of the state. Going back restores these fields and no others."""
+        """Replace fields of the state. Going back restores these fields, and the pane."""
         before = self.state
+        if fields.get("marks"):  # new marks replace those that were cleared, for good
+            self._history = [it for it in self._history if "marks" not in it.fields]
         if undoable:
             cursor = self.images.item
-            earlier = {name: getattr(before, name) for name in fields}
-            self._history.append(_Step(earlier, self.pane, cursor.path if cursor else None))
-        self.state = state = replace(before, **fields)
-        if state.view is not before.view or self.pane not in PANES[state.view]:
-            self.pane = PANES[state.view][0]
+            earlier = {name: getattr(before, name) for name in ("view", "pane", *fields)}
+            self._history.append(_Undo(earlier, cursor.path if cursor else None))
+        self.state = state = before.changed(**fields)
         if state.marks is not before.marks or state.relevance != before.relevance:
             try:
-                self._session.save(state.marks, state.relevance)
+                self.session.save(state.marks, state.relevance)
             except OSError as error:
-                self.notice = (
-                    f"Cannot save marks for --resume ({error.strerror}). q still prints them."
-                )
+                self.notice = f"Cannot save for --resume ({error.strerror}). q still prints marks."
 
     def undo(self) -> bool:
         if not self._history:
             return False
-        fields, pane, cursor = self._history.pop()
-        if "marks" in fields:  # what was marked since stays marked
-            fields["marks"] = {**fields["marks"], **self.state.marks}
+        fields, cursor = self._history.pop()
         self.change(**fields)
-        self.pane = pane if pane in PANES[self.state.view] else self.pane
         self.images = self.images.on(cursor)
+        if "marks" in fields:
+            self.notice = f"Restored {counted(len(self.state.marks), 'mark')}."
         return True
 
-    def finish(self, chosen: Sequence[Path]) -> None:
-        self.chosen = chosen
-        self._session.finish()
-
     def arrive(self, collection: Collection) -> None:
-        """Take on a later collection. What is on screen stays where it is."""
-        self.collection = collection
-        for slot, (subject, pager) in list(self._pagers.items()):
-            if not len(pager.listing) or (self.is_untouched and slot is View.SIMILAR):
-                del self._pagers[slot]
-            elif isinstance(subject, Sample | Mostly | Containing | Ranked):
-                listing = self._listing(subject).after(pager.listing, pager.shown.stop)
-                cursor = pager.listing[pager.index].path
-                self._pagers[slot] = subject, replace(pager, listing=listing).on(cursor)
+        if self.is_untouched:  # a search from the command line follows the indexing
+            self.pagers.drop(View.SIMILAR)
+        self.pagers.arrive(collection, hold_pages=not self.is_untouched)
+
+    @property
+    def collection(self) -> Collection:
+        return self.pagers.collection
 
     @property
     def images(self) -> Pager:
-        return self._pager(self._slot, self._subject(), self.room.page)
+        clean = "Nothing is wrong with these images." if self.collection else ""
+        advice = clean if self.findings else "Checking…"
+        findings = self.kind or NoFindings(self.trouble or advice)
+        pager = self.pagers.get(
+            self._slot, images_subject(self.state, self.room.page.size, findings)
+        )
+        return self._shaped(
+            self._slot, pager, self.room.copies if pager.listing.group_starts else self.room.page
+        )
 
     @images.setter
     def images(self, pager: Pager) -> None:
-        self._pagers[self._slot] = self._subject(), pager
+        self.pagers.put(self._slot, pager)
 
     @property
     def tray(self) -> Pager:
-        state = self.state
-        if state.view is View.HUNT:
-            picks = tuple(step.picked for step in reversed(state.rounds) if step.picked)
-            subject = Named("picks", picks, "Your picks gather here.")
-        else:
-            examples = (*state.relevance.liked[::-1], *state.relevance.unliked[::-1])
-            subject = Named(
-                "relevance set", examples, "f adds an image that you like, n one that you do not."
-            )
-        return self._pager(Pane.TRAY, subject, self.room.tray)
+        return self._shaped(
+            Pane.TRAY, self.pagers.get(Pane.TRAY, tray_subject(self.state)), self.room.tray
+        )
 
     @property
     def pager(self) -> Pager:
         """The list that keys act on."""
-        return self.tray if self.pane is Pane.TRAY else self.images
+        return self.tray if self.state.pane is Pane.TRAY else self.images
 
     @pager.setter
     def pager(self, pager: Pager) -> None:
-        slot = Pane.TRAY if self.pane is Pane.TRAY else self._slot
-        self._pagers[slot] = self._pagers[slot][0], pager
+        self.pagers.put(Pane.TRAY if self.state.pane is Pane.TRAY else self._slot, pager)
 
     @property
     def item(self) -> Item | None:
@@ -171,44 +137,11 @@ class Browser:
         return self.kinds[min(self.state.kind, len(self.kinds) - 1)] if self.kinds else None
 
     @property
-    def _slot(self) -> object:
+    def _slot(self) -> Hashable:
         """Each view, and the list of marks, keeps its own cursor."""
         return "marks" if self.state.listed_marks else self.state.view
 
-    def _subject(self) -> Subject:
-        state, screen = self.state, self.room.page.size
-        if state.listed_marks:
-            return Named("marked", state.listed_marks)
-        if state.view is View.CHECK:
-            clean = "Nothing is wrong with these images."
-            return self.kind or NoFindings(clean if self.findings else "Checking…")
-        if state.view is View.HUNT:
-            start = Query(colors=state.colors, mood=state.mood, filter=state.filter)
-            return Offer(start, state.seed, state.rounds, screen)
-        if state.view is View.SIMILAR:
-            if state.ranked:
-                return Ranked(state.query, state.order, state.seed)
-            return Level(state.query, state.seed, state.trail)
-        if state.place is None:
-            return Sample(state.seed, state.filter, state.order)
-        if state.contains:
-            return Containing(state.place.painted(), state.filter, state.order)
-        return Mostly(state.place, screen, state.filter, state.order)
-
-    def _pager(self, slot: object, subject: Subject, shape: Shape) -> Pager:
-        known, pager = self._pagers.get(slot, (None, None))
-        if pager is None or subject != known:
-            # The pyramid keeps its collection on the way down, or its groups would shift.
-            stays = pager and isinstance(subject, Level) and subject.is_beside(known)
-            listing = self._listing(subject, pager.listing.collection if pager and stays else None)
-            index = pager.index if pager and slot is Pane.TRAY else listing.first
-            pager = Pager(listing, shape).at(index)
-        shape = self.room.copies if pager.listing.group_starts else shape
-        self._pagers[slot] = subject, (pager := replace(pager, shape=shape))
+    def _shaped(self, slot: Hashable, pager: Pager, shape: Shape) -> Pager:
+        if pager.shape != shape:
+            self.pagers.put(slot, pager := replace(pager, shape=shape))
         return pager
-
-    def _listing(self, subject: Subject, collection: Collection | None = None) -> Listing:
-        try:
-            return subject.listing(collection or self.collection)
-        except QueryError as error:
-            return Listing(self.collection, "no search", advice=f"{error}. Esc goes back.")

@@ -8,13 +8,13 @@ from tui_nav.browsing.listing import Listing, ordered
 from tui_nav.browsing.place import Place, Terrain
 from tui_nav.browsing.state import Order
 from tui_nav.library.collection import Collection, Mask
-from tui_nav.library.query import Query, allowed
+from tui_nav.library.filter import passing_filter
 from tui_nav.search.arrays import best, interleaved
 from tui_nav.search.diagram import color_distances, gray_distances
 from tui_nav.search.palettes import Wish, palette_scores
 from tui_nav.search.shades import Shade, color_name
 from tui_nav.search.tree import LIGHTNESS
-from tui_nav.text import counted
+from tui_nav.text import counted, dotted
 
 VARIED = 240  # so many of the sample's first images are taken from all regions in turn
 MOST_RANKED = 10_000
@@ -28,7 +28,7 @@ class Sample:
     order: Order
 
     def listing(self, collection: Collection) -> Listing:
-        rows = np.flatnonzero(allowed(collection, Query(filter=self.filter)))
+        rows = np.flatnonzero(passing_filter(collection, self.filter))
         if self.order != "match":
             title = counted(len(rows), "image")
             return Listing(collection, title, ordered(collection, rows, self.order))
@@ -56,10 +56,14 @@ class Mostly:
         region = Terrain(collection, self.screen).region(self.place)
         inside, key = tree.holds(region, collection.leaves), tree.key(region)
         if self.place.on_grays and (grays := _grays(collection, region)).any():
-            inside, key = grays, key * np.array_equal(grays, inside & collection.alive)
-        passing = allowed(collection, Query(filter=self.filter))
+            key = key if np.array_equal(grays, inside & collection.alive) else ""
+            inside = grays
+        passing = passing_filter(collection, self.filter)
         rows = np.flatnonzero(passing & inside)
+        name = color_name(self.place.painted()) if region or self.place.on_grays else "all colors"
         count, limit = counted(len(rows), "image"), None
+        if self.place.on_grays and not collection.is_gray.any():
+            count = "none, showing the nearest"
         if not len(rows):
             rows, count, limit = np.flatnonzero(passing), "empty, showing the nearest", self.screen
         medians = collection.medians[rows]
@@ -67,7 +71,7 @@ class Mostly:
             distances = gray_distances(medians, collection.facts["tint"][rows], point.lightness)
         else:
             distances = color_distances(medians, point)
-        title = f"{color_name(self.place.painted())} · {count}" + f" · key {key}" * bool(key)
+        title = dotted(name, count, f"key {key}" if key else "")
         rows = ordered(collection, rows[best(-distances, limit)], self.order)
         return Listing(collection, title, rows)
 
@@ -89,7 +93,7 @@ class Containing:
 
     def listing(self, collection: Collection) -> Listing:
         shares = palette_scores(collection.lab, [[Wish(Shade.around(self.color))]])
-        passing = allowed(collection, Query(filter=self.filter))
+        passing = passing_filter(collection, self.filter)
         holders = np.flatnonzero(passing & (shares >= LEAST_SHARE))
         count = counted(len(holders), "image")
         if not len(holders):

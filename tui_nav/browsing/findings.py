@@ -5,9 +5,9 @@ from itertools import accumulate
 from pathlib import Path
 
 from tui_nav.browsing.listing import Listing
+from tui_nav.library.check.findings import TITLES, Findings
 from tui_nav.library.collection import ABSENT, Collection
-from tui_nav.library.findings import TITLES, Findings
-from tui_nav.library.query import Query, allowed
+from tui_nav.library.filter import passing_filter
 
 SPARE = "spare"
 
@@ -51,7 +51,7 @@ def kinds_of(findings: Findings, collection: Collection, filter: str) -> list[Ki
     for suspect in findings.suspects:
         cases[suspect.kind].append([(suspect.path, "")])
     if filter:
-        passing = allowed(collection, Query(filter=filter))
+        passing = passing_filter(collection, filter)
 
         def passes(case: Case) -> bool:
             rows = collection.rows_of(path for path, _ in case)

@@ -25,6 +25,9 @@ class Shape(NamedTuple):
         return self.columns * self.lines
 
 
+USUAL_SHAPE = Shape()
+
+
 class Seat(NamedTuple):
     """An image's place on a screen of the pyramid: four groups of up to four."""
 
@@ -56,6 +59,7 @@ class Listing:
     group_starts: Sequence[int] = ()  # each group of duplicates starts a line
     seats: Sequence[Seat] = ()
     first: int = 0  # where the cursor starts
+    is_behind: bool = False  # images have arrived that its first pages do not take into account
 
     @classmethod
     def of_paths(
@@ -82,13 +86,14 @@ class Listing:
         """This listing, but starting with the first `count` images of an earlier one."""
         head = self.collection.rows_of_ids(earlier.collection.files["id"][earlier.rows[:count]])
         head = head[head != ABSENT]
-        return replace(self, rows=np.concatenate([head, self.rows[~np.isin(self.rows, head)]]))
+        rows = np.concatenate([head, self.rows[~np.isin(self.rows, head)]])
+        return replace(self, rows=rows, is_behind=not np.array_equal(rows, self.rows))
 
 
 @dataclass(frozen=True)
 class Pager:
     listing: Listing
-    shape: Shape
+    shape: Shape = USUAL_SHAPE
     index: int = 0
 
     @property

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 import time
 from collections.abc import Iterable
 from contextlib import suppress
@@ -14,6 +13,7 @@ from platformdirs import user_state_path
 from xxhash import xxh3_64_hexdigest
 
 from tui_nav.browsing.state import Relevance
+from tui_nav.indexing.scan import Source
 
 FORMAT_VERSION = 1
 MOST_KEPT = 20
@@ -26,21 +26,25 @@ class Saved(NamedTuple):
 
     @property
     def is_finished(self) -> bool:
-        """Whether it ended with `q`, which printed its marks."""
+        """Whether the user ended it, with `q` or Ctrl+C."""
         return self.file.suffix == ".done"
 
 
 class Session:
     """Each run has a file of its own, so none overwrites what another has saved."""
 
-    def __init__(self, root: Path) -> None:
-        self._folder = user_state_path("tui-nav") / xxh3_64_hexdigest(os.fsencode(root))
+    def __init__(self, source: Source) -> None:
+        kind = "folder" if source.listed is None else "list"
+        self._folder = user_state_path("tui-nav") / f"{kind}-{xxh3_64_hexdigest(source.root)}"
         self._file = self._folder / f"{time.time_ns()}.json"
 
     def last(self) -> Saved | None:
         """The newest saved run; one that was cut off with marks set comes before all others."""
         runs = [run for file in self._files() if (run := _read(file))]
         return max(runs[::-1], key=lambda run: (not run.is_finished, bool(run.marks)), default=None)
+
+    def others_cut_off(self) -> int:
+        return sum(file != self._file for file in self._folder.glob("*.json") if _read(file))
 
     def resume(self) -> Saved | None:
         if run := self.last():

@@ -13,10 +13,9 @@ from tui_nav.browsing.browser import Browser, Move
 from tui_nav.browsing.listing import Item, Pager, Seat, Shape
 from tui_nav.browsing.place import Terrain
 from tui_nav.browsing.state import Pane, State, View
-from tui_nav.browsing.zoom import Zoom
 from tui_nav.errors import QueryError
 from tui_nav.library.collection import Collection
-from tui_nav.library.query import Query, allowed
+from tui_nav.library.filter import passing_filter
 from tui_nav.search.diagram import Cell, Diagram
 from tui_nav.search.tree import LIGHTNESS
 
@@ -29,6 +28,7 @@ class Page:
     shape: Shape
     seats: list[Seat]
     is_grouped: bool
+    is_behind: bool
     cursor: int
     span: range  # about to be marked
     number: int
@@ -49,8 +49,6 @@ class Map:
 @dataclass(frozen=True)
 class Sight:
     state: State
-    pane: Pane
-    zoom: Zoom | None
     item: Item | None
     images: Page
     tray: Page
@@ -58,12 +56,11 @@ class Sight:
     kinds: list[tuple[str, int]]
     total: int
     notice: str
-    is_ranging: bool
     is_picking: bool
 
     @property
     def page(self) -> Page:
-        return self.tray if self.pane is Pane.TRAY else self.images
+        return self.tray if self.state.pane is Pane.TRAY else self.images
 
     @property
     def chosen(self) -> list[Path]:
@@ -77,26 +74,22 @@ def after(move: Move, browser: Browser) -> Sight:
         move(browser)
     except QueryError as error:
         browser.notice = str(error)
+    if not browser.item:  # the last image has left the tray, or the library
+        pane = Pane.IMAGES if browser.state.pane is Pane.TRAY else browser.state.pane
+        browser.change(pane=pane, zoom=None)
     state = browser.state
-    if browser.pane is Pane.TRAY and not browser.item:
-        browser.pane = Pane.IMAGES
-    if not browser.item:
-        browser.zoom = None
-    images = _page(browser.images, browser.anchor)
+    images = _page(browser.images, state.anchor)
     if state.view is View.SIMILAR and not state.listed_marks:
         browser.seen.update((item.path, None) for line in images.lines for _, item in line)
     return Sight(
         state=state,
-        pane=browser.pane,
-        zoom=browser.zoom,
         item=browser.item,
         images=images,
-        tray=_page(browser.tray, browser.anchor if browser.pane is Pane.TRAY else None),
+        tray=_page(browser.tray, state.anchor if state.pane is Pane.TRAY else None),
         map=_map(browser) if state.view is View.COLORS else None,
         kinds=[(kind.title, len(kind.cases)) for kind in browser.kinds],
         total=len(browser.collection),
         notice=browser.notice,
-        is_ranging=browser.anchor is not None,
         is_picking=browser.picking,
     )
 
@@ -111,6 +104,7 @@ def _page(pager: Pager, anchor: Path | None) -> Page:
         shape=pager.shape,
         seats=list(listing.seats),
         is_grouped=bool(listing.group_starts),
+        is_behind=listing.is_behind,
         cursor=cursor,
         span=range(0) if start is None else range(min(start, cursor), max(start, cursor) + 1),
         number=pager.page + 1,
@@ -129,7 +123,7 @@ def _map(browser: Browser) -> Map:
 
 @lru_cache(maxsize=1)
 def _counts(collection: Collection, diagram: Diagram, filter: str) -> NDArray[np.intp]:
-    passing = allowed(collection, Query(filter=filter))
+    passing = passing_filter(collection, filter)
     grays = collection.medians[:, LIGHTNESS][passing & collection.is_gray].astype(np.intp)
     strip = np.bincount(grays * diagram.columns // 256, minlength=diagram.columns)
     return np.vstack([diagram.counts(collection.medians, passing), strip])

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from pathlib import Path
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 from tui_nav.browsing.place import Place
+from tui_nav.browsing.zoom import Zoom
 from tui_nav.library.hunt import Round
 from tui_nav.library.query import Method, Query
 
@@ -37,6 +38,8 @@ PANES = {
     View.CHECK: (Pane.KINDS, Pane.IMAGES),
 }
 
+_WITHIN_A_LIST = {"pane", "zoom", "anchor", "marks", "relevance"}
+
 
 @dataclass(frozen=True)
 class Relevance:
@@ -60,6 +63,9 @@ class Relevance:
 @dataclass(frozen=True)
 class State:
     view: View = View.COLORS
+    pane: Pane = Pane.DIAGRAM
+    zoom: Zoom | None = None  # while the viewer is open
+    anchor: Path | None = None  # where the range to be marked starts
     filter: str = ""
     order: Order = "match"
     seed: int = 0  # of the random sample and the hunt
@@ -80,6 +86,15 @@ class State:
 
     rounds: tuple[Round, ...] = ()
     kind: int = 0  # the place among the kinds of findings
+
+    def changed(self, **fields: Any) -> State:
+        """With these fields replaced, and with what belonged to the list on screen put away."""
+        after, fresh = replace(self, **fields), dict[str, Any]()
+        if after.view is not self.view:
+            fresh["pane"] = PANES[after.view][0]
+        if fields.keys() - _WITHIN_A_LIST:
+            fresh |= {"zoom": None, "anchor": None, "listed_marks": ()}
+        return replace(after, **(fresh | fields))
 
     @property
     def query(self) -> Query:

@@ -7,40 +7,52 @@ rows put into that room are seen by this process alone and lie right after the s
 from __future__ import annotations
 
 import json
+import math
 import mmap
 import os
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import IO, Any
 
 import numpy as np
-import xxhash
 from numpy.lib.format import descr_to_dtype, dtype_to_descr
 from numpy.typing import NDArray
+from xxhash import xxh3_64
 
 Arrays = dict[str, NDArray[Any]]
 
-_PAGE = 4096
-_SEALED_PAGES = 256
-_FOOTER = 16  # where the table of contents starts, and the seal
+_ALIGNMENT = 64
+_PIECE = 1 << 20
+_FOOTER = 16  # where the table of contents starts, and its checksum
 
 
 @dataclass(frozen=True)
 class ArrayFile:
     file: IO[bytes]
-    seal: int
+    seal: int  # tells this file from any other
     notes: dict[str, Any]
     contents: dict[str, dict[str, Any]]
 
     @classmethod
     def read(cls, file: IO[bytes]) -> ArrayFile | None:
-        """None if the file is cut short or damaged."""
-        size = os.fstat(file.fileno()).st_size
-        footer = os.pread(file.fileno(), _FOOTER, max(size - _FOOTER, 0))
-        start, seal = int.from_bytes(footer[:8]), int.from_bytes(footer[8:])
-        if not 0 <= start < size - _FOOTER or seal != _seal(file, start, size - _FOOTER):
-            return None
-        return cls(file, seal, *json.loads(os.pread(file.fileno(), size - _FOOTER - start, start)))
+        """None if the file is cut short, or its table of contents is damaged."""
+        end = max(os.fstat(file.fileno()).st_size - _FOOTER, 0)
+        footer = os.pread(file.fileno(), _FOOTER, end)
+        start, seal = min(int.from_bytes(footer[:8]), end), int.from_bytes(footer[8:])
+        table = os.pread(file.fileno(), end - start, start)
+        return cls(file, seal, *json.loads(table)) if seal == xxh3_64(table).intdigest() else None
+
+    def is_intact(self, names: Iterable[str]) -> bool:
+        """Whether these arrays still have the checksums that they were written with."""
+        for name in names:
+            place, checksum = self.contents[name], xxh3_64()
+            end = place["offset"] + place["rows"] * place["row_bytes"]
+            for at in range(place["offset"], end, _PIECE):
+                checksum.update(os.pread(self.file.fileno(), min(_PIECE, end - at), at))
+            if checksum.intdigest() != place["checksum"]:
+                return False
+        return True
 
     def has_room(self, more: Mapping[str, NDArray[Any]]) -> bool:
         places = self.contents
@@ -66,34 +78,34 @@ class ArrayWriter:
     def __init__(self, file: IO[bytes]) -> None:
         self._file = file
         self._contents: dict[str, dict[str, Any]] = {}
+        self._checksums: defaultdict[str, xxh3_64] = defaultdict(xxh3_64)
         self._end = 0
 
     def append(self, name: str, rows: NDArray[Any], room: int | None = None) -> None:
         """Add rows to an array. The first call sets its `room`, by default just these rows."""
-        row_bytes = rows.itemsize * int(np.prod(rows.shape[1:]))
         if name not in self._contents:
             room = len(rows) if room is None else room
-            layout = {"type": dtype_to_descr(rows.dtype), "shape": rows.shape[1:]}
-            self._contents[name] = {**layout, "offset": self._end, "rows": 0, "room": room}
-            self._end += -(-room * row_bytes // 64) * 64
-        place = self._contents[name]
-        self._file.seek(place["offset"] + place["rows"] * row_bytes)
-        self._file.write(rows.tobytes())
+            row_bytes = rows.itemsize * math.prod(rows.shape[1:])
+            self._contents[name] = {
+                "type": dtype_to_descr(rows.dtype),
+                "shape": rows.shape[1:],
+                "row_bytes": row_bytes,
+                "offset": self._end,
+                "rows": 0,
+                "room": room,
+            }
+            self._end += math.ceil(room * row_bytes / _ALIGNMENT) * _ALIGNMENT
+        place, data = self._contents[name], rows.tobytes()
+        self._file.seek(place["offset"] + place["rows"] * place["row_bytes"])
+        self._file.write(data)
+        self._checksums[name].update(data)
         place["rows"] += len(rows)
+        place["checksum"] = self._checksums[name].intdigest()
 
     def finish(self, notes: dict[str, Any]) -> ArrayFile:
+        table = json.dumps([notes, self._contents]).encode()
+        seal = xxh3_64(table).intdigest()
         self._file.seek(self._end)
-        self._file.write(json.dumps([notes, self._contents]).encode())
-        self._file.flush()
-        seal = _seal(self._file, self._end, self._file.tell())
-        self._file.write(self._end.to_bytes(8) + seal.to_bytes(8))
+        self._file.write(table + self._end.to_bytes(8) + seal.to_bytes(8))
         self._file.flush()
         return ArrayFile(self._file, seal, notes, self._contents)
-
-
-def _seal(file: IO[bytes], contents_start: int, contents_end: int) -> int:
-    """A checksum of the table of contents and of pages spread over the arrays."""
-    seal = xxhash.xxh3_64(os.pread(file.fileno(), contents_end - contents_start, contents_start))
-    for at in range(0, contents_start, max(_PAGE, contents_start // _SEALED_PAGES)):
-        seal.update(os.pread(file.fileno(), min(_PAGE, contents_start - at), at))
-    return seal.intdigest()

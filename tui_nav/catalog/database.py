@@ -3,6 +3,7 @@
 import os
 import sqlite3
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,7 +12,8 @@ from tui_nav.catalog.location import cannot_write, writing_in
 from tui_nav.catalog.schema import MIGRATIONS
 from tui_nav.errors import CatalogError, DamagedCatalogError
 
-PATIENCE_SECONDS = 600  # for another run's transaction
+WAIT_SECONDS = 120  # for another run's transaction
+NAP_SECONDS = 0.2  # SQLite waits no longer than this at a time, since it is deaf to Ctrl+C
 
 # The rollback journal stays, since WAL needs shared memory that a home on NFS does not have.
 _SETTINGS = """
@@ -27,22 +29,39 @@ class Database:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._lock = threading.RLock()
+        self._closings = 0  # a thread that waits for the catalog gives up when this changes
         self._connection: sqlite3.Connection | None = None
 
     @contextmanager
     def transaction(self, *, write: bool = False) -> Iterator[sqlite3.Connection]:
         """Keep it short: readers and the one writer wait for each other."""
-        with self._lock, self._explaining():
-            self._connection = self._connection or self._connect()
-            with self._connection as connection:
-                connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-                yield connection
+        with self._lock, self._explaining(), self._begin(write) as connection:
+            yield connection
 
     def close(self) -> None:
+        self._closings += 1
         with self._lock:
             if self._connection:
                 self._connection.close()
             self._connection = None
+
+    def _begin(self, write: bool) -> sqlite3.Connection:
+        """Take all the locks that the transaction will need, so that only this has to wait."""
+        deadline, closings = time.monotonic() + WAIT_SECONDS, self._closings
+        while time.monotonic() < deadline and closings == self._closings:
+            try:
+                self._connection = self._connection or self._connect()
+                self._connection.rollback()
+                self._connection.execute("BEGIN EXCLUSIVE" if write else "BEGIN")
+                self._version(self._connection)
+                return self._connection
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
+                    raise
+        raise CatalogError(
+            f"another tui-nav holds the catalog in {self.path.parent}. "
+            "If it is suspended, resume it with fg or end it."
+        )
 
     def _connect(self) -> sqlite3.Connection:
         if not self.path.exists():
@@ -50,7 +69,7 @@ class Database:
                 self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 self.path.touch(mode=0o600)
         connection = sqlite3.connect(
-            self.path, PATIENCE_SECONDS, isolation_level=None, check_same_thread=False
+            self.path, NAP_SECONDS, isolation_level=None, check_same_thread=False
         )
         try:
             connection.executescript(_SETTINGS)
@@ -64,7 +83,7 @@ class Database:
     def _migrate(self, connection: sqlite3.Connection) -> None:
         connection.execute("PRAGMA auto_vacuum = FULL")  # so that `forget` gives the space back
         with connection:
-            connection.execute("BEGIN IMMEDIATE")
+            connection.execute("BEGIN EXCLUSIVE")
             for migration in MIGRATIONS[self._version(connection) :]:
                 for statement in migration:
                     connection.execute(statement)

@@ -2,6 +2,8 @@
 
 MIGRATIONS = [
     (
+        # Snapshots name the catalog that they were derived from.
+        "CREATE TABLE identity AS SELECT hex(randomblob(8)) AS token",
         """CREATE TABLE files (
             path BLOB PRIMARY KEY,
             size INTEGER NOT NULL,
@@ -23,9 +25,9 @@ MIGRATIONS = [
         """CREATE TABLE verdicts (
             first BLOB,
             second BLOB,
-            version INTEGER NOT NULL,
+            test TEXT,
             same INTEGER NOT NULL,
-            PRIMARY KEY (first, second)
+            PRIMARY KEY (first, second, test)
         ) WITHOUT ROWID""",
     ),
 ]

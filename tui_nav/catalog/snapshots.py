@@ -15,7 +15,7 @@ from tui_nav.catalog.location import writing_in
 # Every list of paths and every choice of --exclude is a library, so these are not kept forever.
 PASSING_PREFIX = "passing-"
 MOST_PASSING = 16
-ABANDONED_SECONDS = 3600
+ABANDONED_SECONDS = 600
 
 
 class Snapshots:
@@ -23,7 +23,9 @@ class Snapshots:
         self.folder = catalog_folder / "snapshots"
 
     def names(self) -> list[str]:
-        return [path.name for path in self.folder.glob("*")]
+        """Of all but those that are being written."""
+        self._tidy()
+        return [path.name for path in self.folder.glob("*") if path.suffix != ".part"]
 
     def open(self, name: str) -> ArrayFile | None:
         try:

@@ -1,7 +1,9 @@
 """What is known about files (by path) and pictures (by content), across all of a user's folders."""
 
 import json
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import sqlite3
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -50,7 +52,15 @@ class Catalog:
 
     def disk_bytes(self) -> int:
         """The space taken, with the snapshots."""
-        return sum(path.stat().st_blocks * 512 for path in self.folder.rglob("*"))
+        blocks = 0
+        for path in self.folder.rglob("*"):
+            with suppress(FileNotFoundError):  # another run's journal
+                blocks += path.stat().st_blocks
+        return blocks * 512
+
+    def identity(self) -> str:
+        with self._database.transaction() as db:
+            return str(db.execute("SELECT token FROM identity").fetchone()[0])
 
     def knows_files_under(self, root: bytes) -> bool:
         with self._database.transaction() as db:
@@ -95,40 +105,42 @@ class Catalog:
             db.executemany("REPLACE INTO files VALUES (?, ?, ?, ?, ?)", files)
             db.executemany(
                 f"REPLACE INTO pictures VALUES (?, ?, {DESCRIPTOR_VERSION}, ?, ?)",
-                [picture[:4] for picture in pictures],
+                [(it.digest, it.size, it.reason, it.descriptor) for it in pictures],
             )
             if thumbnails := [(it.digest, it.thumbnail) for it in pictures if it.thumbnail]:
                 if self._thumbnail_count is None:
-                    (self._thumbnail_count,) = db.execute(
-                        "SELECT count(*) FROM thumbnails"
-                    ).fetchone()
+                    self._thumbnail_count = _count_thumbnails(db)
                 del thumbnails[max(MOST_THUMBNAILS - self._thumbnail_count, 0) :]
                 db.executemany("REPLACE INTO thumbnails VALUES (?, ?)", thumbnails)
                 self._thumbnail_count += len(thumbnails)
 
-    def verdicts(self, pairs: Iterable[Pair], version: int) -> dict[Pair, bool]:
-        """Whether pairs of pictures are copies, as far as this version of the test has said."""
-        query = "SELECT same FROM verdicts WHERE first = ? AND second = ? AND version = ?"
+    def verdicts(self, pairs: Iterable[Pair], test: str) -> dict[Pair, bool]:
+        """Whether pairs of pictures are copies, as far as this test has said."""
+        query = "SELECT same FROM verdicts WHERE first = ? AND second = ? AND test = ?"
         with self._database.transaction() as db:
-            rows = {pair: db.execute(query, (*pair, version)).fetchone() for pair in pairs}
+            rows = {pair: db.execute(query, (*pair, test)).fetchone() for pair in pairs}
         return {pair: bool(row[0]) for pair, row in rows.items() if row}
 
-    def add_verdicts(self, verdicts: Mapping[Pair, bool], version: int) -> None:
+    def add_verdicts(self, verdicts: Mapping[Pair, bool], test: str) -> None:
         with self._database.transaction(write=True) as db:
-            rows = [(*pair, version, same) for pair, same in verdicts.items()]
+            rows = [(*pair, test, same) for pair, same in verdicts.items()]
             db.executemany("REPLACE INTO verdicts VALUES (?, ?, ?, ?)", rows)
 
-    def forget(self, root: bytes, chosen: Callable[[bytes], bool]) -> tuple[int, list[bytes]]:
-        """Drop the chosen files under a folder, and all pictures that no file has any longer.
+    def files(self) -> Iterator[tuple[bytes, bytes]]:
+        """Every path with its digest, read in short transactions."""
+        query, last = "SELECT path, digest FROM files WHERE path > ? ORDER BY path LIMIT 10000", b""
+        while True:
+            with self._database.transaction() as db:
+                rows = db.execute(query, [last]).fetchall()
+            if not rows:
+                return
+            yield from rows
+            last = rows[-1][0]
 
-        Returns the number of files and the digests of the pictures.
-        """
-        with self._database.transaction() as db:
-            query = "SELECT path FROM files WHERE path > ? AND path < ?"
-            rows = db.execute(query, _range_under(root)).fetchall()
-        rows = [row for row in rows if chosen(row[0])]
+    def forget(self, paths: Iterable[bytes]) -> list[bytes]:
+        """Drop these files, and all pictures that no file has any longer. Returns their digests."""
         with self._database.transaction(write=True) as db:
-            db.executemany("DELETE FROM files WHERE path = ?", rows)
+            db.executemany("DELETE FROM files WHERE path = ?", zip(paths))
             query = "SELECT digest FROM pictures WHERE digest NOT IN (SELECT digest FROM files)"
             orphans = db.execute(query).fetchall()
             db.executemany("DELETE FROM pictures WHERE digest = ?", orphans)
@@ -136,7 +148,7 @@ class Catalog:
             db.execute("""DELETE FROM verdicts WHERE first NOT IN (SELECT digest FROM pictures)
                 OR second NOT IN (SELECT digest FROM pictures)""")
         self._thumbnail_count = None
-        return len(rows), [digest for (digest,) in orphans]
+        return [digest for (digest,) in orphans]
 
     def _pictures(self, column: str, digests: Sequence[bytes]) -> list[tuple[bytes, Any]]:
         with self._database.transaction() as db:
@@ -145,6 +157,14 @@ class Catalog:
                 AND digest IN ({",".join("?" * len(digests))})""",
                 digests,
             ).fetchall()
+
+
+def _count_thumbnails(db: sqlite3.Connection) -> int:
+    """Near the cap, those of pictures that were edited away make room first."""
+    counting = "SELECT count(*) FROM thumbnails"
+    if db.execute(counting).fetchone()[0] > 0.9 * MOST_THUMBNAILS:
+        db.execute("DELETE FROM thumbnails WHERE digest NOT IN (SELECT digest FROM files)")
+    return int(db.execute(counting).fetchone()[0])
 
 
 def _range_under(root: bytes) -> tuple[bytes, bytes]:

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from types import FrameType
 
-from tui_nav.cli.output import note
+from tui_nav.cli.output import discard_output, note
 from tui_nav.errors import TuiNavError
 
 ERROR = 2
@@ -39,8 +39,7 @@ def run(arguments: Sequence[str]) -> int:
     except KeyboardInterrupt:
         return INTERRUPTED
     except OSError as error:
-        # Python flushes once more as it exits, and would complain again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        discard_output()
         if isinstance(error, BrokenPipeError):  # the reader has what it wanted
             return 0
         return _fail(f"{error.filename or 'output'}: {str(error.strerror or error).lower()}")

@@ -11,15 +11,16 @@ from typing import Annotated
 from cyclopts import Group, Parameter, validators
 
 from tui_nav.cli.options import EVERYTHING, Folder, Json, Null, Scope
-from tui_nav.cli.output import print_json, print_paths
+from tui_nav.cli.output import note, print_json, print_lines, print_paths
 from tui_nav.cli.progress import progress_bar
 from tui_nav.cli.target import STANDARD_INPUT, opened
 from tui_nav.errors import TuiNavError
-from tui_nav.library.findings import KINDS, TITLES, Findings, parse_kinds
-from tui_nav.text import byte_size, counted, printable
+from tui_nav.library.check.findings import KINDS, TITLES, Findings, parse_kinds
+from tui_nav.text import byte_size, counted
 
 PROBLEM_FOUND = 1
 EXAMPLES = 3
+EXAMPLES_WHEN_ASKED = 50
 NAMED_COPIES = 3
 
 _OUTPUT = Group("Output", validator=validators.mutually_exclusive)
@@ -59,7 +60,9 @@ def check(
     with ExitStack() as stack:
         other = None
         if against is not None and "leaks" in kinds:
-            other = stack.enter_context(opened(against, scope))
+            other = stack.enter_context(opened(against, scope, tell_empty=False))
+            if not len(other.library):  # an unmounted test set must not pass for a clean one
+                raise TuiNavError(f"no images in {against}: give --against a folder with some")
         target = stack.enter_context(opened(folder, scope, tell_failures="broken" not in kinds))
         with progress_bar() as show:
             findings = target.library.check(
@@ -68,15 +71,18 @@ def check(
 
     spell_twin = (other or target).spell
     if json:
-        print_json(_fields(findings, target.spell, spell_twin))
+        print_json([_fields(findings, target.spell, spell_twin)])
     elif paths or null:
         print_paths(map(target.spell, findings.at_fault(*kinds)), null=null)
+        if unsure := sum(not it.is_damaged for it in findings.broken):
+            note(f"left out {counted(unsure, 'file')} that cannot be read but may be sound")
     else:
-        for line in [
-            *_summary(findings, kinds, target.spell, spell_twin),
-            *_advice(findings, folder, against, scope),
-        ]:
-            print(printable(line))
+        print_lines(
+            [
+                *_summary(findings, kinds, target.spell, spell_twin),
+                *_advice(findings, folder, against, scope),
+            ]
+        )
     has_problem = findings.broken or findings.duplicates or findings.leaks
     return PROBLEM_FOUND if has_problem or (asked and findings.suspects) else 0
 
@@ -105,13 +111,12 @@ def _summary(
 ) -> Iterator[str]:
     yield f"Checked {counted(findings.images, 'image')}."
     found = [kind for kind in kinds if findings.count(kind)]
+    most = EXAMPLES if len(kinds) > 2 else EXAMPLES_WHEN_ASKED
     for kind in found:
         yield ""
         yield f"{TITLES[kind]}: {_tally(findings, kind)}"
-        yield from (
-            f"  {it}" for it in islice(_examples(findings, kind, spell, spell_twin), EXAMPLES)
-        )
-        if (more := findings.count(kind) - EXAMPLES) > 0:
+        yield from (f"  {it}" for it in islice(_examples(findings, kind, spell, spell_twin), most))
+        if (more := findings.count(kind) - most) > 0:
             yield f"  and {more:,} more"
     if clean := [kind for kind in kinds if kind not in found]:
         yield from [""] if found else []
@@ -136,18 +141,19 @@ def _examples(findings: Findings, kind: str, spell: Spell, spell_twin: Spell) ->
     for group in (it for it in findings.duplicates if it.kind == kind):
         sign = "  =  " if kind == "exact" else "  ≈  "
         more = len(group.paths) - NAMED_COPIES
-        yield sign.join(map(spell, group.paths[:NAMED_COPIES])) + f"  (+{more:,})" * (more > 0)
+        named = sign.join(map(spell, group.paths[:NAMED_COPIES]))
+        yield f"{named}  (+{more:,})" if more > 0 else named
     yield from (spell(it.path) for it in findings.suspects if it.kind == kind)
 
 
 def _advice(findings: Findings, folder: str, against: str | None, scope: Scope) -> Iterator[str]:
-    found = [kind for kind in ("exact", *KINDS) if findings.count(kind)]
+    found = [kind for kind in KINDS if findings.count(kind)]
     if not found:
         return
     words = [os.path.expanduser(folder)]
     words += ["--against", os.path.expanduser(against)] if against is not None else []
     words += [word for glob in scope.exclude for word in ("--exclude", glob)]
-    words += ["--hidden"] * scope.hidden
+    words += ["--hidden"] if scope.hidden else []
     yield ""
     yield f"Look at them (key 4):  tui-nav {join(words)}"
     yield f"List them:             tui-nav check {join(words)} --only {found[0]} --paths"

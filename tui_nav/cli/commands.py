@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cyclopts import App, CycloptsError, Parameter
+from cyclopts import App, CycloptsError, Parameter, UnusedCliTokensError
 
 from tui_nav import __version__
 from tui_nav.cli.browse import browse
@@ -32,5 +32,18 @@ def dispatch(arguments: Sequence[str]) -> int:
     try:
         return int(app(arguments, exit_on_error=False, print_error=False) or 0)
     except CycloptsError as error:
-        problem = " ".join(str(error).split()).rstrip(".")
-        raise TuiNavError(f"{problem}. See --help.") from error
+        raise TuiNavError(f"{_problem(error, arguments)} See --help.") from error
+
+
+def _problem(error: CycloptsError, arguments: Sequence[str]) -> str:
+    if isinstance(error, UnusedCliTokensError) and error.unused_tokens:
+        from difflib import get_close_matches
+
+        if arguments[0] not in COMMANDS and (meant := get_close_matches(arguments[0], COMMANDS)):
+            return f"there is no command {arguments[0]!r}: did you mean {meant[0]}?"
+        word = error.unused_tokens[0]
+        return (
+            f"{word!r} is one word too many: name one folder, and put an option before each value."
+        )
+    message = " ".join(str(error).split())
+    return message if message.endswith((".", "?")) else f"{message}."

@@ -60,15 +60,16 @@ def find(
             if len(library):
                 note("no image matches")
             return NOTHING_FOUND
-        if show or sheet:
-            from tui_nav.cli.pictures import show_matches, write_sheet
+        if sheet:
+            from tui_nav.cli.pictures import write_sheet
 
-            write_sheet(target, matches, sheet) if sheet else show_matches(
-                target, matches, graphics
-            )
+            write_sheet(target, matches, sheet)
+        elif show:
+            from tui_nav.cli.pictures import show_matches
+
+            show_matches(target, matches, graphics)
         elif json:
-            for match in matches:
-                print_json(_fields(target, match))
+            print_json(_fields(target, match) for match in matches)
         else:
             print_paths(map(target.spell, matches), null=null)
     return 0

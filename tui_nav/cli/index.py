@@ -30,7 +30,7 @@ def index(
         report = target.index(jobs=jobs, rebuild=rebuild, scheduler=scheduler)
     failed = [{"path": target.spell(it.path), "reason": it.reason} for it in report.failed]
     if json:
-        print_json({**asdict(report), "failed": failed})
+        print_json([{**asdict(report), "failed": failed}])
         return
     for failure in failed:
         note(f"cannot read {failure['path']} ({failure['reason']})")

@@ -6,14 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tui_nav.cli.options import EVERYTHING, Folder, Json, Scope
-from tui_nav.cli.output import print_json
+from tui_nav.cli.output import print_json, print_lines
 from tui_nav.cli.target import opened
 from tui_nav.color import to_hex
 from tui_nav.library.summary import Summary, summarize
 from tui_nav.search.diagram import Diagram
-from tui_nav.text import byte_size, printable
+from tui_nav.text import byte_size
 
 DIAGRAM = Diagram(32, 12)
+NAMED_FOLDERS = 8
 DENSITIES = " ·░▒▓█"
 
 
@@ -24,30 +25,32 @@ def info(folder: Folder = ".", /, *, json: Json = False, scope: Scope = EVERYTHI
     summary = summarize(collection)
     counts = DIAGRAM.counts(collection.medians, collection.alive)
     if json:
-        print_json(
-            {
-                "folder": str(target.library.root),
-                **asdict(summary),
-                "dates": {name: date.isoformat() for name, date in summary.dates.items()},
-                "diagram": counts.tolist(),
-                "catalog": str(catalog.folder),
-                "catalog_bytes": catalog.disk_bytes(),
-            }
-        )
+        fields = {
+            "folder": str(target.library.root),
+            **asdict(summary),
+            "dates": {name: date.isoformat() for name, date in summary.dates.items()},
+            "diagram": counts.tolist(),
+            "catalog": str(catalog.folder),
+            "catalog_bytes": catalog.disk_bytes(),
+        }
+        print_json([fields])
         return
     lines = {"folder": str(target.library.root), **_described(summary)}
     lines["catalog"] = f"{catalog.folder}, {byte_size(catalog.disk_bytes())} for all folders"
-    for name, text in lines.items():
-        print(f"{name:9}{printable(text)}")
+    print_lines(f"{name:9}{text}" for name, text in lines.items())
     if summary.images:
         _draw(counts)
 
 
 def _described(summary: Summary) -> dict[str, str]:
+    folders = [f"{name} ({count:,})" for name, count in summary.folders.items()]
+    if len(folders) > NAMED_FOLDERS:
+        folders[NAMED_FOLDERS:] = [f"and {len(folders) - NAMED_FOLDERS:,} more"]
     lines = {
         "images": f"{summary.images:,} ({summary.gray:,} gray), {byte_size(summary.bytes)}",
         "failed": f"{summary.failed:,}; `tui-nav check` lists them" if summary.failed else "",
         "skipped": f"{summary.skipped:,}, for want of an extra" if summary.skipped else "",
+        "folders": ", ".join(folders) if len(folders) > 1 else "",
         "formats": ", ".join(f"{count:,} {name}" for name, count in summary.formats.items()),
         "sizes": ", ".join(f"{name} {w}×{h}" for name, (w, h) in summary.sizes.items()),
         "dates": " to ".join(date.date().isoformat() for date in summary.dates.values()),

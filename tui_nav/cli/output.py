@@ -13,11 +13,29 @@ def print_paths(paths: Iterable[str], *, null: bool = False) -> None:
     if sys.stdout.isatty():
         paths = map(printable, paths)
     end = b"\0" if null else b"\n"
-    sys.stdout.buffer.writelines(os.fsencode(path) + end for path in paths)
+    _write(os.fsencode(path) + end for path in paths)
 
 
-def print_json(value: object) -> None:
-    sys.stdout.write(json.dumps(value) + "\n")
+def print_json(values: Iterable[object]) -> None:
+    """One value a line."""
+    _write(json.dumps(value).encode() + b"\n" for value in values)
+
+
+def print_lines(lines: Iterable[str]) -> None:
+    _write(f"{printable(line)}\n".encode() for line in lines)
+
+
+def discard_output() -> None:
+    """After a failed write: Python flushes once more as it exits, and would complain again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _write(pieces: Iterable[bytes]) -> None:
+    try:
+        sys.stdout.buffer.writelines(pieces)
+        sys.stdout.buffer.flush()
+    except BrokenPipeError:  # the reader has what it wanted; the exit status is still ours
+        discard_output()
 
 
 def note(message: str) -> None:

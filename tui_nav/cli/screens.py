@@ -49,8 +49,11 @@ def run_screens(
             probe(graphics), library, browser, against=against, refresh=not scope.no_refresh
         )
         chosen = app.run()
+    if app.return_code:  # a crash or a signal, after which the marks wait for --resume
+        return ERROR if app.return_code == 1 else app.return_code
+    browser.session.finish()
     if chosen is None:
-        return ERROR if app.return_code == 1 else app.return_code or INTERRUPTED
+        return INTERRUPTED
     print_paths(map(target.spell, chosen), null=null)
     return NOTHING_PICKED if pick and not chosen else 0
 
@@ -58,7 +61,7 @@ def run_screens(
 def start_browser(
     library: Library, like: Sequence[str] = (), *, pick: bool = False, resume: bool = False
 ) -> Browser:
-    collection, session = library.at_hand, Session(library.root)
+    collection, session = library.at_hand, Session(library.source)
     state, notice = State(seed=time.time_ns()), ""
     saved = session.resume() if resume else session.last()
     if saved:
@@ -66,17 +69,18 @@ def start_browser(
         kept = f"{counted(len(saved.marks), 'mark')} and {counted(examples, 'example')}"
         if resume:
             state = replace(state, marks=dict.fromkeys(saved.marks), relevance=saved.relevance)
-            notice = f"Restored {kept}. M lists the marks, and r searches."
+            older = "--resume again for an older run" if session.others_cut_off() else ""
+            notice = f"Restored {kept}. {older or 'M lists the marks'}."
         elif not saved.is_finished:
-            notice = f"An earlier run left {kept}. Start with --resume to restore them."
+            notice = f"An earlier run left {kept}. --resume restores them."
     elif resume:
         notice = "There is nothing to resume for this folder."
     if like:
         liked = tuple(dict.fromkeys(map(absolute, like)))
         Examples(collection, liked)  # refuses a file that is no picture
         relevance = Relevance(liked)
-        state = replace(
-            state, view=View.SIMILAR, ranked=True, relevance=relevance, searched=relevance
+        state = state.changed(
+            view=View.SIMILAR, ranked=True, relevance=relevance, searched=relevance
         )
     browser = Browser(collection, session, state, picking=pick)
     browser.notice = notice

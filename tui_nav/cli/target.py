@@ -54,19 +54,20 @@ class Target:
 
 
 @contextmanager
-def opened(folder: str, scope: Scope, *, tell_failures: bool = True) -> Iterator[Target]:
+def opened(
+    folder: str, scope: Scope, *, tell_failures: bool = True, tell_empty: bool = True
+) -> Iterator[Target]:
     """The library, brought up to date unless the user said not to."""
     target = Target(folder, scope)
     with target.library:
         failed = [] if scope.no_refresh else target.index().failed
         if failed and tell_failures:
-            others = f", and {len(failed) - 1:,} more that `tui-nav index` lists" * (
-                len(failed) > 1
-            )
+            more = len(failed) - 1
+            others = f", and {more:,} more that `tui-nav index` lists" if more else ""
             note(f"cannot read {target.spell(failed[0].path)} ({failed[0].reason}){others}")
-        if not len(target.library):
+        if tell_empty and not len(target.library):
             where = "the list on standard input" if folder == STANDARD_INPUT else folder
-            advice = ": try without --no-refresh" * scope.no_refresh
+            advice = ": try without --no-refresh" if scope.no_refresh else ""
             note(f"no images in {where}{advice}")
         yield target
 

@@ -23,7 +23,7 @@ def print_pictures(terminal: Terminal, pictures: Iterable[tuple[Image, str]], fi
     rows = max(min(ROWS, window.lines - 2), 1)
     pitch = columns + GAP
     remaining = iter(pictures)
-    shelf = kitty.Shelf(terminal.tmux)
+    keeper = kitty.SnapshotKeeper(terminal.tmux)
     while batch := list(islice(remaining, max((window.columns + 1) // pitch, 1))):
         placed = [
             (index * pitch, Picture(image, columns, rows, terminal))
@@ -32,13 +32,13 @@ def print_pictures(terminal: Terminal, pictures: Iterable[tuple[Image, str]], fi
         if terminal.protocol == "sixel":
             file.write(_sixel_row(placed, rows))
         else:
-            file.write(_text_row(placed, rows, shelf))
+            file.write(_text_row(placed, rows, keeper))
         captions = "".join(_cut(caption, columns) + " " * GAP for _, caption in batch)
         file.write(captions.rstrip() + "\n\n")
         file.flush()
 
 
-def _text_row(placed: list[tuple[int, Picture]], rows: int, shelf: kitty.Shelf) -> str:
+def _text_row(placed: list[tuple[int, Picture]], rows: int, keeper: kitty.SnapshotKeeper) -> str:
     """Blocks and Kitty placeholders are plain lines, which also survive a pager or a file."""
     uploads, lines, ends = "", [""] * rows, [0] * rows
     for left, picture in placed:
@@ -47,7 +47,7 @@ def _text_row(placed: list[tuple[int, Picture]], rows: int, shelf: kitty.Shelf) 
         for patch in picture.patches:
             picture.encode(patch)
             size = patch.box.width, height
-            image_id, upload = shelf.add(object(), patch.data, patch.pixels, size)
+            image_id, upload = keeper.add(object(), patch.data, patch.pixels, size)
             uploads += upload
             for row in range(height):
                 cells[row] += kitty.placeholders(image_id, row, 0, patch.box.width)

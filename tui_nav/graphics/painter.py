@@ -34,7 +34,7 @@ class Painter:
     def __init__(self, terminal: Terminal, columns: int, rows: int) -> None:
         self.size = columns, rows
         self._sixel = terminal.protocol == "sixel"
-        self._shelf = kitty.Shelf(terminal.tmux)
+        self._keeper = kitty.SnapshotKeeper(terminal.tmux)
         self._papers = [""]  # the escape sequences of the backgrounds
         self._holes = np.zeros((rows, columns), np.int64)  # an index of _papers; 0 for text
         # 0 for text or the unknown, the hole's number if it is blank, or a hash of its picture.
@@ -52,7 +52,7 @@ class Painter:
 
     def free(self) -> str:
         """Return the commands that free the terminal's copies of the pictures."""
-        return self._shelf.clear()
+        return self._keeper.clear()
 
     def sketch(self, spots: Sequence[Spot], linger: bool) -> Iterator[str]:
         """Show each picture in the quickest way.
@@ -90,7 +90,7 @@ class Painter:
             else:
                 cells = place.width, place.height
                 key = picture.serial, patch.box
-                image_id, upload = self._shelf.add(key, patch.data, patch.pixels, cells)
+                image_id, upload = self._keeper.add(key, patch.data, patch.pixels, cells)
                 yield upload + self._draw_kitty(picture, patch, place, image_id) + RESET
 
     def _sketch(self, box: Box, picture: Picture) -> Iterator[str]:
@@ -99,7 +99,7 @@ class Painter:
         stale = (_cut(self._holes, place) > 0) & (shown != mark)
         for patch in picture.patches:
             part = patch.box.moved(box.x, box.y)
-            image_id = self._shelf.find((picture.serial, patch.box))
+            image_id = self._keeper.find((picture.serial, patch.box))
             if not self._is_sharp(picture, patch, part):
                 if image_id is None:
                     continue
@@ -149,7 +149,9 @@ class Painter:
     def _sharp_mark(self, picture: Picture, patch: Patch, place: Box) -> int:
         # Text over a part of a patch may spoil the rest, so what is visible belongs to the mark.
         visible = (_cut(self._holes, place) > 0).tobytes()
-        return hash((picture.serial, place, visible, self._shelf.find((picture.serial, patch.box))))
+        return hash(
+            (picture.serial, place, visible, self._keeper.find((picture.serial, patch.box)))
+        )
 
 
 def _cut(cells: NDArray[Cell], box: Box) -> NDArray[Cell]:

@@ -39,13 +39,16 @@ def comparable(data: bytes) -> Decoded:
     return Decoded(replace(picture, image=flatten(picture.image)), data)
 
 
-def alignments(first: Decoded, second: Decoded) -> Iterator[Alignment]:
-    """The ways in which one may have been made from the other: none if their proportions differ."""
+def alignments(first: Decoded, second: Decoded, squared: bool = False) -> Iterator[Alignment]:
+    """The ways in which one may have been made from the other: none if their proportions differ.
+
+    With `squared`, a picture may also have been squeezed into a square, as for training.
+    """
     (small, _), (large, data) = sorted([first, second], key=lambda it: prod(it.picture.image.size))
     pixels = np.asarray(_resized(small, small.image.size))
     scale = max(small.image.size) / max(large.image.size)
     is_resized = sorted([small.width, small.height]) != sorted([large.width, large.height])
-    for turn in _likely_turns(small, large):
+    for turn in _likely_turns(small, large, squared):
         width, height = small.image.size[:: -1 if turn in _SIDEWAYS else 1]
         smooth = _turned(_resized(large, (width, height)), turn)
         yield Alignment(pixels, np.asarray(smooth), scale, turn is not None, is_resized)
@@ -63,14 +66,15 @@ def _jagged(image: Image.Image, size: tuple[int, int]) -> Iterator[Image.Image]:
     yield image.transform(size, Transform.EXTENT, (0, 0, *image.size), Resampling.BILINEAR)
 
 
-def _likely_turns(small: Picture, large: Picture) -> list[Transpose | None]:
+def _likely_turns(small: Picture, large: Picture, squared: bool) -> list[Transpose | None]:
     """Several, if the picture is about symmetric."""
     one, other = (it.image.resize(_GLANCE, Resampling.BILINEAR, None, 4) for it in (small, large))
     errors = {}
+    is_squeezed = squared and any(it.width == it.height for it in (small, large))
     for turn in (None, *Transpose):
         width, height = (large.width, large.height)[:: -1 if turn in _SIDEWAYS else 1]
         stretch = (width / height) / (small.width / small.height)
-        if max(stretch, 1 / stretch) <= STRETCH + 1 / min(small.width, small.height):
+        if is_squeezed or max(stretch, 1 / stretch) <= STRETCH + 1 / min(small.width, small.height):
             errors[turn] = np.std(np.asarray(_turned(other, turn), np.float32) - np.asarray(one))
     return [turn for turn, error in errors.items() if error <= 1.2 * min(errors.values())]
 

@@ -4,7 +4,13 @@ from importlib import import_module
 
 from PIL import Image
 
-from tui_nav.errors import BrokenPictureError, MissingExtraError, PictureError, UnreadableFileError
+from tui_nav.errors import (
+    BrokenPictureError,
+    MissingExtraError,
+    PictureError,
+    UnreadableFileError,
+    UnsupportedPictureError,
+)
 from tui_nav.imaging.formats import missing_extra_for_format
 from tui_nav.imaging.picture import Picture
 from tui_nav.imaging.quiet import no_warnings
@@ -35,7 +41,7 @@ def decode(data: bytes, edge: int | None) -> Picture:
     """The picture in these bytes, reduced by cheap means to a longer side of `edge` or more.
 
     An `edge` of None asks for the full size. Safe to call from several threads. Raises only
-    BrokenPictureError, MissingExtraError and, when memory runs out, UnreadableFileError.
+    kinds of PictureError.
     """
     name = identify(data)
     if extra := missing_extra_for_format(name):
@@ -53,7 +59,7 @@ def decode(data: bytes, edge: int | None) -> Picture:
     except ImportError as error:
         raise UnreadableFileError(f"the {name} decoder does not load: {error}") from error
     except Image.DecompressionBombError as error:
-        raise BrokenPictureError(f"more pixels than the {name} decoder accepts") from error
+        raise UnsupportedPictureError(f"more pixels than the {name} decoder accepts") from error
     except Exception as error:  # Decoders meet damage with every kind of exception.
         raise BrokenPictureError(_reason(name, error)) from error
 

@@ -1,6 +1,6 @@
 """How large a file and a picture may be."""
 
-from tui_nav.errors import BrokenPictureError
+from tui_nav.errors import UnsupportedPictureError
 
 MAX_FILE_BYTES = 1_000_000_000
 MAX_PIXELS = 250_000_000
@@ -12,6 +12,6 @@ def check_pixels(size: tuple[int, int], limit: int = MAX_PIXELS) -> None:
     """Refuse a picture by the size in its header, before any memory is spent on it."""
     width, height = size
     if width * height > limit:
-        raise BrokenPictureError(
+        raise UnsupportedPictureError(
             f"{width}×{height} pixels, past the limit of {limit // 1_000_000:,} megapixels"
         )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +25,13 @@ FILE = np.dtype(
 STATUS = ["size", "mtime", "ctime"]
 
 name_id = xxh3_64_intdigest
+
+
+class Fault(NamedTuple):
+    """Why a file gave no picture."""
+
+    reason: str
+    is_damaged: bool = False  # otherwise it may be a good file that cannot be read here and now
 
 
 @dataclass(frozen=True)

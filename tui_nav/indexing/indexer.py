@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from tui_nav.catalog.store import Catalog, Known, SeenFile, StoredPicture
 from tui_nav.descriptor import Rows
 from tui_nav.indexing.dispatch import Batch, Dispatcher
-from tui_nav.indexing.files import STATUS, Files
-from tui_nav.indexing.work import Outcome, Step, work_on
+from tui_nav.indexing.files import STATUS, Fault, Files
+from tui_nav.indexing.work import Job, Outcome, work_on
 from tui_nav.indexing.workers import Workers
 from tui_nav.search.arrays import interleaved
 
@@ -32,7 +32,7 @@ class Indexer:
     def __init__(self, catalog: Catalog, root: bytes, files: Files) -> None:
         self.files = files
         self.described = np.zeros(len(files), bool)  # these are in the catalog, with a descriptor
-        self.failures: dict[bytes, str] = {}
+        self.failures: dict[bytes, Fault] = {}
         self.lacking: dict[bytes, str] = {}
         self.previews: dict[int, bytes] = {}  # provisional descriptors by row; never stored
         self.settled = 0
@@ -90,23 +90,20 @@ class Indexer:
         if glance:
             large = rows[sizes[rows] > GLANCE_BYTES]
             for start in range(0, len(large), BATCH_FILES):
-                yield self._batch(Step.GLANCE, large[start : start + BATCH_FILES].tolist())
+                yield self._batch(Job.GLANCE, large[start : start + BATCH_FILES].tolist())
             # What has no preview cannot be browsed until it is decoded.
             rows = rows[np.argsort(np.isin(rows, list(self.previews)), kind="stable")]
         may_be_copy = self._may_be_copy(sizes[rows])
-        gathered: dict[Step, list[int]] = {Step.HASH: [], Step.DECODE: []}
+        gathered: dict[Job, list[int]] = {Job.HASH: [], Job.DECODE: []}
         for place in range(len(rows)):
-            step = Step.HASH if may_be_copy[place] else Step.DECODE
-            gathered[step].append(int(rows[place]))
+            job = Job.HASH if may_be_copy[place] else Job.DECODE
+            gathered[job].append(int(rows[place]))
             # Batches shrink toward the end, so that all workers finish together.
             most = min(BATCH_FILES, 1 + (len(rows) - place) // (2 * workers))
-            if (
-                len(gathered[step]) >= most
-                or sizes[rows[place]] * len(gathered[step]) > BATCH_BYTES
-            ):
-                yield self._batch(step, gathered[step])
-                gathered[step] = []
-        yield from (self._batch(step, rest) for step, rest in gathered.items() if rest)
+            if len(gathered[job]) >= most or sizes[rows[place]] * len(gathered[job]) > BATCH_BYTES:
+                yield self._batch(job, gathered[job])
+                gathered[job] = []
+        yield from (self._batch(job, rest) for job, rest in gathered.items() if rest)
 
     def _may_be_copy(self, sizes: NDArray[np.int64]) -> NDArray[np.bool_]:
         """Only a file that shares its size can be a known picture, so only that is hashed first."""
@@ -114,15 +111,15 @@ class Indexer:
         known = self._catalog.known_sizes(distinct.tolist()) if self._trusting else []
         return np.isin(sizes, distinct[counts > 1]) | np.isin(sizes, known)
 
-    def _batch(self, step: Step, rows: list[int]) -> Batch[bytes, Outcome]:
+    def _batch(self, job: Job, rows: list[int]) -> Batch[bytes, Outcome]:
         places = {self._path(row): row for row in rows}
-        receive = {Step.GLANCE: self._glanced, Step.HASH: self._hashed, Step.DECODE: self._decoded}
+        receive = {Job.GLANCE: self._glanced, Job.HASH: self._hashed, Job.DECODE: self._decoded}
 
         def by_rows(paths: Sequence[bytes], results: Results) -> None:
             outcomes = [Outcome(reason=it) if isinstance(it, str) else it for it in results]
-            receive[step](dict(zip(map(places.__getitem__, paths), outcomes, strict=True)))
+            receive[job](dict(zip(map(places.__getitem__, paths), outcomes, strict=True)))
 
-        return Batch(partial(work_on, step), list(places), by_rows)
+        return Batch(partial(work_on, job), list(places), by_rows)
 
     def _glanced(self, outcomes: dict[int, Outcome]) -> None:
         for row, outcome in outcomes.items():
@@ -145,7 +142,7 @@ class Indexer:
                 self.files.records["digest"][row] = digest
                 new.append(row)
         if new:
-            self._dispatcher.add_first(self._batch(Step.DECODE, new))
+            self._dispatcher.add_first(self._batch(Job.DECODE, new))
 
     def _decoded(self, outcomes: dict[int, Outcome]) -> None:
         for row, outcome in outcomes.items():
@@ -156,14 +153,18 @@ class Indexer:
             else:
                 self.decoded += outcome.reason is None
                 self._unsaved_pictures[outcome.digest] = StoredPicture(
-                    outcome.digest, *outcome[1:5]
+                    outcome.digest,
+                    outcome.size,
+                    outcome.reason,
+                    outcome.descriptor,
+                    outcome.thumbnail,
                 )
                 self._succeed(row, Known(outcome.digest, outcome.reason))
             if outcome.digest == expected:
                 for copy in copies:
                     self._succeed(copy, Known(expected, outcome.reason))
             elif copies:  # the file that stood for them has changed or failed since it was hashed
-                self._dispatcher.add_first(self._batch(Step.HASH, copies))
+                self._dispatcher.add_first(self._batch(Job.HASH, copies))
 
     def _succeed(self, row: int, known: Known) -> None:
         self._close(row)
@@ -175,7 +176,7 @@ class Indexer:
         if outcome.extra:
             self.lacking[self.files.names[row]] = outcome.extra
         else:
-            self.failures[self.files.names[row]] = str(outcome.reason)
+            self.failures[self.files.names[row]] = Fault(str(outcome.reason))
 
     def _close(self, row: int) -> None:
         self._open[row] = False
@@ -187,7 +188,7 @@ class Indexer:
             self.files.records["digest"][row] = known.digest
             self.described[row] = True
         else:
-            self.failures[self.files.names[row]] = known.reason
+            self.failures[self.files.names[row]] = Fault(known.reason, is_damaged=True)
 
     def _seen(self, rows: Sequence[int]) -> list[SeenFile]:
         statuses = self.files.records[list(rows)][STATUS].tolist()

@@ -10,15 +10,18 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from glob import escape
 
 from tui_nav.imaging.formats import SUFFIXES, missing_extra
-from tui_nav.indexing.files import Files
+from tui_nav.indexing.files import Fault, Files
 
 # What NAS boxes, archivers and package managers leave among people's pictures.
 LITTER = frozenset(
     b"@eaDir #recycle #snapshot @Recycle @Recently-Snapshot $RECYCLE.BIN __MACOSX node_modules"
     b" lost+found".split()
 )
+# Folders that macOS shows as one file. Removing a duplicate from inside would break them.
+PACKAGES = (b".photoslibrary", b".aplibrary", b".lrdata", b".app")
 BATCH = 4096
 
 _LAST_TIME = 2**63 - 1  # nanoseconds; a file may claim any date
@@ -38,7 +41,7 @@ class Scanned:
 
     names: list[bytes] = field(default_factory=list)
     statuses: list[int] = field(default_factory=list)
-    failures: dict[bytes, str] = field(default_factory=dict)
+    failures: dict[bytes, Fault] = field(default_factory=dict)
     lacking: dict[bytes, str] = field(default_factory=dict)  # the extra that each of these needs
 
     def add(self, name: bytes, status_of: Callable[[], os.stat_result], extra: str | None) -> None:
@@ -48,7 +51,7 @@ class Scanned:
             self.fail(name, error)
             return
         if not stat.S_ISREG(status.st_mode):
-            self.failures[name] = "not a regular file"
+            self.failures[name] = Fault("not a regular file")
         elif extra:
             self.lacking[name] = extra
         else:
@@ -59,7 +62,7 @@ class Scanned:
 
     def fail(self, name: bytes, error: OSError) -> None:
         dangles = isinstance(error, FileNotFoundError) and os.path.islink(error.filename)
-        self.failures[name] = "a link to nothing" if dangles else str(error.strerror).lower()
+        self.failures[name] = Fault("a link to nothing" if dangles else str(error.strerror).lower())
 
     def files(self) -> Files:
         return Files.of(self.names, self.statuses)
@@ -75,7 +78,7 @@ class Source:
     @classmethod
     def of_files(cls, paths: Iterable[str | os.PathLike[str]], exclude: tuple[str, ...]) -> Source:
         """The root is the deepest folder that holds them all."""
-        located = sorted({os.fsencode(locate(path)) for path in paths})
+        located = sorted({os.fsencode(locate(path)) for path in paths if not os.path.isdir(path)})
         ends = [os.path.dirname(path) for path in located[:1] + located[-1:]]
         root = os.path.commonpath(ends or [os.getcwdb()])
         prefix = os.path.join(root, b"")
@@ -118,7 +121,7 @@ class Source:
         if self.exclude and self._excluded(prefix + own):
             return False
         if os.path.isdir(entry) if entry.is_symlink() else entry.is_dir():
-            return own not in LITTER
+            return own not in LITTER and not own.endswith(PACKAGES)
         if (suffix := own[own.rfind(b".") :].lower()) in self._extras:
             part.add(prefix + own, entry.stat, self._extras[suffix])
         return False
@@ -130,8 +133,8 @@ class Source:
             suffix = own[own.rfind(b".") :].lower()
             if own.startswith(b"._") or (self.exclude and self._excluded(name)):
                 continue
-            # A list from `find` also names folders and other files, but never missing ones.
-            if not os.path.isdir(path) if suffix in self._extras else not os.path.lexists(path):
+            # A list from `find` also names other files, but never missing ones.
+            if suffix in self._extras or not os.path.lexists(path):
                 part.add(name, partial(os.stat, path), self._extras.get(suffix))
             if len(part.names) >= BATCH:
                 yield part
@@ -149,5 +152,10 @@ class Source:
     @cached_property
     def _exclusion(self) -> re.Pattern[str]:
         """A glob may match any run of whole names in the path."""
-        globs = [glob.removeprefix("./").strip("/") for glob in self.exclude]
-        return re.compile("|".join(fnmatch.translate(f"*/{glob}/*") for glob in globs))
+        root = os.path.join(os.fsdecode(self.root), "")
+        patterns = [f"*/{glob.removeprefix('./').strip('/')}/*" for glob in self.exclude]
+        for glob in self.exclude:  # it may also be a path from the current folder, as completed
+            if "/" in glob and (path := locate(glob.rstrip("/") or "/")).startswith(root):
+                inner = path.removeprefix(root)
+                patterns += f"/{inner}/*", f"/{escape(inner)}/*"
+        return re.compile("|".join(map(fnmatch.translate, patterns)))

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from tui_nav.imaging.describe import Sketch
 
 
-class Step(Enum):
+class Job(Enum):
     GLANCE = auto()  # describe the preview that a camera embeds
     HASH = auto()
     DECODE = auto()
@@ -37,10 +37,10 @@ def content_digest(data: bytes) -> bytes:
     return hashlib.sha256(data).digest()[:DIGEST_BYTES]
 
 
-def work_on(step: Step, paths: Sequence[bytes]) -> list[Outcome]:
+def work_on(job: Job, paths: Sequence[bytes]) -> list[Outcome]:
     from tui_nav.imaging.describe import describe
 
-    attempts = [_attempt(step, path) for path in paths]
+    attempts = [_attempt(job, path) for path in paths]
     descriptors = iter(describe([sketched for _, sketched in attempts if sketched]))
     return [
         outcome._replace(descriptor=next(descriptors).tobytes()) if sketched else outcome
@@ -48,18 +48,18 @@ def work_on(step: Step, paths: Sequence[bytes]) -> list[Outcome]:
     ]
 
 
-def _attempt(step: Step, path: bytes) -> tuple[Outcome, Sketch | None]:
+def _attempt(job: Job, path: bytes) -> tuple[Outcome, Sketch | None]:
     from tui_nav.imaging.describe import sketch, sketch_content
     from tui_nav.imaging.preview import HEAD_BYTES, embedded_preview
 
     outcome = Outcome()
     try:
-        if step is Step.GLANCE:
+        if job is Job.GLANCE:
             preview = embedded_preview(read_file(path, HEAD_BYTES)[0])
             return outcome, sketch(preview) if preview else None
         data, _ = read_file(path)
         outcome = Outcome(content_digest(data), len(data))
-        if step is Step.HASH:
+        if job is Job.HASH:
             return outcome, None
         sketched, thumbnail = sketch_content(data)
     except MissingExtraError as error:

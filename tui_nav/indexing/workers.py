@@ -38,7 +38,7 @@ class Workers(Protocol):
     def close(self) -> None: ...
 
 
-def hire(tasks: int, jobs: int | None = None, scheduler: str | None = None) -> Workers:
+def workers_for(tasks: int, jobs: int | None = None, scheduler: str | None = None) -> Workers:
     """Workers for so many small tasks."""
     if scheduler:
         return Cluster(scheduler)

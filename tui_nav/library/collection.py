@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from tui_nav.color import LAB_BINS
 from tui_nav.descriptor import NO_DATE, QUANTILES, Floats, Records, Rows
-from tui_nav.indexing.files import Files, name_id
+from tui_nav.indexing.files import Fault, Files, name_id
 from tui_nav.search.diagram import GRAY_TINT
 from tui_nav.search.hunt import layout_vectors
 from tui_nav.search.look import Projection
@@ -50,7 +50,7 @@ class Collection:
     rgb: Bytes
     miniatures: Bytes
 
-    failures: Mapping[bytes, str] = field(default_factory=dict)  # the reason for each name
+    failures: Mapping[bytes, Fault] = field(default_factory=dict)  # by name
     lacking: Mapping[str, int] = field(default_factory=dict)  # files skipped for each extra
 
     def __len__(self) -> int:

@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from functools import partial
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -21,6 +22,20 @@ _TERM = re.compile(r'(!?)(?:"([^"]*)"?|(\S+))')
 _NUMBER = re.compile(r"(\d[\d,]*(?:\.\d+)?|\.\d+)(?:([kmg])(i?))?(?:b|px)?")
 _DATE = re.compile(r"(\d{4})(?:[-/](\d\d?)(?:[-/](\d\d?))?)?")
 _UNITS = " kmg"
+
+
+# Each step on the diagram needs the last filter's result again.
+_last_results: WeakKeyDictionary[Collection, tuple[str, Mask]] = WeakKeyDictionary()
+
+
+def passing_filter(collection: Collection, text: str) -> Mask:
+    """Which rows are images that pass."""
+    if not text:
+        return collection.alive
+    last = _last_results.get(collection)
+    if last is None or last[0] != text:
+        last = _last_results[collection] = text, parse_filter(text)(collection)
+    return last[1]
 
 
 def parse_filter(text: str) -> Test:

@@ -13,22 +13,21 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from tui_nav.catalog.location import cache_folder
-from tui_nav.catalog.snapshots import Snapshots
 from tui_nav.catalog.store import Catalog
 from tui_nav.descriptor import Rows
 from tui_nav.errors import DamagedCatalogError, FolderError, QueryError
 from tui_nav.indexing.scan import Source
-from tui_nav.indexing.workers import hire
+from tui_nav.indexing.workers import workers_for
+from tui_nav.library.check.findings import KINDS, CheckProgress, Findings, parse_kinds
 from tui_nav.library.collection import ABSENT, Collection
 from tui_nav.library.entry import Entry, Match
 from tui_nav.library.examples import StrPath, absolute
-from tui_nav.library.findings import KINDS, CheckProgress, Findings, parse_kinds
 from tui_nav.library.hunt import Hunt
+from tui_nav.library.keeping.refresh import Refresh
+from tui_nav.library.keeping.snapshot import Changes, Snapshot, SnapshotKeeper
 from tui_nav.library.pyramid import Node
 from tui_nav.library.query import Method, Query, rank, vectors_for
-from tui_nav.library.refresh import Refresh
 from tui_nav.library.report import Progress, Report
-from tui_nav.library.shelf import Changes, Edition, Shelf
 from tui_nav.search.pyramid import Group
 
 if TYPE_CHECKING:
@@ -43,8 +42,8 @@ class Library:
     def __init__(self, source: Source) -> None:
         self.source = source
         self.catalog = Catalog(cache_folder())
-        self._shelf = Shelf(Snapshots(self.catalog.folder), source)
-        self._edition: Edition | None = self._shelf.open()
+        self._keeper = SnapshotKeeper(self.catalog, source)
+        self._snapshot: Snapshot | None = self._keeper.open()
         self._recalled: Collection | None = None
 
     @classmethod
@@ -82,20 +81,20 @@ class Library:
     @property
     def at_hand(self) -> Collection:
         """The images as this very library was last indexed, or none. It never waits for a scan."""
-        edition = self._edition or self._shelf.revise(
+        snapshot = self._snapshot or self._keeper.revise(
             None, Changes(), self.catalog.descriptors, keep=False
         )
-        return edition.collection
+        return snapshot.collection
 
     @property
     def collection(self) -> Collection:
         """The images as last indexed, be it as part of another library."""
-        if self._edition:
-            return self._edition.collection
+        if self._snapshot:
+            return self._snapshot.collection
         if self._recalled is None:
             if not self.catalog.knows_files_under(self.source.root):
                 return self.at_hand
-            run = Refresh(self.catalog, self.source, self._shelf, None)
+            run = Refresh(self.catalog, self.source, self._keeper, None)
             deque(run.compare(), maxlen=0)
             self._recalled = run.publish(keep=False).collection
         return self._recalled
@@ -125,18 +124,19 @@ class Library:
     ) -> Generator[Progress]:
         """`index` in small steps. Closing the generator stops the work and keeps what is done."""
 
-        def attempt(last: Edition | None) -> Generator[Progress]:
-            run = Refresh(self.catalog, self.source, self._shelf, last, trusting=not rebuild)
+        def attempt(last: Snapshot | None) -> Generator[Progress]:
+            run = Refresh(self.catalog, self.source, self._keeper, last, trusting=not rebuild)
             yield from run.compare()
-            yield from run.read(partial(hire, jobs=jobs, scheduler=scheduler), previews=previews)
-            self._edition = run.publish()
-            report = run.report(self._edition.collection)
+            yield from run.read(
+                partial(workers_for, jobs=jobs, scheduler=scheduler), previews=previews
+            )
+            self._snapshot = run.publish()
+            report = run.report(self._snapshot.collection)
             yield Progress(report.images, report.images, report=report)
 
         try:
-            # A snapshot is of no use once the catalog behind it is gone.
-            is_backed = self.catalog.knows_files_under(self.source.root)
-            yield from attempt(self._edition if is_backed else None)
+            last = self._snapshot
+            yield from attempt(last if last and self._keeper.can_build_on(last) else None)
         except DamagedCatalogError:
             yield from attempt(None)
 
@@ -156,18 +156,10 @@ class Library:
         """The best matches first, or with nothing to rank by, the images in order of name."""
         if limit is not None and limit < 0:
             raise QueryError(f"cannot find {limit} images: ask for 0 or more")
-        examples = (tuple(dict.fromkeys(_paths(it))) for it in (like, unlike, passed_over))
+        examples = (tuple(dict.fromkeys(self._paths(it))) for it in (like, unlike, passed_over))
         liked, unliked, passed = examples
-        query = Query(
-            liked,
-            unliked,
-            passed,
-            tuple(_several(colors)),
-            mood,
-            filter or "",
-            region or "",
-            method,
-        )
+        palette = tuple(_several(colors))
+        query = Query(liked, unliked, passed, palette, mood, filter or "", region or "", method)
         ranking = rank(self.collection, query)
         if query.ranks:
             return ranking.matches(limit)
@@ -212,7 +204,7 @@ class Library:
         self, against: StrPath | Library | None = None, *, only: Iterable[str] = KINDS
     ) -> Generator[CheckProgress]:
         """`check` in small steps. Closing the generator stops the work and keeps what is done."""
-        from tui_nav.library.checking import run_checks
+        from tui_nav.library.check.run import run_checks
 
         kinds = parse_kinds(only)
         if against is None or "leaks" not in kinds:
@@ -235,14 +227,20 @@ class Library:
 
         return thumbnail(self.catalog, image, box)
 
-    def _rows(self, images: list[StrPath]) -> Rows:
+    def _paths(self, images: Images) -> list[Path]:
+        """As the library spells them. Its own paths may lead through linked folders."""
+        paths = [Path(it) for it in _several(images)]
+        rows = self.collection.rows_of(paths)
+        return [
+            path if row != ABSENT and path.is_absolute() else absolute(path)
+            for path, row in zip(paths, rows, strict=True)
+        ]
+
+    def _rows(self, images: list[Any]) -> Rows:
         collection = self.collection
-        own = [it.row for it in images if isinstance(it, Entry) and it.collection is collection]
-        rows = (
-            np.array(own, np.intp)
-            if len(own) == len(images)
-            else collection.rows_of(_paths(images))
-        )
+        if all(isinstance(it, Entry) and it.collection is collection for it in images):
+            return np.array([it.row for it in images], np.intp)
+        rows = collection.rows_of(self._paths(images))
         if ABSENT in rows:
             raise QueryError(f"{os.fspath(images[rows.argmin()])} is not in this library")
         return rows
@@ -251,7 +249,3 @@ class Library:
 def _several(given: Any) -> Iterable[Any]:
     """One text or path where several are expected is taken as a list of one."""
     return [given] if isinstance(given, str | os.PathLike) else given
-
-
-def _paths(images: Images) -> list[Path]:
-    return [it.path if isinstance(it, Entry) else absolute(it) for it in _several(images)]

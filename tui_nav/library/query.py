@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, get_args
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -15,7 +14,7 @@ from tui_nav.errors import QueryError
 from tui_nav.library.collection import ABSENT, Collection, Mask
 from tui_nav.library.entry import Match
 from tui_nav.library.examples import Examples
-from tui_nav.library.filter import parse_filter
+from tui_nav.library.filter import parse_filter, passing_filter
 from tui_nav.search.arrays import best
 from tui_nav.search.histograms import histogram_scores, rarity, weighted
 from tui_nav.search.look import look_scores
@@ -90,13 +89,7 @@ def rank(collection: Collection, query: Query) -> Ranking:
 
 def allowed(collection: Collection, query: Query) -> Mask:
     """Which rows pass the filter and lie in the region."""
-    if not query.filter:
-        passing = collection.alive
-    else:
-        text, passing = _last_filters.get(collection, (None, collection.alive))
-        if text != query.filter:
-            passing = parse_filter(query.filter)(collection)
-            _last_filters[collection] = query.filter, passing
+    passing = passing_filter(collection, query.filter)
     if not query.region:
         return passing
     return passing & collection.tree.holds(collection.tree.region(query.region), collection.leaves)
@@ -133,7 +126,3 @@ def _likeness(
     rarities = rarity(histograms)
     wanted, unwanted = (weighted(it.column(method), rarities) for it in (liked, unliked))
     return histogram_scores(histograms, rarities, wanted, unwanted)
-
-
-# Each step on the diagram needs the filter's result again.
-_last_filters: WeakKeyDictionary[Collection, tuple[str, Mask]] = WeakKeyDictionary()

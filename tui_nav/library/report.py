@@ -11,6 +11,7 @@ from tui_nav.text import counted, duration
 class Failure:
     path: Path
     reason: str
+    is_damaged: bool  # otherwise it may be a good file that cannot be read here and now
 
 
 @dataclass(frozen=True)
@@ -51,4 +52,4 @@ class Progress:
 
 
 def failures_of(collection: Collection) -> list[Failure]:
-    return [Failure(collection.path(name), why) for name, why in collection.failures.items()]
+    return [Failure(collection.path(name), *why) for name, why in collection.failures.items()]

@@ -1,8 +1,10 @@
 """A library in figures."""
 
+import os
 from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -26,6 +28,7 @@ class Summary:
     failed: int
     skipped: int
     regions: int  # leaves of the color tree
+    folders: dict[str, int]  # the images in each top subfolder, the fullest first
     formats: dict[str, int]
     sizes: dict[str, Size]  # the smallest, the median and the largest picture
     dates: dict[str, datetime]  # the oldest and the newest
@@ -50,7 +53,14 @@ def summarize(collection: Collection) -> Summary:
         failed=len(collection.failures),
         skipped=sum(collection.lacking.values()),
         regions=int((collection.tree.nodes["channel"] == LEAF).sum()),
+        folders=_top_folders(collection),
         formats=dict((+formats).most_common()),
         sizes=sizes,
         dates=dates,
     )
+
+
+def _top_folders(collection: Collection) -> dict[str, int]:
+    names = compress(collection.names.tobytes().split(b"\0"), collection.alive.tolist())
+    counts = Counter(name.partition(b"/")[0] if b"/" in name else b"." for name in names)
+    return {os.fsdecode(name): count for name, count in counts.most_common()}

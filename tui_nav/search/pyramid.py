@@ -92,15 +92,16 @@ def _link(rows: Rows, vectors_of: VectorsOf) -> Sequence[Group]:
     groups = [Group(rows[at : at + 1], vectors_of) for at in range(len(rows))]
     while len(groups) > 4:
         clusters = [[group] for group in groups]
-        for _ in range(2):
-            if len(clusters) > 4:
-                first, second = _pairs(distances)
-                distances = np.maximum(distances[first], distances[second])
-                distances = np.maximum(distances[:, first], distances[:, second])
-                clusters = [
-                    clusters[a] + (clusters[b] if b != a else [])
-                    for a, b in zip(first, second, strict=True)
-                ]
+        # An odd round is spent on the lowest level, which keeps the upper screens full.
+        rounds_left = (len(groups) - 1).bit_length() - 2
+        for _ in range(2 - rounds_left % 2):
+            first, second = _pairs(distances)
+            distances = np.maximum(distances[first], distances[second])
+            distances = np.maximum(distances[:, first], distances[:, second])
+            clusters = [
+                clusters[a] + (clusters[b] if b != a else [])
+                for a, b in zip(first, second, strict=True)
+            ]
         groups = [_joined(cluster) for cluster in clusters]
     return groups
 

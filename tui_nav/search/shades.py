@@ -119,19 +119,8 @@ def to_hsv(rgb: NDArray[np.uint8]) -> Floats:
     return np.stack([sixths % 6 * 60, chroma / np.maximum(value, 1e-6), value])
 
 
-def bin_colors() -> NDArray[np.uint8]:
-    """A typical sRGB color for each Lab bin, shaped (LAB_BINS, 3)."""
-    _, bins = _samples()
-    sums = [np.bincount(bins, levels, LAB_BINS) for levels in color_cube(_CUBE_STEPS).T]
-    means = np.stack(sums, axis=1) / np.maximum(np.bincount(bins, minlength=LAB_BINS), 1)[:, None]
-    return means.astype(np.uint8)
-
-
-_CUBE_STEPS = 32
-
-
 @cache
 def _samples() -> tuple[Floats, NDArray[np.uint8]]:
     """Colors all over the sRGB cube: their HSV and their Lab bins."""
-    cube = color_cube(_CUBE_STEPS)
+    cube = color_cube(32)
     return to_hsv(cube), lab_bin(cube)

@@ -9,8 +9,8 @@ from typing import TypeVar
 
 from textual.message import Message
 
+from tui_nav.library.check.findings import Findings
 from tui_nav.library.collection import Collection
-from tui_nav.library.findings import Findings
 from tui_nav.library.library import Library
 from tui_nav.library.report import Progress, Report
 

@@ -86,7 +86,7 @@ class KeyBar(Panel):
         if self.override and sight.notice:
             mistake = shortened(sight.notice, self.size.width)
             return [], [Label(0, 0, Text(mistake, self.ink("warning")))]
-        last = Text() if self.override else self._hint("? help")
+        last = Text() if self.override else self._hint("q quit") + "  " + self._hint("? help")
         line = Text()
         for hint in map(self._hint, self.override or hints(sight)):
             if line.cell_len + hint.cell_len + last.cell_len + 2 <= self.size.width:

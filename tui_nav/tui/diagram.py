@@ -8,6 +8,7 @@ from rich.color import Color
 from rich.style import Style
 from rich.text import Text
 from textual import events
+from textual.geometry import Size
 
 from tui_nav.browsing.moves import navigate
 from tui_nav.browsing.sight import Map, Sight
@@ -18,6 +19,7 @@ from tui_nav.tui.panel import Panel, Scene, Wanted
 from tui_nav.tui.picture_app import TrueColors
 
 CELL_WIDTH = 2  # characters, which makes a cell square
+OTHER_LINES = 3  # the heading, a gap and the strip of grays
 EMPTY_STRENGTH = 0.68  # of its color, for a cell that holds no image
 CURSOR = "▐▌"
 # By whether the cell is at the left and at the right of a line of the outline.
@@ -27,18 +29,28 @@ _BOTTOM = {(True, True): "╰╯", (True, False): "╰─", (False, True): "─�
 _FLAT = {(True, True): "[]", (True, False): "[ ", (False, True): " ]", (False, False): ""}
 
 
+def size_for(terminal: Size) -> Size:
+    """About a quarter of the width, and at most half of the height."""
+    columns = _odd(min(max(terminal.width * 13 // 100, 11), 31))
+    rows = _odd(min(columns, terminal.height // 2 - OTHER_LINES))
+    return Size(columns * CELL_WIDTH, rows + OTHER_LINES)
+
+
+def _odd(cells: int) -> int:
+    """The next odd number down, so that gray has a cell of its own in the middle."""
+    return max(cells - 1, 0) | 1
+
+
 class ColorMap(Panel, TrueColors):
     @property
     def diagram(self) -> Diagram:
-        """An odd number of cells each way, so that gray has a cell of its own."""
-        columns, rows = self.size.width // CELL_WIDTH, self.size.height - 3
-        return Diagram(max(columns - 1, 0) | 1, max(rows - 1, 0) | 1)
+        return Diagram(_odd(self.size.width // CELL_WIDTH), _odd(self.size.height - OTHER_LINES))
 
     def draw(self, sight: Sight) -> Scene:
         if not (map := sight.map):
             return [], []
         title = "contains this color" if sight.state.contains else "mostly this color"
-        labels = [self.heading(title, active=sight.pane is Pane.DIAGRAM)]
+        labels = [self.heading(title, active=sight.state.pane is Pane.DIAGRAM)]
         for row, colors in enumerate(self._colors(map).tolist()):
             y = 1 + row + (row == map.diagram.rows)
             for column, color in enumerate(colors):

@@ -6,6 +6,7 @@ from textual.geometry import Region, Size
 from tui_nav.browsing.listing import Shape
 from tui_nav.browsing.sight import Sight
 from tui_nav.browsing.state import Pane, View
+from tui_nav.text import dotted
 from tui_nav.tui.canvas import Label
 from tui_nav.tui.panel import Scene
 from tui_nav.tui.sheet import GAP, Sheet
@@ -40,12 +41,12 @@ class Grid(Sheet):
         page, state = sight.images, sight.state
         tiles, labels = self._in_groups(sight) if page.seats else self.in_lines(sight)
         is_ordered = state.view is View.COLORS or (state.view is View.SIMILAR and state.ranked)
-        terms = [page.title, f"by {state.order}" * (is_ordered and state.order != "match")]
-        terms.append(state.filter and f"/{state.filter}")
+        order = f"by {state.order}" if is_ordered and state.order != "match" else ""
+        terms = [f"/{state.filter}" if state.filter else "", page.title, order]
         right = f"{page.number:,}/{page.pages:,}" if page.pages > 1 else ""
-        labels.append(
-            self.heading(" · ".join(filter(None, terms)), right, active=sight.pane is self.PANE)
-        )
+        if page.is_behind and state.view is View.SIMILAR:
+            right = "press 2 for new images"
+        labels.append(self.heading(dotted(*terms), right, active=sight.state.pane is self.PANE))
         if not page.count:
             labels += self.paragraph(
                 page.advice or self._why_empty(sight), self.size.height // 2 - 1
@@ -98,7 +99,7 @@ class Grid(Sheet):
                 place = Region(place.x, place.y, 2 * width + 1, bottom - place.y)
             tiles.append(self.tile(item, place))
             self._targets.append((place, index))
-            more = f" +{size - 1:,}" * (size > 1)
+            more = f" +{size - 1:,}" if size > 1 else ""
             caption = self.caption(index, item, item.path.name, width, sight, more)
             if place.bottom == bottom or not roomy:
                 halves[x, bottom if place.bottom == bottom else frame.y] = caption

@@ -20,13 +20,13 @@ def hints(sight: Sight) -> list[str]:
     """The most useful come first, since a narrow terminal shows only some."""
     state, mark = sight.state, "Space mark"
     enter = "Enter choose" if sight.is_picking else "Enter view"
-    if sight.is_ranging:
+    spares = ["d mark spares", "D mark all exact spares"] if sight.images.is_grouped else []
+    if sight.state.anchor:
         return ["arrows extend the range", "v mark it", "Esc cancel"]
-    if sight.zoom:
-        arrows = ["arrows pan", "PgDn next"] if sight.zoom.doublings else ["arrows next"]
-        spares = ["d mark spares"] * (state.view is View.CHECK)
+    if sight.state.zoom:
+        arrows = ["arrows pan", "PgDn next"] if sight.state.zoom.doublings else ["arrows next"]
         return [
-            *[enter] * sight.is_picking,
+            *([enter] if sight.is_picking else []),
             "Esc close",
             *arrows,
             "+/- zoom",
@@ -36,42 +36,41 @@ def hints(sight: Sight) -> list[str]:
             "f like",
         ]
     if state.listed_marks:
-        return ["Space unmark", "u unmark all", "y copy", "q quit and print", "Esc back", enter]
-    if sight.pane is Pane.KINDS:
-        return ["arrows kind", "Enter images", "D mark all exact spares", "q quit"]
+        return ["Space unmark", "u unmark all", "y copy", "Esc back", enter]
+    if sight.state.pane is Pane.KINDS:
+        return ["arrows kind", "Enter images", *spares]
     if state.view is View.CHECK:
-        return [enter, "d mark spares", "D mark all exact spares", mark, "Tab kinds", "q quit"]
+        return [enter, *spares, mark, "Tab kinds"]
     if state.view is View.HUNT:
-        if sight.pane is Pane.TRAY:
-            return [enter, mark, "s similar", "Tab images", "q quit"]
+        if sight.state.pane is Pane.TRAY:
+            return [enter, mark, "s similar", "Tab images"]
         return [
             "Enter closest",
             "x none",
             "i view",
-            "Space mark if found",
+            "Space found",
             "Esc undo",
             "Tab picks",
             "c colors",
             "r restart",
-            "q quit",
         ]
-    again = ["r search again"] * bool(state.relevance and state.relevance != state.searched)
-    return [*again, *_while_searching(sight, enter, mark), "q quit"]
+    again = ["r search again"] if state.relevance and state.relevance != state.searched else []
+    return [*again, *_while_searching(sight, enter, mark)]
 
 
 def _while_searching(sight: Sight, enter: str, mark: str) -> list[str]:
-    if sight.pane is Pane.DIAGRAM:
+    if sight.state.pane is Pane.DIAGRAM:
         other = "a mostly" if sight.state.contains else "a contains"
         return [
             "arrows color",
             "Enter images",
-            "[] wider/narrower",
+            "[] level",
             "c colors",
             "/ filter",
             other,
             "Shift+arrows next region",
         ]
-    if sight.pane is Pane.TRAY:
+    if sight.state.pane is Pane.TRAY:
         return ["f/n take out", "F mark liked", enter, "Tab next pane", "s similar", "t region"]
     if sight.images.seats:
         return ["Enter down", "[ up", "p list", "f like", "n unlike", mark, "i view", "s similar"]

@@ -16,12 +16,8 @@ def _always(_: Sight) -> bool:
     return True
 
 
-def _viewing(sight: Sight) -> bool:
-    return sight.zoom is not None
-
-
 def _within(*views: View) -> When:
-    return lambda sight: sight.state.view in views and not sight.zoom
+    return lambda sight: sight.state.view in views and not sight.state.zoom
 
 
 def _checking(sight: Sight) -> bool:
@@ -108,7 +104,7 @@ SECTIONS = {
         Key(
             "o",
             "o",
-            "by match, name, date or size",
+            "order: match, name, date, size",
             search.next_order,
             _within(View.COLORS, View.SIMILAR),
         ),

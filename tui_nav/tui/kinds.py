@@ -14,7 +14,7 @@ from tui_nav.tui.panel import Panel, Scene, Wanted, shortened
 
 class Kinds(Panel):
     def draw(self, sight: Sight) -> Scene:
-        active = sight.pane is Pane.KINDS
+        active = sight.state.pane is Pane.KINDS
         labels = [self.heading("findings", active=active)]
         for place, (title, count) in enumerate(sight.kinds):
             is_cursor = place == min(sight.state.kind, len(sight.kinds) - 1)

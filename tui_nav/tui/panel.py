@@ -55,7 +55,8 @@ class Panel(Canvas):
         self.show(*(self.draw(self.sight) if self.sight and self.size else ([], [])))
 
     def ink(self, name: str) -> Style:
-        return self.get_component_rich_style(f"ink--{name}")
+        style = self.get_component_rich_style(f"ink--{name}")
+        return style.without_color if self.app.no_color else style
 
     def heading(self, title: str, right: str = "", *, active: bool) -> Label:
         """The first line of a pane. The active one has a heavy rule, not just another color."""

@@ -23,7 +23,7 @@ from tui_nav.search.palettes import MOODS, known_names
 from tui_nav.text import counted, printable
 from tui_nav.tui.background import Background, News
 from tui_nav.tui.bars import KeyBar, StatusBar, TopBar
-from tui_nav.tui.diagram import CELL_WIDTH, ColorMap
+from tui_nav.tui.diagram import ColorMap, size_for
 from tui_nav.tui.grid import Grid
 from tui_nav.tui.hints import COLOR_HINTS, FILTER_HINTS
 from tui_nav.tui.keys import KEYS
@@ -120,7 +120,7 @@ class Main(Screen[None]):
             await self.move(partial(_by_user, key.does))
 
     async def action_magnify(self, steps: int) -> None:
-        if self.sight and self.sight.zoom:
+        if self.sight and self.sight.state.zoom:
             await self.move(partial(navigate.magnify, steps))
         else:
             self.grid.magnify(steps)
@@ -199,19 +199,17 @@ class Main(Screen[None]):
             self.app.exit(self._browser.chosen)
         if not (sight := self.sight):
             return
-        self._arrange(sight.state.view, viewing=sight.zoom is not None)
+        self._arrange(sight.state.view, viewing=sight.state.zoom is not None)
         if sight.state.view is View.CHECK:
             self._background.check()
         for panel in (self.top, self.status, self.key_bar, self.viewer):
             panel.present(sight)
         for pane in (self.color_map, self.kinds, self.tray, self.grid):
-            pane.present(sight if pane.display and not sight.zoom else None)
+            pane.present(sight if pane.display and not sight.state.zoom else None)
 
     def _arrange(self, view: View, *, viewing: bool) -> None:
-        width, height = self.app.size
-        cells = max(min(width * 13 // 100, 31) - 1, 10) | 1  # across the diagram
-        self._side.styles.width = cells * CELL_WIDTH
-        self.color_map.styles.height = (max(min(cells, (height - 6) // 2) - 1, 2) | 1) + 3
+        size = size_for(self.app.size)
+        self._side.styles.width, self.color_map.styles.height = size
         self.color_map.display = view is View.COLORS
         self.kinds.display = view is View.CHECK
         self.tray.display = view is not View.CHECK
@@ -227,4 +225,5 @@ def _take_in(news: News, browser: Browser) -> None:
     if news.collection is not None and news.collection is not browser.collection:
         browser.arrive(news.collection)
     browser.findings = news.findings or browser.findings
-    browser.notice = str(news.error or browser.notice)
+    if news.error:
+        browser.notice = browser.trouble = str(news.error)

@@ -64,13 +64,15 @@ class Sheet(PicturePanel):
         self, index: int, item: Item, name: str, width: int, sight: Sight, suffix: str = ""
     ) -> Text:
         page, badges = self.page_of(sight), self.badges(item, sight)
-        is_cursor = index == page.cursor and (sight.pane is self.PANE or self.PANE is Pane.IMAGES)
-        pointer = "▸" * is_cursor
+        is_cursor = index == page.cursor and (
+            sight.state.pane is self.PANE or self.PANE is Pane.IMAGES
+        )
+        pointer = "▸" if is_cursor else ""
         room = width - badges.cell_len - len(pointer + suffix)
         name = name if cell_len(name) <= room else name.removesuffix(item.path.suffix)
         caption = Text.assemble(pointer, badges, shortened(name, room, keep_end=True), suffix)
         caption.align("center", width)
-        if (is_cursor and sight.pane is self.PANE) or index in page.span:
+        if (is_cursor and sight.state.pane is self.PANE) or index in page.span:
             return Text(caption.plain, self.ink("cursor"))
         caption.stylize_before(self.ink("idle" if is_cursor else "muted"))
         return caption
@@ -116,5 +118,5 @@ class Tray(Sheet):
         tiles, labels = self.in_lines(sight)
         right = f"{page.number}/{page.pages}" if page.pages > 1 else ""
         title = f"{page.title} · {page.count}" if page.count else page.title
-        labels.append(self.heading(title, right, active=sight.pane is self.PANE))
+        labels.append(self.heading(title, right, active=sight.state.pane is self.PANE))
         return tiles, labels + ([] if page.count else self.paragraph(page.advice, 2))

@@ -14,6 +14,7 @@ from tui_nav.browsing.moves import navigate
 from tui_nav.browsing.sight import Sight
 from tui_nav.browsing.zoom import Zoom
 from tui_nav.library.library import Library
+from tui_nav.text import dotted
 from tui_nav.tui.canvas import Label, Tile
 from tui_nav.tui.panel import PicturePanel, Scene, Wanted, shortened
 from tui_nav.tui.picture_app import TrueColors
@@ -28,15 +29,15 @@ class Viewer(PicturePanel, TrueColors):
         self._details: dict[Hashable, Details] = {}
 
     def draw(self, sight: Sight) -> Scene:
-        if not (item := sight.item) or not (zoom := sight.zoom):
+        if not (item := sight.item) or not (zoom := sight.state.zoom):
             return [], []
         page, (width, height) = sight.page, self.size
         place = Region(0, 0, width, height - 1)
         key = self.tile(item, place).key
-        right = f"{item.note}  " * bool(item.entry and item.note) + f"{zoom.factor}×  " * bool(
-            zoom.doublings
+        factor = f"{zoom.factor}×" if zoom.doublings else ""
+        right = dotted(
+            item.note if item.entry else "", factor, f"{page.cursor + 1:,}/{page.count:,}"
         )
-        right += f"{page.cursor + 1:,}/{page.count:,}"
         line = self.badges(item, sight)
         if details := self._details.get(key):
             for color in details.colors:

@@ -7,16 +7,18 @@ from tui_nav.browsing.browser import Browser
 from tui_nav.browsing.findings import SPARE
 from tui_nav.browsing.state import Pane
 from tui_nav.library.collection import ABSENT
-from tui_nav.library.query import Query, allowed
+from tui_nav.library.filter import passing_filter
 from tui_nav.text import counted
 
 
 def toggle_mark(browser: Browser) -> None:
-    if browser.anchor:
+    if browser.state.anchor:
         mark_range(browser)
     elif item := browser.item:
         marks = dict(browser.state.marks)
-        if marks.pop(item.path, True):
+        if item.path in marks:
+            del marks[item.path]
+        else:
             marks[item.path] = None
         browser.change(marks=marks)
 
@@ -24,17 +26,20 @@ def toggle_mark(browser: Browser) -> None:
 def mark_range(browser: Browser) -> None:
     """The first press sets one end of the range, and the second marks up to the cursor."""
     pager = browser.pager
-    start = pager.listing.find(browser.anchor) if browser.anchor else None
+    start = pager.listing.find(browser.state.anchor) if browser.state.anchor else None
     if start is None:
-        browser.anchor = pager.item.path if pager.item else None
+        browser.change(anchor=pager.item.path if pager.item else None)
         return
-    browser.anchor = None
+    browser.change(anchor=None)
     indexes = range(min(start, pager.index), max(start, pager.index) + 1)
     _mark((pager.listing[index].path for index in indexes), browser)
 
 
 def mark_liked(browser: Browser) -> None:
-    _mark(browser.state.relevance.liked, browser)
+    if liked := browser.state.relevance.liked:
+        _mark(liked, browser)
+    else:
+        browser.notice = "No image is liked yet. f likes one."
 
 
 def mark_spares(browser: Browser) -> None:
@@ -51,7 +56,7 @@ def mark_exact_spares(browser: Browser) -> None:
     """Only exact copies are safe to take without a look."""
     cases = [case for kind in browser.kinds if kind.name == "exact" for case in kind.cases]
     spares = [path for case in cases for path, note in case if note == SPARE]
-    passing = allowed(browser.collection, Query(filter=browser.state.filter))
+    passing = passing_filter(browser.collection, browser.state.filter)
     rows = browser.collection.rows_of(spares)
     _mark(
         (it for it, row in zip(spares, rows, strict=True) if row != ABSENT and passing[row]),
@@ -69,13 +74,13 @@ def list_marks(browser: Browser) -> None:
     state = browser.state
     if state.listed_marks or state.marks:
         browser.change(listed_marks=() if state.listed_marks else tuple(state.marks))
-        browser.pane, browser.zoom = Pane.IMAGES, None
+        browser.change(pane=Pane.IMAGES, zoom=None)
     else:
         browser.notice = "Nothing is marked yet. Space marks an image."
 
 
 def finish(browser: Browser) -> None:
-    browser.finish(list(browser.state.marks))
+    browser.chosen = list(browser.state.marks)
 
 
 def _mark(paths: Iterable[Path], browser: Browser) -> None:

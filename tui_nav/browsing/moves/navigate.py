@@ -10,27 +10,30 @@ from tui_nav.search.diagram import Cell, Point
 
 
 def show(view: View, browser: Browser) -> None:
-    browser.zoom = browser.anchor = None
-    browser.change(view=view, listed_marks=())
+    """Coming to the Similar view also takes in the images that have arrived."""
+    if view is View.SIMILAR and browser.pagers.is_behind(view):
+        browser.pagers.drop(view)
+        browser.change(trail=())
+    browser.change(view=view)
 
 
 def next_pane(step: int, browser: Browser) -> None:
     panes = [it for it in PANES[browser.state.view] if it is not Pane.TRAY or browser.tray.item]
-    here = panes.index(browser.pane) if browser.pane in panes else 0
-    browser.pane = panes[(here + step) % len(panes)]
+    here = panes.index(browser.state.pane) if browser.state.pane in panes else 0
+    browser.change(pane=panes[(here + step) % len(panes)])
 
 
 def arrow(across: int, down: int, browser: Browser) -> None:
-    if browser.zoom and browser.zoom.doublings:
-        browser.zoom = browser.zoom.panned(across, down)
-    elif browser.zoom:
+    if browser.state.zoom and browser.state.zoom.doublings:
+        browser.change(zoom=browser.state.zoom.panned(across, down))
+    elif browser.state.zoom:
         page(across + down, browser)
-    elif browser.pane is Pane.DIAGRAM:
+    elif browser.state.pane is Pane.DIAGRAM:
         _go(_place(browser).stepped(across, down, browser.room.diagram), browser)
-    elif browser.pane is not Pane.KINDS:
+    elif browser.state.pane is not Pane.KINDS:
         browser.pager = browser.pager.stepped(across, down)
     elif across > 0:
-        browser.pane = Pane.IMAGES
+        browser.change(pane=Pane.IMAGES)
     elif down:
         choose_kind(browser.state.kind + down, browser)
 
@@ -39,13 +42,15 @@ def page(step: int, browser: Browser) -> None:
     """In the viewer, one image on. The zoom stays, so that copies can be compared."""
     pager = browser.pager
     browser.pager = (
-        pager.at(pager.index + step) if browser.zoom else pager.stepped(0, step * pager.shape.lines)
+        pager.at(pager.index + step)
+        if browser.state.zoom
+        else pager.stepped(0, step * pager.shape.lines)
     )
 
 
 def scroll(pane: Pane, step: int, browser: Browser) -> None:
     """The wheel turns pages, and in the pyramid goes down and up."""
-    browser.pane = pane
+    browser.change(pane=pane)
     if not browser.pager.listing.seats:
         page(step, browser)
     elif step > 0:
@@ -59,18 +64,18 @@ def to_end(last: bool, browser: Browser) -> None:
 
 
 def point_at(pane: Pane, index: int, browser: Browser) -> None:
-    browser.pane = pane
+    browser.change(pane=pane)
     browser.pager = browser.pager.at(index)
 
 
 def choose_kind(place: int, browser: Browser) -> None:
-    browser.change(kind=max(min(place, len(browser.kinds) - 1), 0), listed_marks=())
-    browser.pane = Pane.KINDS
+    browser.change(kind=max(min(place, len(browser.kinds) - 1), 0))
+    browser.change(pane=Pane.KINDS)
 
 
 def choose_cell(cell: Cell, browser: Browser) -> None:
     _go(_place(browser).at(cell, browser.room.diagram), browser)
-    browser.pane = Pane.DIAGRAM
+    browser.change(pane=Pane.DIAGRAM)
 
 
 def next_region(across: int, down: int, browser: Browser) -> None:
@@ -86,10 +91,8 @@ def show_region(browser: Browser) -> None:
     if item := browser.item:
         medians = Examples(browser.collection, [item.path]).column("medians")
         place = _terrain(browser).of(Point(*medians[0].tolist()))
-        browser.change(
-            undoable=True, view=View.COLORS, place=place, contains=False, listed_marks=()
-        )
-        browser.pane, browser.zoom = Pane.IMAGES, None
+        browser.change(undoable=True, view=View.COLORS, place=place, contains=False)
+        browser.change(pane=Pane.IMAGES, zoom=None)
         browser.images = browser.images.on(item.path)
 
 
@@ -97,12 +100,14 @@ def wider(browser: Browser) -> None:
     state, item = browser.state, browser.images.item
     if state.view is View.COLORS:
         _go(_terrain(browser).wider(_place(browser)), browser)
-        if item and browser.pane is Pane.IMAGES:
+        if item and browser.state.pane is Pane.IMAGES:
             browser.images = browser.images.on(item.path)
     elif state.trail and not state.ranked:
+        seats = browser.images.listing.seats
+        came_from = state.trail[-1], seats[browser.images.index].group if seats else 0
         browser.change(trail=state.trail[:-1])
-        groups = [seat.group for seat in browser.images.listing.seats]
-        browser.images = browser.images.at(_first(groups, state.trail[-1]))
+        places = [(seat.group, seat.corner) for seat in browser.images.listing.seats]
+        browser.images = browser.images.at(places.index(came_from) if came_from in places else 0)
 
 
 def narrower(browser: Browser) -> None:
@@ -111,23 +116,23 @@ def narrower(browser: Browser) -> None:
         _go(_terrain(browser).narrower(_place(browser), browser.room.diagram), browser)
     elif pager.listing.seats and (seat := pager.listing.seats[pager.index]).corner is not None:
         browser.change(trail=(*browser.state.trail, seat.group))
-        groups = [inner.group for inner in browser.images.listing.seats]
-        representative = pager.listing[pager.index].path
-        browser.images = browser.images.at(_first(groups, seat.corner)).on(representative)
+        browser.images = browser.images.on(pager.listing[pager.index].path)
 
 
 def enter(browser: Browser) -> None:
     pager = browser.pager
-    if browser.pane in (Pane.DIAGRAM, Pane.KINDS) and not browser.zoom:
-        browser.pane = Pane.IMAGES
+    if browser.state.pane in (Pane.DIAGRAM, Pane.KINDS) and not browser.state.zoom:
+        browser.change(pane=Pane.IMAGES)
     elif not pager.item:
         return
-    elif not browser.zoom and pager.listing.seats and pager.listing.seats[pager.index].size > 1:
+    elif (
+        not browser.state.zoom and pager.listing.seats and pager.listing.seats[pager.index].size > 1
+    ):
         narrower(browser)
-    elif not browser.zoom and _is_hunting(browser):
+    elif not browser.state.zoom and _is_hunting(browser):
         _end_round(browser, picked=True)
     elif browser.picking:
-        browser.finish(list(browser.state.marks) or [pager.item.path])
+        browser.chosen = list(browser.state.marks) or [pager.item.path]
     else:
         toggle_viewer(browser)
 
@@ -138,39 +143,39 @@ def none_is_close(browser: Browser) -> None:
 
 
 def toggle_viewer(browser: Browser) -> None:
-    browser.zoom = Zoom() if browser.item and not browser.zoom else None
+    browser.change(zoom=Zoom() if browser.item and not browser.state.zoom else None)
 
 
 def magnify(steps: int, browser: Browser) -> None:
-    browser.zoom = (browser.zoom or Zoom()).by(steps)
+    browser.change(zoom=(browser.state.zoom or Zoom()).by(steps))
 
 
 def back(browser: Browser) -> None:
     state = browser.state
-    if browser.zoom or browser.anchor:
-        browser.zoom = browser.anchor = None
+    if browser.state.zoom or browser.state.anchor:
+        browser.change(zoom=None, anchor=None)
     elif state.listed_marks:
         browser.change(listed_marks=())
     elif state.view is View.SIMILAR and state.trail and not state.ranked:
         wider(browser)
-    elif not browser.undo():
-        browser.pane = PANES[state.view][0]
+    elif browser.undo():
+        return
+    elif state.pane is Pane.DIAGRAM:
+        browser.change(place=None)
+    else:
+        browser.change(pane=PANES[state.view][0])
 
 
 def _is_hunting(browser: Browser) -> bool:
     state = browser.state
-    return state.view is View.HUNT and browser.pane is Pane.IMAGES and not state.listed_marks
+    return state.view is View.HUNT and browser.state.pane is Pane.IMAGES and not state.listed_marks
 
 
 def _end_round(browser: Browser, *, picked: bool) -> None:
     pager = browser.images
     shown = tuple(pager.listing[index].path for index in pager.shown)
     step = Round(shown, pager.listing[pager.index].path if picked else None)
-    browser.change(undoable=True, view=View.HUNT, rounds=(*browser.state.rounds, step))
-
-
-def _first(values: list[int], wanted: int) -> int:
-    return values.index(wanted) if wanted in values else 0
+    browser.change(undoable=True, rounds=(*browser.state.rounds, step))
 
 
 def _place(browser: Browser) -> Place:
@@ -182,4 +187,4 @@ def _terrain(browser: Browser) -> Terrain:
 
 
 def _go(place: Place, browser: Browser) -> None:
-    browser.change(place=place, listed_marks=())
+    browser.change(place=place)

@@ -20,8 +20,6 @@ def search_similar(browser: Browser) -> None:
 def judge(like: bool, browser: Browser) -> None:
     if item := browser.item:
         browser.change(relevance=browser.state.relevance.toggled(item.path, like=like))
-        if browser.pane is Pane.TRAY and not browser.item:
-            browser.pane, browser.zoom = Pane.IMAGES, None
 
 
 def search_again(browser: Browser) -> None:
@@ -36,15 +34,8 @@ def search_again(browser: Browser) -> None:
         passed_over = tuple(it for it in passed if it not in wanted and it not in state.marks)
         _search(browser, searched=state.relevance, passed_over=passed_over)
     else:
-        fresh: dict[str, Any] = {"searched": Relevance(), "passed_over": (), "trail": ()}
-        browser.change(
-            view=View.COLORS,
-            place=None,
-            order="match",
-            seed=state.seed + 1,
-            listed_marks=(),
-            **fresh,
-        )
+        browser.change(searched=Relevance(), passed_over=(), trail=())
+        browser.change(view=View.COLORS, place=None, order="match", seed=state.seed + 1)
 
 
 def set_colors(text: str, browser: Browser) -> None:
@@ -79,7 +70,7 @@ def next_order(browser: Browser) -> None:
 
 
 def toggle_pyramid(browser: Browser) -> None:
-    browser.change(ranked=not browser.state.ranked, listed_marks=())
+    browser.change(ranked=not browser.state.ranked)
 
 
 def _search(browser: Browser, **fields: Any) -> None:
@@ -87,13 +78,12 @@ def _search(browser: Browser, **fields: Any) -> None:
     browser.change(
         undoable=True,
         view=View.SIMILAR,
+        pane=Pane.IMAGES,
         trail=(),
         order="match",
-        listed_marks=(),
         seed=seed,
         **fields,
     )
-    browser.pane, browser.zoom, browser.anchor = Pane.IMAGES, None, None
     browser.seen.clear()
 
 

@@ -10,7 +10,7 @@ from PIL import Image, _imaging
 from PIL.ExifTags import Base as Tag
 from PIL.TiffImagePlugin import ImageFileDirectory_v2, TiffImageFile
 
-from tui_nav.errors import BrokenPictureError
+from tui_nav.errors import BrokenPictureError, UnsupportedPictureError
 from tui_nav.imaging import levels
 from tui_nav.imaging.exif import Directory, read_exif
 from tui_nav.imaging.limits import check_pixels
@@ -75,7 +75,7 @@ def _read_array(data: bytes, page: ImageFileDirectory_v2, edge: int | None) -> S
     starts, lengths = page.get(Tag.StripOffsets, ()), page.get(Tag.StripByteCounts, ())
     is_one_block = starts and starts[0] + sum(lengths[:-1]) == starts[-1]
     if not is_one_block or page.get(Tag.Compression, 1) != 1 or bits % 8:
-        raise BrokenPictureError(
+        raise UnsupportedPictureError(
             f"unsupported TIFF: {bands} × {bits} bits a pixel, packed, tiled or compressed"
         )
     order = "<" if data.startswith(b"II") else ">"

@@ -10,6 +10,7 @@ import numpy as np
 from tui_nav.descriptor import Rows
 from tui_nav.indexing.files import DIGEST_BYTES, STATUS
 from tui_nav.library.collection import Collection
+from tui_nav.library.examples import absolute
 
 
 class File(NamedTuple):
@@ -18,6 +19,11 @@ class File(NamedTuple):
     identity: tuple[int, int]  # device and inode, which all links to a file share
     is_link: bool
     has_links: bool = False  # removing it might leave a link to nothing
+
+    @property
+    def place(self) -> Path:
+        """Where the name really lies, if the way to it leads through linked folders."""
+        return absolute(self.path)
 
 
 class Contents:

@@ -14,10 +14,10 @@ from tui_nav.checks.candidates import NOBODY, propose
 from tui_nav.checks.groups import Choices, Pair, follow, leading_to
 from tui_nav.descriptor import Rows
 from tui_nav.imaging.formats import FORMATS
-from tui_nav.library.confirming import Judge, Original
-from tui_nav.library.contents import Contents
+from tui_nav.library.check.confirming import Judge, Original
+from tui_nav.library.check.contents import Contents
+from tui_nav.library.check.findings import CheckProgress
 from tui_nav.library.entry import Entry
-from tui_nav.library.findings import CheckProgress
 
 Step = TypeVar("Step")
 Result = TypeVar("Result")

@@ -1,6 +1,5 @@
 """What a check finds, and the kinds that it can be asked for."""
 
-import os
 from collections.abc import Iterable, Sized
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -81,10 +80,10 @@ class Findings:
         return sum(it.kind == kind for some in (self.duplicates, self.suspects) for it in some)
 
     def at_fault(self, *kinds: str) -> list[Path]:
-        """The files that findings of these kinds blame, each once, and never a best copy."""
+        """The files that these kinds blame, each once: no best copy, and none merely unread."""
         groups = [it for it in self.duplicates if it.kind in kinds]
         blamed = [
-            *(it.path for it in self.broken if "broken" in kinds and not os.path.isdir(it.path)),
+            *(it.path for it in self.broken if "broken" in kinds and it.is_damaged),
             *(path for group in groups for path in group.spares),
             *(it.path for it in self.leaks if "leaks" in kinds),
             *(it.path for it in self.suspects if it.kind in kinds),

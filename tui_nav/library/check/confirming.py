@@ -2,7 +2,7 @@
 
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from tui_nav.catalog.store import Catalog, Pair
@@ -13,7 +13,7 @@ from tui_nav.imaging.files import read_file
 from tui_nav.imaging.picture import LOSSLESS, Picture
 from tui_nav.indexing.dispatch import Batch, Dispatcher
 from tui_nav.indexing.work import content_digest
-from tui_nav.indexing.workers import Workers, hire
+from tui_nav.indexing.workers import Workers, workers_for
 
 BATCH_PAIRS = 32
 BATCH_PIXELS = 50_000_000
@@ -34,7 +34,10 @@ Question = tuple[Original, Original]
 class Judge:
     """Workers start with the first pair that the catalog has no verdict on."""
 
-    def __init__(self, catalog: Catalog) -> None:
+    def __init__(self, catalog: Catalog, *, squared: bool = False) -> None:
+        """With `squared`, a picture that was squeezed into a square counts as a copy."""
+        self._test = f"{LIKENESS_VERSION} squared" if squared else str(LIKENESS_VERSION)
+        self._compare_files = partial(compare_files, squared=squared)
         self._catalog = catalog
         self._workers: Workers | None = None
 
@@ -47,7 +50,7 @@ class Judge:
         verdicts: dict[Pair, bool] = {}
         for start in range(0, len(questions), RECALL_PAIRS):
             pairs = map(_key, questions[start : start + RECALL_PAIRS])
-            verdicts |= self._catalog.verdicts(pairs, LIKENESS_VERSION)
+            verdicts |= self._catalog.verdicts(pairs, self._test)
             yield len(verdicts)
         if unknown := sorted(it for it in questions if _key(it) not in verdicts):
             with closing(self._compare(unknown, verdicts)) as pulses:
@@ -64,19 +67,19 @@ class Judge:
                 if not isinstance(answer, str):  # else a later run may do better
                     unsaved[_key(question)] = answer
 
-        self._workers = self._workers or hire(len(questions))
-        batches = (Batch(compare_files, it, receive) for it in _batched(questions))
+        self._workers = self._workers or workers_for(len(questions))
+        batches = (Batch(self._compare_files, it, receive) for it in _batched(questions))
         try:
             for _ in Dispatcher(self._workers).run(batches):
                 if len(unsaved) >= UNSAVED_VERDICTS:
-                    self._catalog.add_verdicts(unsaved, LIKENESS_VERSION)
+                    self._catalog.add_verdicts(unsaved, self._test)
                     unsaved.clear()
                 yield
         finally:
-            self._catalog.add_verdicts(unsaved, LIKENESS_VERSION)
+            self._catalog.add_verdicts(unsaved, self._test)
 
 
-def compare_files(questions: Sequence[Question]) -> list[bool | str]:
+def compare_files(questions: Sequence[Question], *, squared: bool) -> list[bool | str]:
     """Runs in a worker. Gives a verdict on each pair, or the reason why there is none."""
 
     @lru_cache(maxsize=2)  # pairs in a row often have the same first picture
@@ -88,19 +91,19 @@ def compare_files(questions: Sequence[Question]) -> list[bool | str]:
 
     def answer(question: Question) -> bool | str:
         try:
-            return are_copies(*map(decoded, question))
+            return are_copies(decoded(question[0]), decoded(question[1]), squared)
         except PictureError as error:
             return str(error)
 
     return list(map(answer, questions))
 
 
-def are_copies(first: Decoded, second: Decoded) -> bool:
+def are_copies(first: Decoded, second: Decoded, squared: bool = False) -> bool:
     quality = min(_quality(first.picture), _quality(second.picture))
     posterized = (first.picture.format == "GIF") != (second.picture.format == "GIF")
     return any(
         is_copy(small, large, History(quality, posterized, scale, turned, resampled))
-        for small, large, scale, turned, resampled in alignments(first, second)
+        for small, large, scale, turned, resampled in alignments(first, second, squared)
     )
 
 

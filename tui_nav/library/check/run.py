@@ -10,12 +10,10 @@ import numpy as np
 from tui_nav.catalog.store import Catalog
 from tui_nav.checks.suspects import Norms, suspects
 from tui_nav.imaging.formats import FORMATS, suffix_fits
-from tui_nav.library.collection import Collection
-from tui_nav.library.confirming import Judge
-from tui_nav.library.contents import Contents, File, distinct
-from tui_nav.library.copies import Steps, near_copies
-from tui_nav.library.entry import Entry
-from tui_nav.library.findings import (
+from tui_nav.library.check.confirming import Judge
+from tui_nav.library.check.contents import Contents, File, distinct
+from tui_nav.library.check.copies import Steps, near_copies
+from tui_nav.library.check.findings import (
     SUSPECT_KINDS,
     CheckProgress,
     Duplicates,
@@ -23,6 +21,8 @@ from tui_nav.library.findings import (
     Leak,
     Suspect,
 )
+from tui_nav.library.collection import Collection
+from tui_nav.library.entry import Entry
 from tui_nav.library.report import failures_of
 
 Item = TypeVar("Item")
@@ -35,6 +35,8 @@ def run_checks(
 ) -> Generator[CheckProgress]:
     with closing(Judge(catalog)) as judge:
         duplicates = yield from _duplicates(judge, collection, kinds)
+    # A squeezed copy leaks as well as any, but it is no reason to remove the original as spare.
+    with closing(Judge(catalog, squared=True)) as judge:
         leaks = (yield from _leaks(judge, collection, other)) if other and "leaks" in kinds else []
     doubted = yield from _suspects(collection, [it for it in SUSPECT_KINDS if it in kinds])
     broken = failures_of(collection) if "broken" in kinds else []
@@ -78,9 +80,13 @@ def _leaks(judge: Judge, collection: Collection, other: Collection) -> Steps[lis
     # What the other library links to is a part of it, and would break it by going.
     linked = {it.identity for files in other_files.values() for it in files if it.is_link}
     # A linked folder shows our own files on the other side, where they would vouch for each other.
-    real = {it.identity for files in own_files.values() for it in files if not it.is_link}
-    for files in other_files.values():
-        files[:] = [it for it in files if it.is_link or it.identity not in real]
+    # And it shows theirs on ours, where removing one would remove the twin itself.
+    own_places, other_places = (
+        {it.place for files in side.values() for it in files} for side in (own_files, other_files)
+    )
+    for side, opposite in ((own_files, other_places), (other_files, own_places)):
+        for files in side.values():
+            files[:] = [it for it in files if it.place == it.path or it.place not in opposite]
     leaks = []
     for content, twin in twins.items():
         for file in own_files[content]:

@@ -12,8 +12,9 @@ from xxhash import xxh3_128_hexdigest
 
 from tui_nav.catalog.arrayfile import ArrayFile, Arrays, ArrayWriter
 from tui_nav.catalog.snapshots import PASSING_PREFIX, Snapshots
+from tui_nav.catalog.store import Catalog
 from tui_nav.descriptor import DESCRIPTOR, DESCRIPTOR_VERSION, Records
-from tui_nav.indexing.files import Files
+from tui_nav.indexing.files import Fault, Files
 from tui_nav.indexing.scan import Source
 from tui_nav.library.collection import Collection, Mask, file_columns, picture_columns
 from tui_nav.search.arrays import CHUNK, spread
@@ -24,87 +25,100 @@ from tui_nav.search.tree import ColorTree
 VERSION = f"1.{DESCRIPTOR_VERSION}"
 DRIFT = 5  # the tree and the projection are fitted again once a fifth of the library has changed
 FITTING_SAMPLE = 6000
+# These are too large to verify on the way to the first screen, so a refresh does it.
+BULK = frozenset({"vectors", "layouts", "lab", "rgb", "miniatures"})
 
 DescriptorsOf = Callable[[Sequence[bytes]], Records]
 
 
 @dataclass(frozen=True)
-class Edition:
+class Snapshot:
     """A collection, with what it is made of."""
 
     collection: Collection
-    snapshot: ArrayFile
+    file: ArrayFile
     tail: Arrays
 
 
 @dataclass(frozen=True)
 class Changes:
-    kept: Mask = field(default_factory=lambda: np.zeros(0, bool))  # over the last edition's rows
+    kept: Mask = field(default_factory=lambda: np.zeros(0, bool))  # over the last snapshot's rows
     arrived: Files = field(default_factory=Files)
-    failures: Mapping[bytes, str] = field(default_factory=dict)
+    failures: Mapping[bytes, Fault] = field(default_factory=dict)
     lacking: Mapping[str, int] = field(default_factory=dict)
 
 
-class Shelf:
-    def __init__(self, snapshots: Snapshots, source: Source) -> None:
-        self._snapshots = snapshots
+class SnapshotKeeper:
+    def __init__(self, catalog: Catalog, source: Source) -> None:
+        self._catalog = catalog
+        self._snapshots = Snapshots(catalog.folder)
         self._root = source.root
         prefix = "" if source == Source(source.root) else PASSING_PREFIX
         self._name = prefix + xxh3_128_hexdigest(repr(source).encode())
 
-    def open(self) -> Edition | None:
-        snapshot = self._snapshots.open(f"{self._name}.snapshot")
-        if snapshot is None or snapshot.notes["version"] != VERSION:
+    def open(self) -> Snapshot | None:
+        file = self._snapshots.open(f"{self._name}.snapshot")
+        if (
+            not file
+            or file.notes["version"] != VERSION
+            or not file.is_intact(file.contents.keys() - BULK)
+        ):
             return None
         tail = self._snapshots.open(f"{self._name}.tail")
-        if tail is None or tail.notes["after"] != snapshot.seal:
-            return self._edition(snapshot, {}, snapshot.notes)
-        return self._edition(snapshot, tail.arrays(), tail.notes)
+        if tail is None or tail.notes["after"] != file.seal or not tail.is_intact(tail.contents):
+            return self._snapshot(file, {}, file.notes)
+        return self._snapshot(file, tail.arrays(), tail.notes)
+
+    def can_build_on(self, snapshot: Snapshot) -> bool:
+        """Whether it is whole, and the catalog that it came from is still there."""
+        file = snapshot.file
+        return file.notes["catalog"] == self._catalog.identity() and file.is_intact(BULK)
 
     def revise(
-        self, last: Edition | None, changes: Changes, descriptors_of: DescriptorsOf, *, keep: bool
-    ) -> Edition:
-        """The edition after `last`. Unless it is to be kept, nobody else will ever see it."""
+        self, last: Snapshot | None, changes: Changes, descriptors_of: DescriptorsOf, *, keep: bool
+    ) -> Snapshot:
+        """The snapshot after `last`. Unless it is to be kept, nobody else will ever see it."""
         notes = {
             "version": VERSION,
+            "catalog": self._catalog.identity(),
             "root": os.fsdecode(self._root),
             "failures": {os.fsdecode(name): why for name, why in sorted(changes.failures.items())},
             "lacking": dict(changes.lacking),
         }
         if last and (tail := _grown_tail(last, changes, descriptors_of)):
             if keep:
-                tail_notes = {**notes, "after": last.snapshot.seal}
+                tail_notes = {**notes, "after": last.file.seal}
                 self._snapshots.write(f"{self._name}.tail", lambda to: _put(to, tail, tail_notes))
-            return self._edition(last.snapshot, tail, notes)
+            return self._snapshot(last.file, tail, notes)
 
         kept = [last.collection.table(np.flatnonzero(changes.kept))] if last else []
         files = Files.join([*kept, changes.arrived]).sorted()
-        snapshot = self._snapshots.write(
+        file = self._snapshots.write(
             f"{self._name}.snapshot" if keep else None,
             lambda writer: _put(writer, _fit_and_put(writer, files, descriptors_of), notes),
         )
         if keep:
             self._snapshots.remove(f"{self._name}.tail")
-        return self._edition(snapshot, {}, notes)
+        return self._snapshot(file, {}, notes)
 
-    def _edition(self, snapshot: ArrayFile, tail: Arrays, notes: dict[str, Any]) -> Edition:
-        arrays = snapshot.arrays(tail)
+    def _snapshot(self, file: ArrayFile, tail: Arrays, notes: dict[str, Any]) -> Snapshot:
+        arrays = file.arrays(tail)
         alive = np.ones(len(arrays["files"]), bool)
         alive[tail.get("gone", [])] = False
         collection = Collection(
             root=self._root,
             tree=ColorTree(arrays.pop("nodes")),
             projection=Projection(arrays.pop("mean"), arrays.pop("axes")),
-            sorted_rows=snapshot.contents["files"]["rows"],
+            sorted_rows=file.contents["files"]["rows"],
             alive=alive,
-            failures={os.fsencode(name): why for name, why in notes["failures"].items()},
+            failures={os.fsencode(name): Fault(*why) for name, why in notes["failures"].items()},
             lacking=notes["lacking"],
             **arrays,
         )
-        return Edition(collection, snapshot, tail)
+        return Snapshot(collection, file, tail)
 
 
-def _grown_tail(last: Edition, changes: Changes, descriptors_of: DescriptorsOf) -> Arrays | None:
+def _grown_tail(last: Snapshot, changes: Changes, descriptors_of: DescriptorsOf) -> Arrays | None:
     """The tail with the changes in it, or None if it is time for a new snapshot."""
     before, arrived = last.collection, changes.arrived
     gone = np.flatnonzero(~changes.kept)
@@ -119,7 +133,7 @@ def _grown_tail(last: Edition, changes: Changes, descriptors_of: DescriptorsOf) 
         name: np.concatenate([piece[name] for piece in pieces if name in piece])
         for name in [*pieces[1], *pieces[2]]
     }
-    return {**tail, "gone": gone} if last.snapshot.has_room(tail) else None
+    return {**tail, "gone": gone} if last.file.has_room(tail) else None
 
 
 def _fit_and_put(writer: ArrayWriter, files: Files, descriptors_of: DescriptorsOf) -> Arrays:

@@ -10,16 +10,17 @@ import numpy as np
 
 from tui_nav.catalog.store import Catalog
 from tui_nav.descriptor import DESCRIPTOR, Records
-from tui_nav.indexing.files import DIGEST_BYTES, STATUS, Files
+from tui_nav.indexing.files import DIGEST_BYTES, STATUS, Fault, Files
 from tui_nav.indexing.indexer import Indexer
 from tui_nav.indexing.scan import Source
 from tui_nav.indexing.workers import Workers
 from tui_nav.library.collection import ABSENT, Collection
+from tui_nav.library.keeping.snapshot import Changes, Snapshot, SnapshotKeeper
 from tui_nav.library.report import Progress, Report, failures_of
-from tui_nav.library.shelf import Changes, Edition, Shelf
 
 PREVIEW_SECONDS = 0.1
 PREVIEW_PAUSE = 4  # times as long as the last preview took, so that most time goes to indexing
+PREVIEW_GROWTH = 3  # a library that has grown so much is shown without that pause
 # No content hash starts like this, so it tells an image that is known from its preview alone.
 PROVISIONAL = bytes(DIGEST_BYTES // 2)
 
@@ -31,8 +32,8 @@ class Refresh:
         self,
         catalog: Catalog,
         source: Source,
-        shelf: Shelf,
-        last: Edition | None,
+        keeper: SnapshotKeeper,
+        last: Snapshot | None,
         *,
         trusting: bool = True,
     ) -> None:
@@ -40,10 +41,10 @@ class Refresh:
         self._trusting = trusting
         self._catalog = catalog
         self._source = source
-        self._shelf = shelf
+        self._keeper = keeper
         self._last = last
         self._kept = np.zeros(len(last.collection.alive) if last else 0, bool)
-        self._failures: dict[bytes, str] = {}
+        self._failures: dict[bytes, Fault] = {}
         self._lacking: Counter[str] = Counter()
         self._indexer = Indexer(catalog, source.root, Files())
 
@@ -62,33 +63,35 @@ class Refresh:
             for _ in self._indexer.recall():
                 yield Progress(found)
 
-    def read(self, hire: Callable[[int], Workers], *, previews: bool) -> Generator[Progress]:
-        """Have workers read the remaining files. `hire` is told how many there are."""
+    def read(self, workers_for: Callable[[int], Workers], *, previews: bool) -> Generator[Progress]:
+        """Have workers read the remaining files. `workers_for` is told how many there are."""
         indexer = self._indexer
         recalled, total = indexer.settled, len(indexer.files)
         if recalled == total:
             return
         started = due = time.monotonic()
-        shown = (0, 0)
+        shown, previewed = (0, 0), 0
         with (
-            closing(hire(total - recalled)) as workers,
+            closing(workers_for(total - recalled)) as workers,
             closing(indexer.read(workers, glance=previews, trusting=self._trusting)) as pulses,
         ):
             for _ in pulses:
                 preview, now = None, time.monotonic()
-                if previews and now >= due and shown != (indexer.settled, len(indexer.previews)):
-                    shown = indexer.settled, len(indexer.previews)
+                ready = indexer.settled, len(indexer.previews)
+                is_due = now >= due or sum(ready) > PREVIEW_GROWTH * previewed
+                if previews and is_due and ready != shown:
                     preview = self._preview()
+                    shown, previewed = ready, len(preview)
                     took = time.monotonic() - now
                     due = now + took + max(PREVIEW_SECONDS, PREVIEW_PAUSE * took)
                 rate = (indexer.settled - recalled) / max(now - started, 1e-3)
                 yield Progress(indexer.settled, total, rate, preview)
 
-    def publish(self, *, keep: bool = True) -> Edition:
+    def publish(self, *, keep: bool = True) -> Snapshot:
         changes = self._changes(self._indexer.files[self._indexer.described])
         if self._last and not _alters(changes, self._last.collection):
             return self._last
-        return self._shelf.revise(self._last, changes, self._catalog.descriptors, keep=keep)
+        return self._keeper.revise(self._last, changes, self._catalog.descriptors, keep=keep)
 
     def report(self, after: Collection) -> Report:
         arrived = self._indexer.files.records[self._indexer.described]
@@ -145,7 +148,7 @@ class Refresh:
             waiting = np.setdiff1d(indexer.files.records["id"], changes.arrived.records["id"])
             stays = last.alive & np.isin(last.files["id"], waiting)
             changes = replace(changes, kept=changes.kept | stays)
-        return self._shelf.revise(self._last, changes, descriptors_of, keep=False).collection
+        return self._keeper.revise(self._last, changes, descriptors_of, keep=False).collection
 
 
 def _alters(changes: Changes, collection: Collection) -> bool:
