@@ -6,7 +6,6 @@ A copy may decode or be refused. A traceback, a warning, a crash or a hang is a 
 """
 
 import argparse
-import multiprocessing
 import random
 import resource
 import sys
@@ -14,14 +13,15 @@ import time
 import warnings
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
+from importlib import import_module
 from io import BytesIO
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pillow_heif
-from pebble import ProcessPool
 from PIL import Image, ImageCms
 
 from tui_nav.errors import PictureError
@@ -29,9 +29,9 @@ from tui_nav.imaging.decode import decode
 from tui_nav.imaging.display import thumbnail
 from tui_nav.imaging.formats import SUFFIXES
 from tui_nav.imaging.preview import HEAD_BYTES, embedded_preview
+from tui_nav.indexing.processes import Processes
 
 MEMORY_CAP = 2 * 1024**3
-SECONDS_CAP = 60
 
 _KINDS: list[tuple[str, str, dict[str, Any]]] = [
     ("JPEG", "RGB", {}),
@@ -108,12 +108,10 @@ def damage(data: bytes, chance: random.Random) -> bytes:
 def run(originals: dict[str, bytes], copies: int, seed: int) -> Report:
     """Try so many copies, each original in turn, in a process that may crash or be stopped."""
     report, names = Report(), list(originals)
-    context: Any = multiprocessing.get_context("spawn")
-    with ProcessPool(max_workers=1, initializer=_restrict, context=context) as pool:
+    task = import_module("benchmarks.damage").try_copy  # a worker cannot import `__main__`
+    with closing(Processes(1)) as pool:
         tries = [
-            pool.schedule(
-                _try_copy, [originals[names[number % len(names)]], seed, number], {}, SECONDS_CAP
-            )
+            pool.submit(task, originals[names[number % len(names)]], seed, number)
             for number in range(copies)
         ]
         for number, attempt in enumerate(tries):
@@ -127,11 +125,8 @@ def run(originals: dict[str, bytes], copies: int, seed: int) -> Report:
     return report
 
 
-def _restrict() -> None:
+def try_copy(original: bytes, seed: int, number: int) -> tuple[str, float]:
     resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_CAP, MEMORY_CAP))
-
-
-def _try_copy(original: bytes, seed: int, number: int) -> tuple[str, float]:
     data = damage(original, random.Random(f"{seed} {number}"))
     start = time.process_time()
     with warnings.catch_warnings(record=True, action="always") as raised:

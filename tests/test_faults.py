@@ -18,7 +18,7 @@ from tui_nav.catalog import schema
 from tui_nav.catalog.arrayfile import ArrayFile
 from tui_nav.catalog.location import cache_folder
 from tui_nav.catalog.store import Catalog
-from tui_nav.indexing import indexer, work, workers
+from tui_nav.indexing import indexer, processes, work
 
 TUI_NAV = [sys.executable, "-m", "tui_nav"]
 KILLS = int(os.environ.get("KILLS", "3"))
@@ -145,7 +145,7 @@ def test_a_decoder_that_dies_or_stalls_fails_that_file_alone_and_only_for_now(ph
     save(photos / "blue/hang.png", seed=2)
     with monkeypatch.context() as patch:
         patch.setattr(indexer, "work_on", treacherous)
-        patch.setattr(workers, "TASK_SECONDS", 3)
+        patch.setattr(processes, "TASK_SECONDS", 3)
         report = index(photos, jobs=2)
     reasons = {failure.path.name: failure.reason for failure in report.failed}
     assert report.images == 24

@@ -11,6 +11,7 @@ from tui_nav import Library
 from tui_nav.catalog import store
 from tui_nav.catalog.location import cache_folder
 from tui_nav.imaging import formats
+from tui_nav.indexing import workers
 
 
 def no_workers(*_, **__):
@@ -320,3 +321,13 @@ def test_public_files_have_the_expected_size_and_mean_color(shared_data):
         if notes not in ("range", "lab", "raw"):
             misses = zip(bytes.fromhex(found[name].color[1:]), map(int, color), strict=True)
             assert max(abs(ours - theirs) for ours, theirs in misses) <= 6, name
+
+
+@pytest.mark.parametrize(
+    ("cores", "limit", "jobs"), [(2, "max", 2), (8, "max", 8), (128, "max", 32), (128, "250000", 3)]
+)
+def test_the_default_number_of_workers_is_polite(tmp_path, monkeypatch, cores, limit, jobs):
+    (tmp_path / "cpu.max").write_text(f"{limit} 100000\n")
+    monkeypatch.setattr(workers, "CGROUP", tmp_path)
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(cores), raising=False)
+    assert workers.default_jobs() == jobs

@@ -10,7 +10,7 @@ from PIL import Image
 
 from tui_nav.descriptor import DESCRIPTOR, MINIATURE_EDGE, NO_DATE, QUANTILES, Records, pack_shares
 from tui_nav.imaging.decode import Picture, decode
-from tui_nav.imaging.display import THUMBNAIL_EDGE, flatten, thumbnail
+from tui_nav.imaging.display import THUMBNAIL_EDGE, fit, flatten, thumbnail
 from tui_nav.imaging.features import (
     EDGE,
     Planes,
@@ -46,12 +46,15 @@ def sketch_content(data: bytes) -> tuple[Sketch, bytes | None]:
     if len(data) <= LIGHT_JPEG_BYTES and data.startswith(b"\xff\xd8"):
         return sketch(decode(data, 2 * EDGE)), None
     picture = decode(data, THUMBNAIL_EDGE)
-    is_light = picture.width * picture.height <= LIGHT_PIXELS
-    return sketch(picture), None if is_light else thumbnail(picture.image)
+    if picture.width * picture.height <= LIGHT_PIXELS:
+        return sketch(picture), None
+    small = fit(picture.image, (THUMBNAIL_EDGE, THUMBNAIL_EDGE))
+    return sketch(picture, small if min(small.size) >= EDGE else None), thumbnail(small)
 
 
-def sketch(picture: Picture) -> Sketch:
-    smooth = picture.image.resize((EDGE, EDGE), Image.Resampling.BILINEAR)
+def sketch(picture: Picture, small: Image.Image | None = None) -> Sketch:
+    """`small` is a reduced copy that is at hand, and quicker to reduce further."""
+    smooth = (small or picture.image).resize((EDGE, EDGE), Image.Resampling.BILINEAR)
     sample = picture.image.resize((EDGE, EDGE), Image.Resampling.NEAREST)
     gray = _planes(flatten(smooth).convert("L"))[0].astype(np.int16)
     facts = (

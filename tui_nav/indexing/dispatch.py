@@ -2,17 +2,16 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from tui_nav.errors import WorkerError
-from tui_nav.indexing.workers import TASK_SECONDS, Workers
+from tui_nav.indexing.workers import Workers
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 PULSE_SECONDS = 0.1
-MOST_BREAKDOWNS = 5
 
 
 class Batch(NamedTuple, Generic[Item, Result]):
@@ -28,7 +27,6 @@ class Dispatcher:
     def __init__(self, workers: Workers) -> None:
         self._workers = workers
         self._urgent: deque[Batch[Any, Any]] = deque()
-        self._breakdowns = 0
 
     def add_first(self, batch: Batch[Any, Any]) -> None:
         self._urgent.append(batch)
@@ -37,7 +35,7 @@ class Dispatcher:
         """Work through all batches, yielding several times a second."""
         running: dict[Future[Any], Batch[Any, Any]] = {}
         while True:
-            while len(running) < 3 * self._workers.count and (
+            while len(running) < 2 * self._workers.count and (
                 batch := self._urgent.popleft() if self._urgent else next(batches, None)
             ):
                 running[self._workers.submit(batch.function, batch.items)] = batch
@@ -51,19 +49,15 @@ class Dispatcher:
     def _settle(self, batch: Batch[Any, Any], future: Future[Any]) -> None:
         error = future.exception()
         if error is None:
-            self._breakdowns = 0
             batch.receive(batch.items, future.result())
+        elif isinstance(error, WorkerError):
+            raise error
         elif isinstance(error, ImportError):
             raise WorkerError(f"a worker cannot run tui-nav ({error}): install it there") from error
         elif len(batch.items) > 1:
             for item in batch.items:
                 self.add_first(batch._replace(items=[item]))
-        elif isinstance(error, BrokenExecutor):  # nobody can say which task was at fault
-            self._breakdowns += 1
-            if self._breakdowns > MOST_BREAKDOWNS * 3 * self._workers.count:
-                raise WorkerError("the workers keep dying: try fewer with --jobs") from error
-            self.add_first(batch)
         elif isinstance(error, TimeoutError):
-            batch.receive(batch.items, [f"not read within the limit of {TASK_SECONDS} seconds"])
+            batch.receive(batch.items, [str(error)])
         else:
-            batch.receive(batch.items, [f"the decoder crashed ({type(error).__name__})"])
+            batch.receive(batch.items, ["the decoder crashed"])

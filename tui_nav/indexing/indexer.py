@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Generator, Iterator, Sequence
 from functools import partial
+from itertools import chain, zip_longest
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,7 +22,8 @@ BATCH_FILES = 32
 BATCH_BYTES = 8_000_000
 NEIGHBORS = 4  # files are read in runs of this many, which spares a disk some seeking
 RECALL_FILES = 2048
-GLANCE_BYTES = 500_000  # a smaller file is decoded about as fast as its preview
+GLANCE_FILES = 16
+GLANCE_BYTES = 250_000  # a smaller file is quick to decode, and seldom has a preview
 
 Results = Sequence[Outcome | str]
 
@@ -40,6 +42,7 @@ class Indexer:
         self._catalog = catalog
         self._prefix = os.path.join(root, b"")
         self._open = np.ones(len(files), bool)
+        self._taken = np.zeros(len(files), bool)  # handed out for reading
         self._copies: dict[bytes, list[int]] = {}  # rows that wait for a digest to be decoded
         self._unsaved_files: dict[int, Known] = {}
         self._unsaved_pictures: dict[bytes, StoredPicture] = {}
@@ -63,9 +66,11 @@ class Indexer:
         """Settle the rest. Unless `trusting`, pictures in the catalog are decoded anew."""
         self._trusting = trusting
         self._dispatcher = Dispatcher(workers)
-        saved = time.monotonic()
+        rows, saved = _shuffled(self.unknown), time.monotonic()
+        passes = [self._quick_look(rows, workers.count)] if glance else []
+        passes.append(self._readings(rows, workers.count))
         try:
-            for _ in self._dispatcher.run(self._batches(workers.count, glance)):
+            for _ in chain.from_iterable(map(self._dispatcher.run, passes)):
                 if time.monotonic() - saved > COMMIT_SECONDS:
                     self.save()
                     saved = time.monotonic()
@@ -84,23 +89,30 @@ class Indexer:
         for row, known in files.items():
             self._adopt(row, known)
 
-    def _batches(self, workers: int, glance: bool) -> Iterator[Batch[bytes, Outcome]]:
-        rows = _shuffled(self.unknown)
-        sizes = self.files.records["size"]
-        if glance:
-            large = rows[sizes[rows] > GLANCE_BYTES]
-            for start in range(0, len(large), BATCH_FILES):
-                yield self._batch(Job.GLANCE, large[start : start + BATCH_FILES].tolist())
-            # What has no preview cannot be browsed until it is decoded.
-            rows = rows[np.argsort(np.isin(rows, list(self.previews)), kind="stable")]
-        may_be_copy = self._may_be_copy(sizes[rows])
+    def _quick_look(self, rows: Rows, workers: int) -> Iterator[Batch[bytes, Outcome]]:
+        """The least work after which all files can be browsed."""
+        is_large = self.files.records["size"][rows] > GLANCE_BYTES
+        large = rows[is_large]
+        glances = (
+            self._batch(Job.GLANCE, large[start : start + GLANCE_FILES].tolist())
+            for start in range(0, len(large), GLANCE_FILES)
+        )
+        # In turns with the small files, so that the first screens are a fair sample.
+        turns = zip_longest(glances, self._readings(rows[~is_large], workers))
+        return filter(None, chain.from_iterable(turns))
+
+    def _readings(self, rows: Rows, workers: int) -> Iterator[Batch[bytes, Outcome]]:
+        rows = rows[~self._taken[rows]]
+        sizes = self.files.records["size"][rows]
+        may_be_copy = self._may_be_copy(sizes)
+        self._taken[rows] = True
         gathered: dict[Job, list[int]] = {Job.HASH: [], Job.DECODE: []}
-        for place in range(len(rows)):
+        for place, row in enumerate(map(int, rows)):
             job = Job.HASH if may_be_copy[place] else Job.DECODE
-            gathered[job].append(int(rows[place]))
+            gathered[job].append(row)
             # Batches shrink toward the end, so that all workers finish together.
             most = min(BATCH_FILES, 1 + (len(rows) - place) // (2 * workers))
-            if len(gathered[job]) >= most or sizes[rows[place]] * len(gathered[job]) > BATCH_BYTES:
+            if len(gathered[job]) >= most or sizes[place] * len(gathered[job]) > BATCH_BYTES:
                 yield self._batch(job, gathered[job])
                 gathered[job] = []
         yield from (self._batch(job, rest) for job, rest in gathered.items() if rest)
@@ -123,8 +135,12 @@ class Indexer:
 
     def _glanced(self, outcomes: dict[int, Outcome]) -> None:
         for row, outcome in outcomes.items():
-            if outcome.descriptor and self._open[row]:
+            if outcome.descriptor:
                 self.previews[row] = outcome.descriptor
+        # What has no preview cannot be browsed until it is decoded, so that comes first.
+        if bare := [row for row, it in outcomes.items() if not it.descriptor]:
+            self._taken[bare] = True
+            self._dispatcher.add_first(self._batch(Job.HASH, bare))
 
     def _hashed(self, outcomes: dict[int, Outcome]) -> None:
         digests = [outcome.digest for outcome in outcomes.values() if outcome.digest]

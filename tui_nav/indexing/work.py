@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Sequence
 from enum import Enum, auto
 from typing import TYPE_CHECKING, NamedTuple
+
+from blake3 import blake3
 
 from tui_nav.errors import BrokenPictureError, MissingExtraError, PictureError
 from tui_nav.imaging.files import read_file
@@ -34,7 +35,7 @@ class Outcome(NamedTuple):
 
 
 def content_digest(data: bytes) -> bytes:
-    return hashlib.sha256(data).digest()[:DIGEST_BYTES]
+    return blake3(data).digest(DIGEST_BYTES)
 
 
 def work_on(job: Job, paths: Sequence[bytes]) -> list[Outcome]:

@@ -2,29 +2,23 @@
 
 from __future__ import annotations
 
+import math
 import os
-import sys
-import threading
-import time
 from collections.abc import Callable
-from concurrent.futures import Future
-from contextlib import redirect_stderr, suppress
-from functools import partial
+from contextlib import suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from tui_nav.errors import WorkerError
 
 if TYPE_CHECKING:
-    from pebble import ProcessPool
+    from concurrent.futures import Future
 
 T = TypeVar("T")
 
-TASK_SECONDS = 60
-NICENESS = 10
-# Each worker is one core's worth of work, so its libraries must not start threads of their own.
-_ONE_THREAD = dict.fromkeys(
-    ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
-)
+# Where cgroups, version 2 and version 1, state a container's processor time and its period.
+CPU_QUOTAS = (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"])
+CGROUP = Path("/sys/fs/cgroup")
 
 
 class Workers(Protocol):
@@ -40,6 +34,8 @@ class Workers(Protocol):
 
 def workers_for(tasks: int, jobs: int | None = None, scheduler: str | None = None) -> Workers:
     """Workers for so many small tasks."""
+    from tui_nav.indexing.processes import Processes
+
     if scheduler:
         return Cluster(scheduler)
     if jobs is not None and jobs < 1:
@@ -49,58 +45,14 @@ def workers_for(tasks: int, jobs: int | None = None, scheduler: str | None = Non
 
 def default_jobs() -> int:
     """All the cores that this process may use, but only a share of a large shared server."""
-    from loky import cpu_count  # heeds CPU affinity and container limits
-
-    cores: int = cpu_count()
+    cores = (
+        len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    )
+    for names in CPU_QUOTAS:
+        with suppress(OSError, ValueError):  # no such file, or no limit
+            quota, period = map(int, " ".join((CGROUP / it).read_text() for it in names).split())
+            cores = min(cores, math.ceil(quota / period)) if quota > 0 else cores
     return min(cores, max(8, cores // 2), 32)
-
-
-class Processes:
-    """Pebble loses only the task that crashed; loky's processes need no `__main__` guard."""
-
-    def __init__(self, count: int) -> None:
-        self.count = count
-        self._pool: ProcessPool | None = None
-
-    def submit(self, function: Callable[..., T], *arguments: object) -> Future[T]:
-        if self._pool:
-            with suppress(RuntimeError):  # a worker that is killed while idle breaks the pool
-                return self._pool.schedule(function, arguments, timeout=TASK_SECONDS)
-            self.close()
-        self._pool = self._start()
-        # The first task starts the processes, which are handed the descriptor of sys.stderr.
-        # Textual's stand-in for it has none that is valid.
-        with redirect_stderr(sys.__stderr__):
-            return self._pool.schedule(function, arguments, timeout=TASK_SECONDS)
-
-    def close(self) -> None:
-        if self._pool:
-            self._pool.stop()  # type: ignore[no-untyped-call]
-            self._pool.join()
-        self._pool = None
-
-    def _start(self) -> ProcessPool:
-        from loky.backend.context import LokyContext
-        from pebble import CONSTS, ProcessPool
-
-        CONSTS.sleep_unit = 0.02  # closing the pool waits this long
-        context = LokyContext()
-        context.Process = partial(context.Process, env=_ONE_THREAD)
-        return ProcessPool(self.count, 0, _settle_in, [os.getpid()], context)
-
-
-def _settle_in(parent: int) -> None:
-    os.nice(NICENESS)
-    nowhere = os.open(os.devnull, os.O_RDWR)
-    for stream in range(3):  # C libraries write warnings straight to the terminal
-        os.dup2(nowhere, stream)
-
-    def follow_parent() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.25)
-        os._exit(1)
-
-    threading.Thread(target=follow_parent, daemon=True).start()
 
 
 class Cluster:

@@ -42,11 +42,20 @@ def _odd(cells: int) -> int:
 
 
 class ColorMap(Panel, TrueColors):
+    _drawn = Size()
+
     @property
     def diagram(self) -> Diagram:
         return Diagram(_odd(self.size.width // CELL_WIDTH), _odd(self.size.height - OTHER_LINES))
 
+    def present(self, sight: Sight | None) -> None:
+        """Hundreds of cells take long to draw, and most moves leave them as they are."""
+        before, self.sight = self.sight, sight
+        if not (before and sight and _looks(before) == _looks(sight)) or self.size != self._drawn:
+            self.redraw()
+
     def draw(self, sight: Sight) -> Scene:
+        self._drawn = self.size
         if not (map := sight.map):
             return [], []
         title = "contains this color" if sight.state.contains else "mostly this color"
@@ -71,6 +80,11 @@ class ColorMap(Panel, TrueColors):
         if (offset := event.get_content_offset(self)) and offset.y:
             cell = Cell(offset.x // CELL_WIDTH, offset.y - 1)
             self.post_message(Wanted(partial(navigate.choose_cell, cell)))
+
+
+def _looks(sight: Sight) -> object:
+    map, state = sight.map, sight.state
+    return map and (map.counts.tobytes(), map.cursor, map.outline, state.contains, state.pane)
 
 
 def _glyphs(cell: Cell, map: Map) -> str:

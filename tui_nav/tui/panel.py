@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from functools import partial
 from typing import ClassVar
 
@@ -29,8 +30,9 @@ class Wanted(Message):
         self.move = move
 
 
+@dataclass
 class Resized(Message):
-    pass
+    panel: Panel
 
 
 class Panel(Canvas):
@@ -81,8 +83,13 @@ class Panel(Canvas):
             Label((self.size.width - width) // 2, top + y, line) for y, line in enumerate(lines)
         ]
 
+    def on_mount(self) -> None:
+        self.app.theme_changed_signal.subscribe(
+            self, lambda _: self.call_after_refresh(self.redraw)
+        )
+
     def on_resize(self) -> None:
-        self.post_message(Resized())
+        self.post_message(Resized(self))
 
 
 class PicturePanel(Panel):

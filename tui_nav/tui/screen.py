@@ -16,7 +16,7 @@ from textual.screen import Screen
 from tui_nav.browsing.browser import Browser, Move, Room
 from tui_nav.browsing.moves import navigate, search
 from tui_nav.browsing.sight import Sight, after
-from tui_nav.browsing.state import View
+from tui_nav.browsing.state import State, View
 from tui_nav.errors import TuiNavError
 from tui_nav.library.library import Library
 from tui_nav.search.palettes import MOODS, known_names
@@ -28,9 +28,9 @@ from tui_nav.tui.grid import Grid
 from tui_nav.tui.hints import COLOR_HINTS, FILTER_HINTS
 from tui_nav.tui.keys import KEYS
 from tui_nav.tui.kinds import Kinds
-from tui_nav.tui.panel import Wanted
+from tui_nav.tui.panel import Resized, Wanted
 from tui_nav.tui.sheet import Tray
-from tui_nav.tui.viewer import Viewer
+from tui_nav.tui.viewer import State, Viewer
 
 if TYPE_CHECKING:
     from tui_nav.tui.prompt import Prompt
@@ -63,14 +63,14 @@ class Main(Screen[None]):
         self._background = Background(library, self.post_message, against, refresh=refresh)
 
     def compose(self) -> ComposeResult:
-        self._arrange(self._browser.state.view, viewing=False)
+        self._arrange(self._browser.state)
         yield from (self.top, self._panes, self.viewer, self.status, self.key_bar)
 
     def on_mount(self) -> None:
         self._background.start(HEAD_START_SECONDS if self._browser.collection else 0)
-        self.app.theme_changed_signal.subscribe(
-            self, lambda _: self.call_after_refresh(self._present)
-        )
+
+    def on_resize(self) -> None:
+        self._arrange(self._browser.state)
 
     async def on_unmount(self) -> None:
         await asyncio.to_thread(self._background.stop)
@@ -89,11 +89,11 @@ class Main(Screen[None]):
     async def on_wanted(self, wanted: Wanted) -> None:
         await self.move(partial(_by_user, wanted.move))
 
-    async def on_resized(self) -> None:
+    async def on_resized(self, resized: Resized) -> None:
         if self._room() != self._browser.room or not self.sight:
             await self.move(lambda _: None)
         else:
-            self._present()
+            resized.panel.redraw()
 
     async def on_news(self, news: News) -> None:
         if news.error and not isinstance(news.error, TuiNavError):
@@ -124,7 +124,7 @@ class Main(Screen[None]):
             await self.move(partial(navigate.magnify, steps))
         else:
             self.grid.magnify(steps)
-            await self.on_resized()
+            await self.move(lambda _: None)
 
     async def action_copy(self) -> None:
         if self.sight and (paths := self.sight.chosen):
@@ -199,7 +199,7 @@ class Main(Screen[None]):
             self.app.exit(self._browser.chosen)
         if not (sight := self.sight):
             return
-        self._arrange(sight.state.view, viewing=sight.state.zoom is not None)
+        self._arrange(sight.state)
         if sight.state.view is View.CHECK:
             self._background.check()
         for panel in (self.top, self.status, self.key_bar, self.viewer):
@@ -207,7 +207,8 @@ class Main(Screen[None]):
         for pane in (self.color_map, self.kinds, self.tray, self.grid):
             pane.present(sight if pane.display and not sight.state.zoom else None)
 
-    def _arrange(self, view: View, *, viewing: bool) -> None:
+    def _arrange(self, state: State) -> None:
+        view, viewing = state.view, state.zoom is not None
         size = size_for(self.app.size)
         self._side.styles.width, self.color_map.styles.height = size
         self.color_map.display = view is View.COLORS

@@ -18,9 +18,9 @@ from tui_nav.library.collection import ABSENT, Collection
 from tui_nav.library.keeping.snapshot import Changes, Snapshot, SnapshotKeeper
 from tui_nav.library.report import Progress, Report, failures_of
 
-PREVIEW_SECONDS = 0.1
+PREVIEW_SECONDS = 0.5
 PREVIEW_PAUSE = 4  # times as long as the last preview took, so that most time goes to indexing
-PREVIEW_GROWTH = 3  # a library that has grown so much is shown without that pause
+PREVIEW_GROWTH = 3  # a library that has grown so much, or is complete, is shown without that pause
 # No content hash starts like this, so it tells an image that is known from its preview alone.
 PROVISIONAL = bytes(DIGEST_BYTES // 2)
 
@@ -78,10 +78,12 @@ class Refresh:
             for _ in pulses:
                 preview, now = None, time.monotonic()
                 ready = indexer.settled, len(indexer.previews)
-                is_due = now >= due or sum(ready) > PREVIEW_GROWTH * previewed
+                is_due = (
+                    now >= due or sum(ready) >= min(PREVIEW_GROWTH * previewed, total) > previewed
+                )
                 if previews and is_due and ready != shown:
                     preview = self._preview()
-                    shown, previewed = ready, len(preview)
+                    shown, previewed = ready, sum(ready)
                     took = time.monotonic() - now
                     due = now + took + max(PREVIEW_SECONDS, PREVIEW_PAUSE * took)
                 rate = (indexer.settled - recalled) / max(now - started, 1e-3)
