@@ -12,7 +12,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from benchmarks.scratch import scratch
-from benchmarks.timing import TUI_NAV, best_of, run
+from benchmarks.timing import TUI_NAV, best_of, run, until_thumbnails
 from tui_nav.imaging.formats import SUFFIXES
 
 FLOOR = """import sys
@@ -72,6 +72,8 @@ def main() -> None:
             name: best_of(1 if name == "cleanvision" else options.runs, work)
             for name, work in contenders.items()
         }
+    with scratch():
+        times["first thumbnails"] = until_thumbnails([str(TUI_NAV), str(folder)])
     for name, seconds in times.items():
         print(f"{name:20}{seconds:8.2f} s {seconds / times['tui-nav index']:7.2f}× the index")
 

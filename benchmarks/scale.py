@@ -17,7 +17,7 @@ import numpy as np
 import psutil
 
 from benchmarks.scratch import scratch
-from benchmarks.timing import TUI_NAV, run, seconds
+from benchmarks.timing import TUI_NAV, run, seconds, until_thumbnails
 from tests.terminal import FakeTerminal
 from tui_nav import Library
 from tui_nav.catalog.store import SeenFile, StoredPicture
@@ -67,13 +67,6 @@ def derive(source: Library, folder: Path, count: int) -> None:
 
 def tell(name: str, took: float, remark: str = "") -> None:
     print(f"{name:44}{took * 1000:9,.0f} ms  {remark}", flush=True)
-
-
-def until_thumbnails(command: list[str]) -> float:
-    started = time.monotonic()
-    with FakeTerminal(command, size=(160, 48)) as terminal:
-        terminal.wait_until(lambda: "▄".encode() in terminal.output)
-        return time.monotonic() - started
 
 
 def until_done(command: list[str]) -> float:

@@ -6,6 +6,8 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from tests.terminal import FakeTerminal
+
 TUI_NAV = Path(sysconfig.get_path("scripts"), "tui-nav")
 
 
@@ -21,3 +23,10 @@ def seconds(work: Callable[[], object]) -> float:
 
 def best_of(runs: int, work: Callable[[], object]) -> float:
     return min(seconds(work) for _ in range(runs))
+
+
+def until_thumbnails(command: list[str]) -> float:
+    started = time.monotonic()
+    with FakeTerminal(command, size=(160, 48)) as terminal:
+        terminal.wait_until(lambda: "▄".encode() in terminal.output)
+        return time.monotonic() - started

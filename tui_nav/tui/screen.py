@@ -30,7 +30,7 @@ from tui_nav.tui.keys import KEYS
 from tui_nav.tui.kinds import Kinds
 from tui_nav.tui.panel import Resized, Wanted
 from tui_nav.tui.sheet import Tray
-from tui_nav.tui.viewer import State, Viewer
+from tui_nav.tui.viewer import Viewer
 
 if TYPE_CHECKING:
     from tui_nav.tui.prompt import Prompt
