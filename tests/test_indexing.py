@@ -84,7 +84,7 @@ def test_files_of_a_mount_that_was_empty_for_a_while_are_not_read_again(photos, 
     photos.mkdir()
     assert index(photos).images == 0
     away.replace(photos)
-    monkeypatch.setattr("tui_nav.library.library.workers_for", no_workers)
+    monkeypatch.setattr("tui_nav.library.keeping.refresh.workers_for", no_workers)
     assert index(photos).images == 24
 
 
@@ -94,7 +94,7 @@ def test_a_broken_file_is_reported_each_time_but_read_only_once(photos, monkeypa
     first = index(photos)
     assert (first.images, [it.path.name for it in first.failed]) == (24, ["empty.png", "page.jpg"])
     with monkeypatch.context() as patch:
-        patch.setattr("tui_nav.library.library.workers_for", no_workers)
+        patch.setattr("tui_nav.library.keeping.refresh.workers_for", no_workers)
         assert index(photos).failed == first.failed
     save(photos / "page.jpg")
     assert index(photos).images == 25
@@ -181,7 +181,7 @@ def test_an_unreadable_folder_is_reported_and_its_records_are_kept(photos, monke
         patch.setattr(os, "scandir", refusing)
         found, failed = listed(photos)
     assert (len(found), failed) == (18, {"red": "permission denied"})
-    monkeypatch.setattr("tui_nav.library.library.workers_for", no_workers)
+    monkeypatch.setattr("tui_nav.library.keeping.refresh.workers_for", no_workers)
     assert index(photos).images == 24
 
 
@@ -262,10 +262,20 @@ def test_past_the_cap_thumbnails_are_made_on_demand(tmp_path, monkeypatch):
 def test_a_half_indexed_library_is_a_fair_sample(tmp_path):
     with Library.open(fill(tmp_path, each=150)) as library:
         first = next(
-            step.preview for step in library.indexing(jobs=1, previews=True) if step.preview
+            step.preview
+            for step in library.indexing(jobs=1, previews=True)
+            if step.preview and step.total
         )
     assert len(first) < 600
     assert len({first.name(row).partition(b"/")[0] for row in first.rows}) == 4
+
+
+def test_a_long_scan_gives_something_to_look_at_before_it_ends(tmp_path, monkeypatch):
+    monkeypatch.setattr("tui_nav.library.keeping.refresh.FORETASTE_SECONDS", 0)
+    monkeypatch.setattr("tui_nav.indexing.scan.BATCH", 10)
+    with Library.open(fill(tmp_path, each=10)) as library:
+        steps = list(library.indexing(previews=True))
+    assert (steps[0].total, len(steps[0].preview), steps[-1].report.images) == (None, 10, 40)
 
 
 def test_camera_previews_are_browsed_first_but_never_stored(shared_data):

@@ -22,7 +22,7 @@ LITTER = frozenset(
 )
 # Folders that macOS shows as one file. Removing a duplicate from inside would break them.
 PACKAGES = (b".photoslibrary", b".aplibrary", b".lrdata", b".app")
-BATCH = 4096
+BATCH = 1024
 
 _LAST_TIME = 2**63 - 1  # nanoseconds; a file may claim any date
 

@@ -6,7 +6,6 @@ import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from contextlib import closing
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -17,13 +16,12 @@ from tui_nav.catalog.store import Catalog
 from tui_nav.descriptor import Rows
 from tui_nav.errors import DamagedCatalogError, FolderError, QueryError
 from tui_nav.indexing.scan import Source
-from tui_nav.indexing.workers import workers_for
 from tui_nav.library.check.findings import KINDS, CheckProgress, Findings, parse_kinds
 from tui_nav.library.collection import ABSENT, Collection
 from tui_nav.library.entry import Entry, Match
 from tui_nav.library.examples import StrPath, absolute
 from tui_nav.library.hunt import Hunt
-from tui_nav.library.keeping.refresh import Refresh
+from tui_nav.library.keeping.refresh import Plan, Refresh
 from tui_nav.library.keeping.snapshot import Changes, Snapshot, SnapshotKeeper
 from tui_nav.library.pyramid import Node
 from tui_nav.library.query import Method, Query, rank, vectors_for
@@ -125,11 +123,10 @@ class Library:
         """`index` in small steps. Closing the generator stops the work and keeps what is done."""
 
         def attempt(last: Snapshot | None) -> Generator[Progress]:
-            run = Refresh(self.catalog, self.source, self._keeper, last, trusting=not rebuild)
+            plan = Plan(jobs, scheduler, rebuild, previews)
+            run = Refresh(self.catalog, self.source, self._keeper, last, plan)
             yield from run.compare()
-            yield from run.read(
-                partial(workers_for, jobs=jobs, scheduler=scheduler), previews=previews
-            )
+            yield from run.read()
             self._snapshot = run.publish()
             report = run.report(self._snapshot.collection)
             yield Progress(report.images, report.images, report=report)

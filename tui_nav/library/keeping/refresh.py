@@ -1,10 +1,12 @@
 """One run that brings a library up to date: compare with the folder, index, publish."""
 
 import time
-from collections import Counter
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections import Counter, deque
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,16 +15,29 @@ from tui_nav.descriptor import DESCRIPTOR, Records
 from tui_nav.indexing.files import DIGEST_BYTES, STATUS, Fault, Files
 from tui_nav.indexing.indexer import Indexer
 from tui_nav.indexing.scan import Source
-from tui_nav.indexing.workers import Workers
+from tui_nav.indexing.workers import workers_for
 from tui_nav.library.collection import ABSENT, Collection
 from tui_nav.library.keeping.snapshot import Changes, Snapshot, SnapshotKeeper
 from tui_nav.library.report import Progress, Report, failures_of
+from tui_nav.search.arrays import spread
 
+FORETASTE_SECONDS = 0.2
+FORETASTE_FILES = 32
 PREVIEW_SECONDS = 0.5
 PREVIEW_PAUSE = 4  # times as long as the last preview took, so that most time goes to indexing
 PREVIEW_GROWTH = 3  # a library that has grown so much, or is complete, is shown without that pause
 # No content hash starts like this, so it tells an image that is known from its preview alone.
 PROVISIONAL = bytes(DIGEST_BYTES // 2)
+
+
+class Plan(NamedTuple):
+    jobs: int | None = None
+    scheduler: str | None = None
+    rebuild: bool = False  # decode every file, whatever is known about it
+    previews: bool = False  # of the collection, for those who browse meanwhile
+
+
+USUAL = Plan()
 
 
 class Refresh:
@@ -34,11 +49,9 @@ class Refresh:
         source: Source,
         keeper: SnapshotKeeper,
         last: Snapshot | None,
-        *,
-        trusting: bool = True,
+        plan: Plan = USUAL,
     ) -> None:
-        """Unless `trusting`, every file is decoded, whatever is known about it."""
-        self._trusting = trusting
+        self._plan = plan
         self._catalog = catalog
         self._source = source
         self._keeper = keeper
@@ -51,29 +64,34 @@ class Refresh:
     def compare(self) -> Iterator[Progress]:
         """Find the files that are new or changed, and settle those that the catalog knows."""
         unsettled, found = [], 0
+        is_awaited = self._plan.previews and not self._last
+        foretaste_due = time.monotonic() + FORETASTE_SECONDS
         for part in self._source.scan():
             self._failures |= part.failures
             self._lacking.update(part.lacking.values())
             files = part.files()
             found += len(files)
-            unsettled.append(self._not_kept(files) if self._trusting else files)
-            yield Progress(found)
+            unsettled.append(files if self._plan.rebuild else self._not_kept(files))
+            preview = None
+            if is_awaited and found and time.monotonic() > foretaste_due:
+                preview, is_awaited = self._foretaste(Files.join(unsettled)), False
+            yield Progress(found, preview=preview)
         self._indexer = Indexer(self._catalog, self._source.root, Files.join(unsettled).sorted())
-        if self._trusting and self._catalog.knows_files_under(self._source.root):
+        if not self._plan.rebuild and self._catalog.knows_files_under(self._source.root):
             for _ in self._indexer.recall():
                 yield Progress(found)
 
-    def read(self, workers_for: Callable[[int], Workers], *, previews: bool) -> Generator[Progress]:
-        """Have workers read the remaining files. `workers_for` is told how many there are."""
-        indexer = self._indexer
+    def read(self) -> Generator[Progress]:
+        """Have workers read the remaining files."""
+        indexer, (jobs, scheduler, rebuild, previews) = self._indexer, self._plan
         recalled, total = indexer.settled, len(indexer.files)
         if recalled == total:
             return
         started = due = time.monotonic()
         shown, previewed = (0, 0), 0
         with (
-            closing(workers_for(total - recalled)) as workers,
-            closing(indexer.read(workers, glance=previews, trusting=self._trusting)) as pulses,
+            closing(workers_for(total - recalled, jobs, scheduler)) as workers,
+            closing(indexer.read(workers, glance=previews, trusting=not rebuild)) as pulses,
         ):
             for _ in pulses:
                 preview, now = None, time.monotonic()
@@ -114,6 +132,14 @@ class Refresh:
             failed=failures_of(after),
             missing_extras=sorted(after.lacking),
         )
+
+    def _foretaste(self, found: Files) -> Collection:
+        """A few of the files, to look at while a long scan goes on."""
+        names = tuple(found[spread(len(found), FORETASTE_FILES)].names)
+        plan = self._plan._replace(previews=False)
+        run = Refresh(self._catalog, Source(self._source.root, names), self._keeper, None, plan)
+        deque(chain(run.compare(), run.read()), maxlen=0)
+        return run.publish(keep=False).collection
 
     def _not_kept(self, files: Files) -> Files:
         if not self._last or not len(last := self._last.collection):
