@@ -34,8 +34,10 @@ class Sample:
             return Listing(collection, title, ordered(collection, rows, self.order))
         # File ids are hashes, so scrambling them shuffles alike however many images arrive.
         scramble = np.uint64((self.seed * 2 + 1) * 0x9E3779B97F4A7C15 % 2**64)
-        lots = (collection.files["id"] * scramble).astype(np.float32)[rows]
         title = f"a random sample · {counted(len(rows), 'image')}"
+        stride = 1 + len(rows) // (2 * MOST_RANKED)
+        rows = rows[self.seed % stride :: stride]
+        lots = (collection.files["id"][rows] * scramble).astype(np.float32)
         rows = rows[best(lots, MOST_RANKED)]
         head = rows[:VARIED]
         head[:] = head[np.argsort(collection.leaves[head], kind="stable")][interleaved(len(head))]

@@ -6,7 +6,6 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 from tui_nav.cli.options import Scope
 from tui_nav.cli.output import note
@@ -27,17 +26,14 @@ class Target:
         self.library = Library.open(given, exclude=scope.exclude, hidden=scope.hidden)
         self._listed = {} if isinstance(given, str) else {locate(it): it for it in given[::-1]}
         self._root = os.path.join(self.library.root, "")
+        self._typed_root = os.path.join(os.path.expanduser(folder), "")
 
     def spell(self, path: os.PathLike[str]) -> str:
         """A path of the library as it was listed, or starting with the folder as it was typed."""
         absolute = os.fspath(path)
-        if self.folder == STANDARD_INPUT or not absolute.startswith(self._root):
-            return (
-                self.folder
-                if Path(path) == self.library.root
-                else self._listed.get(absolute, absolute)
-            )
-        return os.path.join(os.path.expanduser(self.folder), absolute[len(self._root) :])
+        if self.folder != STANDARD_INPUT and absolute.startswith(self._root):
+            return self._typed_root + absolute.removeprefix(self._root)
+        return self._listed.get(absolute, absolute)
 
     def index(
         self, *, jobs: int | None = None, rebuild: bool = False, scheduler: str | None = None

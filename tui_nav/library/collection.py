@@ -60,6 +60,11 @@ class Collection:
     def rows(self) -> Rows:
         return np.flatnonzero(self.alive)
 
+    @cached_property
+    def prefix(self) -> bytes:
+        """What makes a name an absolute path."""
+        return os.path.join(self.root, b"")
+
     def name(self, row: int) -> bytes:
         return self.names[self._name_starts[row] : self._name_starts[row + 1] - 1].tobytes()
 
@@ -73,7 +78,7 @@ class Collection:
         return Files([names[row] for row in rows.tolist()], self.files[rows])
 
     def path(self, name: bytes) -> Path:
-        return Path(os.fsdecode(os.path.join(self.root, name)))
+        return Path(os.fsdecode(self.prefix + name))
 
     def rows_of_ids(self, ids: NDArray[np.uint64]) -> Rows:
         """The row of each file, or ABSENT."""
@@ -85,8 +90,7 @@ class Collection:
 
     def rows_of(self, paths: Iterable[Path]) -> Rows:
         """The row of each absolute path, or ABSENT."""
-        prefix = os.path.join(self.root, b"")
-        ids = [name_id(os.fsencode(path).removeprefix(prefix)) for path in paths]
+        ids = [name_id(os.fsencode(path).removeprefix(self.prefix)) for path in paths]
         return self.rows_of_ids(np.array(ids, np.uint64))
 
     def by_name(self, rows: Rows) -> Rows:

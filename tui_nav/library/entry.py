@@ -22,7 +22,7 @@ class Entry:
         return f"<{type(self).__name__} {self.path}>"
 
     def __fspath__(self) -> str:
-        return os.fsdecode(os.path.join(self.collection.root, self.collection.name(self.row)))
+        return os.fsdecode(self.collection.prefix + self.collection.name(self.row))
 
     @property
     def path(self) -> Path:
