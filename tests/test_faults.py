@@ -13,7 +13,7 @@ import psutil
 import pytest
 
 from tests.photos import contents, fill, index, save
-from tui_nav import Library
+from tui_nav import Library, TuiNavError
 from tui_nav.catalog import schema
 from tui_nav.catalog.arrayfile import ArrayFile
 from tui_nav.catalog.location import cache_folder
@@ -21,6 +21,12 @@ from tui_nav.catalog.store import Catalog
 from tui_nav.indexing import indexer, processes, work
 
 TUI_NAV = [sys.executable, "-m", "tui_nav"]
+LOOPBACK = {
+    "n_workers": 2,
+    "threads_per_worker": 1,
+    "host": "127.0.0.1",
+    "dashboard_address": None,
+}
 KILLS = int(os.environ.get("KILLS", "3"))
 
 
@@ -215,6 +221,15 @@ def test_one_wrong_byte_anywhere_in_a_snapshot_changes_no_result(photos):
         assert results() == expected
 
 
+def test_the_screens_can_start_on_a_cache_that_is_all_noise(photos):
+    index(photos)
+    for path in cache_folder().rglob("*.*"):
+        path.write_bytes(b"noise" * 5000)
+    with Library.open(photos) as library:
+        assert len(library.at_hand) == 0
+        assert library.index().images == 24
+
+
 def test_a_snapshot_does_not_outlive_its_catalog(photos):
     index(photos)
     (cache_folder() / "catalog.sqlite").unlink()
@@ -248,13 +263,7 @@ def test_a_cluster_does_the_same_work_though_a_worker_is_killed(many, tmp_path, 
     distributed = pytest.importorskip("distributed")
     expected = indexed_contents(many)
     monkeypatch.setenv("TUI_NAV_CACHE", str(tmp_path / "cache"))
-    options = {
-        "n_workers": 2,
-        "threads_per_worker": 1,
-        "host": "127.0.0.1",
-        "dashboard_address": None,
-    }
-    with distributed.LocalCluster(**options) as cluster, Library.open(many) as library:
+    with distributed.LocalCluster(**LOOPBACK) as cluster, Library.open(many) as library:
         victims = [cluster.workers[0].pid]
 
         def kill_midway(progress):
@@ -264,3 +273,15 @@ def test_a_cluster_does_the_same_work_though_a_worker_is_killed(many, tmp_path, 
         report = library.index(scheduler=cluster.scheduler_address, on_progress=kill_midway)
         assert (report.failed, victims) == ([], [])
         assert contents(library) == expected
+
+
+def test_losing_the_scheduler_gives_one_line(many):
+    distributed = pytest.importorskip("distributed")
+    cluster = distributed.LocalCluster(**LOOPBACK)
+
+    def close_midway(progress):
+        if progress.total and progress.done > 100:
+            cluster.close()
+
+    with cluster, Library.open(many) as library, pytest.raises(TuiNavError, match="lost the sched"):
+        library.index(scheduler=cluster.scheduler_address, on_progress=close_midway)

@@ -59,6 +59,12 @@ class Catalog:
         return blocks * 512
 
     def identity(self) -> str:
+        """Tells this catalog from any that was here before, such as one that has proved damaged."""
+        with suppress(DamagedCatalogError):
+            return self._token()
+        return self._token()
+
+    def _token(self) -> str:
         with self._database.transaction() as db:
             return str(db.execute("SELECT token FROM identity").fetchone()[0])
 

@@ -6,7 +6,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from tui_nav.errors import WorkerError
-from tui_nav.indexing.workers import Workers
+from tui_nav.indexing.workers import LOST_WORKERS, Workers
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -47,6 +47,8 @@ class Dispatcher:
             yield
 
     def _settle(self, batch: Batch[Any, Any], future: Future[Any]) -> None:
+        if future.cancelled():
+            raise WorkerError(LOST_WORKERS)
         error = future.exception()
         if error is None:
             batch.receive(batch.items, future.result())

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+LOST_WORKERS = "lost the scheduler: start it, and run again to finish the job"
+
 # Where cgroups, version 2 and version 1, state a container's processor time and its period.
 CPU_QUOTAS = (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"])
 CGROUP = Path("/sys/fs/cgroup")
@@ -78,7 +80,7 @@ class Cluster:
 
     def submit(self, function: Callable[..., T], *arguments: object) -> Future[T]:
         if self._client.status != "running":
-            raise WorkerError("lost the scheduler: start it, and run again to finish the job")
+            raise WorkerError(LOST_WORKERS)
         future: Future[T] = self._executor.submit(function, *arguments)
         return future
 

@@ -48,7 +48,7 @@ def hints(sight: Sight) -> list[str]:
             "Enter closest",
             "x none",
             "i view",
-            "Space found",
+            mark,
             "Esc undo",
             "Tab picks",
             "c colors",

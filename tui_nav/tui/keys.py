@@ -104,7 +104,7 @@ SECTIONS = {
         Key(
             "o",
             "o",
-            "order: match, name, date, size",
+            "order: match, name, date…",
             search.next_order,
             _within(View.COLORS, View.SIMILAR),
         ),
