@@ -73,8 +73,8 @@ def fine(first: Floats, second: Floats) -> Fine:
     left, right, above, below = mean[1:-1, :-2], mean[1:-1, 2:], mean[:-2, 1:-1], mean[2:, 1:-1]
     bends = left + right + above + below - 4 * mean[1:-1, 1:-1]
     across, down = (right - left) / 2, (below - above) / 2
-    y, x = (np.linspace(-1, 1, side, dtype=np.float32) for side in gaps.shape)
-    y = y[:, None]
+    heights, x = (np.linspace(-1, 1, side, dtype=np.float32) for side in gaps.shape)
+    y = heights[:, None]
     # A softer filter leaves gaps in proportion to the bends; a shift, zoom or tilt, to the slopes.
     terms = np.stack([bends, across, down, x * across + y * down, x * down - y * across])
     weights = _fit(terms.reshape(len(terms), -1), gaps.ravel(), ridge=10 + gaps.size / 100)

@@ -17,7 +17,7 @@ def sharpness(image: Image.Image, gray: NDArray[np.int16]) -> float:
     """
     across = _lightness(image, (image.width, SCAN_LINES)).T
     down = _lightness(image, (SCAN_LINES, image.height))
-    bend = max(np.abs(it[2:] + it[:-2] - 2 * it[1:-1]).max(initial=0) for it in (across, down))
+    bend = max(int(np.abs(it[2:] + it[:-2] - 2 * it[1:-1]).max(initial=0)) for it in (across, down))
     return float(max(bend - COMPRESSION_NOISE, 0) / max(int(np.ptp(gray)), LEAST_CONTRAST))
 
 

@@ -100,7 +100,7 @@ class Collection:
         """Seconds on a local clock, good for ordering: when taken, or else the file's date."""
         taken = self.facts["taken"][rows]
         modified = self.files["mtime"][rows] // 10**9 + time.localtime().tm_gmtoff
-        return np.where(taken == NO_DATE, modified, taken)
+        return np.asarray(np.where(taken == NO_DATE, modified, taken))
 
     @cached_property
     def is_gray(self) -> Mask:

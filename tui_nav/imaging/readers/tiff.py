@@ -80,11 +80,11 @@ def _read_array(data: bytes, page: ImageFileDirectory_v2, edge: int | None) -> S
         )
     order = "<" if data.startswith(b"II") else ">"
     kind = _NUMBER_KINDS[page.get(Tag.SampleFormat, (1,))[0]]
-    values = np.frombuffer(data, f"{order}{kind}{bits // 8}", width * height * bands, starts[0])
+    flat = np.frombuffer(data, f"{order}{kind}{bits // 8}", width * height * bands, starts[0])
     if page.get(Tag.PlanarConfiguration, 1) == 1:
-        values = values.reshape(height, width, bands)
+        values = flat.reshape(height, width, bands)
     else:
-        values = np.moveaxis(values.reshape(bands, height, width), 0, -1)
+        values = np.moveaxis(flat.reshape(bands, height, width), 0, -1)
     step = max(1, reduction(size, edge) // 4)  # Bounds memory, and leaves the rest to averaging.
     is_color = page.get(Tag.PhotometricInterpretation) == _RGB
     values = values[::step, ::step, slice(3) if is_color else 0]
