@@ -175,4 +175,4 @@ def ordered(collection: Collection, rows: Rows, order: Order) -> Rows:
     if order == "name":
         return collection.by_name(rows)
     values = collection.dates(rows) if order == "date" else collection.files["size"][rows]
-    return rows.take(np.argsort(-values, kind="stable"))
+    return np.asarray(rows[np.argsort(-values, kind="stable")])
