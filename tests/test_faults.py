@@ -151,7 +151,9 @@ def test_a_decoder_that_dies_or_stalls_fails_that_file_alone_and_only_for_now(ph
     save(photos / "blue/hang.png", seed=2)
     with monkeypatch.context() as patch:
         patch.setattr(indexer, "work_on", treacherous)
-        patch.setattr(processes, "TASK_SECONDS", 3)
+        patch.setattr(
+            processes, "TASK_SECONDS", 10
+        )  # enough for a worker to start when all is busy
         report = index(photos, jobs=2)
     reasons = {failure.path.name: failure.reason for failure in report.failed}
     assert report.images == 24

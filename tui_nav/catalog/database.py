@@ -69,7 +69,7 @@ class Database:
                 self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 self.path.touch(mode=0o600)
         connection = sqlite3.connect(
-            self.path, NAP_SECONDS, isolation_level=None, check_same_thread=False
+            self.path, timeout=NAP_SECONDS, isolation_level=None, check_same_thread=False
         )
         try:
             connection.executescript(_SETTINGS)
