@@ -21,7 +21,7 @@ class Offer:
     def listing(self, collection: Collection) -> Listing:
         hunt = _hunt(collection, self.start, self.seed)
         hunt.follow(self.rounds)
-        terms = [*self.start.colors, *filter(None, [self.start.mood])]
+        terms = self.start.color_terms
         task = "pick the closest to what you remember"
         title = " · ".join([f"screen {len(self.rounds) + 1}", *terms, task])
         advice = "Every image has been offered. Esc takes back a pick, and r starts again."

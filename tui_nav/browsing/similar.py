@@ -84,7 +84,7 @@ def describe(query: Query) -> str:
         for word, paths in (("like", query.like), ("not", query.unlike))
         if paths
     ]
-    terms += [*query.colors, *filter(None, [query.mood])]
+    terms += query.color_terms
     method = "" if query.method == "look" else f"by {query.method}"
     return dotted(*(terms or ["all that pass" if query.filter else "the whole library"]), method)
 

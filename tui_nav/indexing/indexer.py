@@ -41,16 +41,11 @@ class Indexer:
         self.decoded = 0
         self._catalog = catalog
         self._prefix = os.path.join(root, b"")
-        self._open = np.ones(len(files), bool)
-        self._taken = np.zeros(len(files), bool)  # handed out for reading
+        self._taken = np.zeros(len(files), bool)  # recalled, or handed out for reading
         self._copies: dict[bytes, list[int]] = {}  # rows that wait for a digest to be decoded
         self._unsaved_files: dict[int, Known] = {}
         self._unsaved_pictures: dict[bytes, StoredPicture] = {}
         self._trusting = True
-
-    @property
-    def unknown(self) -> Rows:
-        return np.flatnonzero(self._open)
 
     def recall(self) -> Iterator[None]:
         """Settle the files that the catalog has seen just as they are now."""
@@ -58,7 +53,8 @@ class Indexer:
             rows = range(start, min(start + RECALL_FILES, len(self.files)))
             for row, known in zip(rows, self._catalog.recall_files(self._seen(rows)), strict=True):
                 if known:
-                    self._close(row)
+                    self._taken[row] = True
+                    self.settled += 1
                     self._adopt(row, known)
             yield
 
@@ -66,7 +62,7 @@ class Indexer:
         """Settle the rest. Unless `trusting`, pictures in the catalog are decoded anew."""
         self._trusting = trusting
         self._dispatcher = Dispatcher(workers)
-        rows, saved = _shuffled(self.unknown), time.monotonic()
+        rows, saved = _shuffled(np.flatnonzero(~self._taken)), time.monotonic()
         passes = [self._quick_look(rows, workers.count)] if glance else []
         passes.append(self._readings(rows, workers.count))
         try:
@@ -183,20 +179,16 @@ class Indexer:
                 self._dispatcher.add_first(self._batch(Job.HASH, copies))
 
     def _succeed(self, row: int, known: Known) -> None:
-        self._close(row)
+        self.settled += 1
         self._unsaved_files[row] = known
 
     def _fail(self, row: int, outcome: Outcome) -> None:
-        self._close(row)
+        self.settled += 1
         self.previews.pop(row, None)
         if outcome.extra:
             self.lacking[self.files.names[row]] = outcome.extra
         else:
             self.failures[self.files.names[row]] = Fault(str(outcome.reason))
-
-    def _close(self, row: int) -> None:
-        self._open[row] = False
-        self.settled += 1
 
     def _adopt(self, row: int, known: Known) -> None:
         self.previews.pop(row, None)

@@ -50,6 +50,11 @@ class Query:
             parse_mood(self.mood)
 
     @property
+    def color_terms(self) -> list[str]:
+        """The colors and the mood, as they were typed."""
+        return [*self.colors, self.mood] if self.mood else list(self.colors)
+
+    @property
     def ranks(self) -> bool:
         return bool(self.like or self.unlike or self.colors or self.mood)
 

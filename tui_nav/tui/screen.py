@@ -20,6 +20,7 @@ from tui_nav.browsing.state import State, View
 from tui_nav.errors import TuiNavError
 from tui_nav.library.library import Library
 from tui_nav.search.palettes import MOODS, known_names
+from tui_nav.search.shades import NAMED_SHADES
 from tui_nav.text import counted, printable
 from tui_nav.tui.background import Background, News
 from tui_nav.tui.bars import KeyBar, StatusBar, TopBar
@@ -147,12 +148,9 @@ class Main(Screen[None]):
         )
 
     async def action_ask_colors(self) -> None:
-        state = self._browser.state
-        typed = " ".join([*state.colors, *filter(None, [state.mood])])
-        names = known_names()
-        await self._ask(
-            "colors", typed, [*names[:18], *MOODS, *names], search.set_colors, COLOR_HINTS
-        )
+        typed = " ".join(self._browser.state.query.color_terms)
+        words = [*NAMED_SHADES, *MOODS, *known_names()]
+        await self._ask("colors", typed, words, search.set_colors, COLOR_HINTS)
 
     async def action_answer(self) -> None:
         """A mistake leaves the prompt open, with the reason in place of the keys."""
