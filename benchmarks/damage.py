@@ -29,7 +29,7 @@ from tui_nav.imaging.decode import decode
 from tui_nav.imaging.display import thumbnail
 from tui_nav.imaging.formats import SUFFIXES
 from tui_nav.imaging.preview import HEAD_BYTES, embedded_preview
-from tui_nav.indexing.processes import Processes
+from tui_nav.workers.processes import Processes
 
 MEMORY_CAP = 2 * 1024**3
 

@@ -9,10 +9,10 @@ from PIL import Image
 
 from benchmarks.duplicates_cases import EDITS, encoded, lookalikes, page, scaled
 from tui_nav import Library
-from tui_nav.checks.candidates import NOBODY, propose
-from tui_nav.checks.groups import follow
-from tui_nav.imaging.aligning import comparable
+from tui_nav.library.check.aligning import comparable
+from tui_nav.library.check.candidates import NOBODY, propose
 from tui_nav.library.check.confirming import are_copies
+from tui_nav.library.check.groups import follow
 
 SAMPLES = Path(__file__).parents[1] / "sample_data"
 

@@ -18,7 +18,8 @@ from tui_nav.catalog import schema
 from tui_nav.catalog.arrayfile import ArrayFile
 from tui_nav.catalog.location import cache_folder
 from tui_nav.catalog.store import Catalog
-from tui_nav.indexing import indexer, processes, work
+from tui_nav.library.refresh import indexer, work
+from tui_nav.workers import processes
 
 TUI_NAV = [sys.executable, "-m", "tui_nav"]
 LOOPBACK = {

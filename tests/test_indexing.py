@@ -8,7 +8,7 @@ import tui_nav
 from tests.photos import contents, fill, index, picture, save
 from tui_nav import Library
 from tui_nav.imaging import formats
-from tui_nav.indexing import workers
+from tui_nav.workers import pool
 
 
 def no_workers(*_, **__):
@@ -81,7 +81,7 @@ def test_files_of_a_mount_that_was_empty_for_a_while_are_not_read_again(photos, 
     photos.mkdir()
     assert index(photos).images == 0
     away.replace(photos)
-    monkeypatch.setattr("tui_nav.library.keeping.refresh.workers_for", no_workers)
+    monkeypatch.setattr("tui_nav.library.refresh.run.workers_for", no_workers)
     assert index(photos).images == 24
 
 
@@ -91,7 +91,7 @@ def test_a_broken_file_is_reported_each_time_but_read_only_once(photos, monkeypa
     first = index(photos)
     assert (first.images, [it.path.name for it in first.failed]) == (24, ["empty.png", "page.jpg"])
     with monkeypatch.context() as patch:
-        patch.setattr("tui_nav.library.keeping.refresh.workers_for", no_workers)
+        patch.setattr("tui_nav.library.refresh.run.workers_for", no_workers)
         assert index(photos).failed == first.failed
     save(photos / "page.jpg")
     assert index(photos).images == 25
@@ -178,7 +178,7 @@ def test_an_unreadable_folder_is_reported_and_its_records_are_kept(photos, monke
         patch.setattr(os, "scandir", refusing)
         found, failed = listed(photos)
     assert (len(found), failed) == (18, {"red": "permission denied"})
-    monkeypatch.setattr("tui_nav.library.keeping.refresh.workers_for", no_workers)
+    monkeypatch.setattr("tui_nav.library.refresh.run.workers_for", no_workers)
     assert index(photos).images == 24
 
 
@@ -213,8 +213,8 @@ def test_a_half_indexed_library_is_a_fair_sample(tmp_path):
 
 
 def test_a_long_scan_gives_something_to_look_at_before_it_ends(tmp_path, monkeypatch):
-    monkeypatch.setattr("tui_nav.library.keeping.refresh.FORETASTE_SECONDS", 0)
-    monkeypatch.setattr("tui_nav.indexing.scan.BATCH", 10)
+    monkeypatch.setattr("tui_nav.library.refresh.run.FORETASTE_SECONDS", 0)
+    monkeypatch.setattr("tui_nav.library.refresh.scan.BATCH", 10)
     with Library.open(fill(tmp_path, each=10)) as library:
         steps = list(library.indexing(previews=True))
     assert (steps[0].total, len(steps[0].preview), steps[-1].report.images) == (None, 10, 40)
@@ -280,6 +280,6 @@ def test_public_files_have_the_expected_size_and_mean_color(shared_data):
 )
 def test_the_default_number_of_workers_is_polite(tmp_path, monkeypatch, cores, limit, jobs):
     (tmp_path / "cpu.max").write_text(f"{limit} 100000\n")
-    monkeypatch.setattr(workers, "CGROUP", tmp_path)
+    monkeypatch.setattr(pool, "CGROUP", tmp_path)
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(cores), raising=False)
-    assert workers.default_jobs() == jobs
+    assert pool.default_jobs() == jobs

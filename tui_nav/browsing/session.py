@@ -13,7 +13,7 @@ from platformdirs import user_state_path
 from xxhash import xxh3_64_hexdigest
 
 from tui_nav.browsing.state import Relevance
-from tui_nav.indexing.scan import Source
+from tui_nav.library.refresh.scan import Source
 
 FORMAT_VERSION = 1
 MOST_KEPT = 20

@@ -1,5 +1,7 @@
 """The one way from a file's bytes to pixels."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 
 from PIL import Image
@@ -17,7 +19,7 @@ from tui_nav.imaging.quiet import no_warnings
 from tui_nav.imaging.signatures import identify
 from tui_nav.imaging.source import Source, finish
 
-__all__ = ["Picture", "decode"]
+__all__ = ["Picture", "decode", "read_source"]
 
 # The module in `readers` for each format, imported when a file first needs it.
 _READERS = {
@@ -43,15 +45,26 @@ def decode(data: bytes, edge: int | None) -> Picture:
     An `edge` of None asks for the full size. Safe to call from several threads. Raises only
     kinds of PictureError.
     """
+    source = read_source(data, edge)
+    with _explaining(source.format):
+        return finish(source, edge)
+
+
+def read_source(data: bytes, edge: int | None) -> Source:
+    """The pixels as the file stores them: not yet turned, nor converted to sRGB."""
     name = identify(data)
     if extra := missing_extra_for_format(name):
         raise MissingExtraError(extra)
+    with _explaining(name):
+        source: Source = import_module(f"{__package__}.readers.{_READERS[name]}").read(data, edge)
+        return source
+
+
+@contextmanager
+def _explaining(name: str) -> Iterator[None]:
     try:
         with no_warnings():
-            source: Source = import_module(f"{__package__}.readers.{_READERS[name]}").read(
-                data, edge
-            )
-            return finish(source, edge)
+            yield
     except PictureError:
         raise
     except MemoryError:

@@ -36,6 +36,10 @@ class Source:
     exif: Exif
     quality: int = LOSSLESS
     several_frames: bool = False
+    bits: int = 8
+    """Of one sample, as the file stores it."""
+    has_hidden_bands: bool = False
+    """The file holds bands that `image` leaves out, such as a fourth for infrared."""
     is_deep_color: bool = False
     """The file has 16 bits a color, of which `image` holds the upper 8."""
 

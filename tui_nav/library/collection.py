@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from tui_nav.color import LAB_BINS
 from tui_nav.descriptor import NO_DATE, QUANTILES, Floats, Records, Rows
-from tui_nav.indexing.files import Fault, Files, name_id
+from tui_nav.library.refresh.files import Fault, Files, name_id
 from tui_nav.search.diagram import GRAY_TINT
 from tui_nav.search.hunt import layout_vectors
 from tui_nav.search.look import Projection

@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 from tui_nav.descriptor import DESCRIPTOR
 from tui_nav.errors import PictureError, QueryError
 from tui_nav.imaging.files import read_file
-from tui_nav.indexing.scan import locate
-from tui_nav.indexing.work import content_digest
 from tui_nav.library.collection import ABSENT, Collection, picture_columns
+from tui_nav.library.refresh.scan import locate
+from tui_nav.library.refresh.work import content_digest
 
 StrPath = str | os.PathLike[str]
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from contextlib import closing
 from pathlib import Path
@@ -14,17 +13,17 @@ import numpy as np
 from tui_nav.catalog.location import cache_folder
 from tui_nav.catalog.store import Catalog
 from tui_nav.descriptor import Rows
-from tui_nav.errors import DamagedCatalogError, FolderError, QueryError
-from tui_nav.indexing.scan import Source
+from tui_nav.errors import FolderError, QueryError
 from tui_nav.library.check.findings import KINDS, CheckProgress, Findings, parse_kinds
 from tui_nav.library.collection import ABSENT, Collection
 from tui_nav.library.entry import Entry, Match
 from tui_nav.library.examples import StrPath, absolute
 from tui_nav.library.hunt import Hunt
-from tui_nav.library.keeping.refresh import Plan, Refresh
-from tui_nav.library.keeping.snapshot import Changes, Snapshot, SnapshotKeeper
 from tui_nav.library.pyramid import Node
 from tui_nav.library.query import Method, Query, rank, vectors_for
+from tui_nav.library.refresh.index import Index
+from tui_nav.library.refresh.run import Plan
+from tui_nav.library.refresh.scan import Source
 from tui_nav.library.report import Progress, Report
 from tui_nav.search.pyramid import Group
 
@@ -40,9 +39,7 @@ class Library:
     def __init__(self, source: Source) -> None:
         self.source = source
         self.catalog = Catalog(cache_folder())
-        self._keeper = SnapshotKeeper(self.catalog, source)
-        self._snapshot: Snapshot | None = self._keeper.open()
-        self._recalled: Collection | None = None
+        self._index = Index(self.catalog, source)
 
     @classmethod
     def open(
@@ -79,23 +76,12 @@ class Library:
     @property
     def at_hand(self) -> Collection:
         """The images as this very library was last indexed, or none. It never waits for a scan."""
-        snapshot = self._snapshot or self._keeper.revise(
-            None, Changes(), self.catalog.descriptors, keep=False
-        )
-        return snapshot.collection
+        return self._index.stored
 
     @property
     def collection(self) -> Collection:
         """The images as last indexed, be it as part of another library."""
-        if self._snapshot:
-            return self._snapshot.collection
-        if self._recalled is None:
-            if not self.catalog.knows_files_under(self.source.root):
-                return self.at_hand
-            run = Refresh(self.catalog, self.source, self._keeper, None)
-            deque(run.compare(), maxlen=0)
-            self._recalled = run.publish(keep=False).collection
-        return self._recalled
+        return self._index.collection
 
     def index(
         self,
@@ -121,21 +107,7 @@ class Library:
         previews: bool = False,
     ) -> Generator[Progress]:
         """`index` in small steps. Closing the generator stops the work and keeps what is done."""
-
-        def attempt(last: Snapshot | None) -> Generator[Progress]:
-            plan = Plan(jobs, scheduler, rebuild, previews)
-            run = Refresh(self.catalog, self.source, self._keeper, last, plan)
-            yield from run.compare()
-            yield from run.read()
-            self._snapshot = run.publish()
-            report = run.report(self._snapshot.collection)
-            yield Progress(report.images, report.images, report=report)
-
-        try:
-            last = self._snapshot
-            yield from attempt(last if last and self._keeper.can_build_on(last) else None)
-        except DamagedCatalogError:
-            yield from attempt(None)
+        return self._index.refresh(Plan(jobs, scheduler, rebuild, previews))
 
     def find(
         self,

@@ -11,7 +11,7 @@ from tui_nav.imaging.display import THUMBNAIL_EDGE, flatten, open_thumbnail
 from tui_nav.imaging.files import read_file
 from tui_nav.imaging.preview import HEAD_BYTES, embedded_preview
 from tui_nav.library.entry import Entry
-from tui_nav.library.keeping.refresh import PROVISIONAL
+from tui_nav.library.refresh.run import PROVISIONAL
 
 STRETCH = 1.35  # a stored thumbnail still looks sharp when enlarged so much
 

@@ -11,7 +11,8 @@ from tui_nav.text import counted, duration
 class Failure:
     path: Path
     reason: str
-    is_damaged: bool  # otherwise it may be a good file that cannot be read here and now
+    is_damaged: bool  # there is evidence that its content is
+    is_unread: bool  # nothing is known of it, and another try may do better
 
 
 @dataclass(frozen=True)

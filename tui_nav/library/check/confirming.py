@@ -6,14 +6,14 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 
 from tui_nav.catalog.store import Catalog, Pair
-from tui_nav.checks.likeness import LIKENESS_VERSION, History, is_copy
 from tui_nav.errors import PictureError, UnreadableFileError
-from tui_nav.imaging.aligning import Decoded, alignments, comparable
 from tui_nav.imaging.files import read_file
 from tui_nav.imaging.picture import LOSSLESS, Picture
-from tui_nav.indexing.dispatch import Batch, Dispatcher
-from tui_nav.indexing.work import content_digest
-from tui_nav.indexing.workers import Workers, workers_for
+from tui_nav.library.check.aligning import Decoded, alignments, comparable
+from tui_nav.library.check.likeness import LIKENESS_VERSION, History, is_copy
+from tui_nav.library.refresh.work import content_digest
+from tui_nav.workers.dispatch import Batch, Dispatcher
+from tui_nav.workers.pool import Workers, workers_for
 
 BATCH_PAIRS = 32
 BATCH_PIXELS = 50_000_000

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from tui_nav.descriptor import Rows
-from tui_nav.indexing.files import DIGEST_BYTES, STATUS
 from tui_nav.library.collection import Collection
 from tui_nav.library.examples import absolute
+from tui_nav.library.refresh.files import DIGEST_BYTES, STATUS
 
 
 class File(NamedTuple):

@@ -10,13 +10,13 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from tui_nav.checks.candidates import NOBODY, propose
-from tui_nav.checks.groups import Choices, Pair, follow, leading_to
 from tui_nav.descriptor import Rows
 from tui_nav.imaging.formats import FORMATS
+from tui_nav.library.check.candidates import NOBODY, propose
 from tui_nav.library.check.confirming import Judge, Original
 from tui_nav.library.check.contents import Contents
 from tui_nav.library.check.findings import CheckProgress
+from tui_nav.library.check.groups import Choices, Pair, follow, leading_to
 from tui_nav.library.entry import Entry
 
 Step = TypeVar("Step")

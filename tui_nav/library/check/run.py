@@ -8,7 +8,6 @@ from typing import TypeVar
 import numpy as np
 
 from tui_nav.catalog.store import Catalog
-from tui_nav.checks.suspects import Norms, suspects
 from tui_nav.imaging.formats import FORMATS, suffix_fits
 from tui_nav.library.check.confirming import Judge
 from tui_nav.library.check.contents import Contents, File, distinct
@@ -21,6 +20,7 @@ from tui_nav.library.check.findings import (
     Leak,
     Suspect,
 )
+from tui_nav.library.check.suspects import Norms, suspects
 from tui_nav.library.collection import Collection
 from tui_nav.library.entry import Entry
 from tui_nav.library.report import failures_of

@@ -10,7 +10,7 @@ from blake3 import blake3
 
 from tui_nav.errors import BrokenPictureError, MissingExtraError, PictureError
 from tui_nav.imaging.files import read_file
-from tui_nav.indexing.files import DIGEST_BYTES
+from tui_nav.library.refresh.files import DIGEST_BYTES
 
 # Pillow is imported where it is used: the process that hands out the work does without it.
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tui_nav.checks.differences import (
+from tui_nav.library.check.differences import (
     SHORTEST_SIDE,
     Coarse,
     Fine,

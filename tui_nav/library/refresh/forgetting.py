@@ -11,9 +11,9 @@ from tui_nav.catalog.location import cache_folder
 from tui_nav.catalog.snapshots import Snapshots
 from tui_nav.catalog.store import Catalog
 from tui_nav.errors import FolderError
-from tui_nav.indexing.files import DIGEST_BYTES
 from tui_nav.library.examples import StrPath
-from tui_nav.library.keeping.snapshot import VERSION
+from tui_nav.library.refresh.files import DIGEST_BYTES
+from tui_nav.library.refresh.snapshot import VERSION
 
 
 def forget(images: StrPath | Iterable[StrPath], *, missing: bool = False) -> int:

@@ -12,14 +12,14 @@ import numpy as np
 
 from tui_nav.catalog.store import Catalog
 from tui_nav.descriptor import DESCRIPTOR, Records
-from tui_nav.indexing.files import DIGEST_BYTES, STATUS, Fault, Files
-from tui_nav.indexing.indexer import Indexer
-from tui_nav.indexing.scan import Source
-from tui_nav.indexing.workers import workers_for
 from tui_nav.library.collection import ABSENT, Collection
-from tui_nav.library.keeping.snapshot import Changes, Snapshot, SnapshotKeeper
+from tui_nav.library.refresh.files import DIGEST_BYTES, STATUS, Fault, Files
+from tui_nav.library.refresh.indexer import Indexer
+from tui_nav.library.refresh.scan import Source
+from tui_nav.library.refresh.snapshot import Changes, Snapshot, SnapshotKeeper
 from tui_nav.library.report import Progress, Report, failures_of
 from tui_nav.search.arrays import spread
+from tui_nav.workers.pool import workers_for
 
 FORETASTE_SECONDS = 0.2
 FORETASTE_FILES = 32

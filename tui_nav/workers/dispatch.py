@@ -6,7 +6,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from tui_nav.errors import WorkerError
-from tui_nav.indexing.workers import LOST_WORKERS, Workers
+from tui_nav.workers.pool import LOST_WORKERS, Workers
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

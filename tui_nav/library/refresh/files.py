@@ -31,7 +31,8 @@ class Fault(NamedTuple):
     """Why a file gave no picture."""
 
     reason: str
-    is_damaged: bool = False  # otherwise it may be a good file that cannot be read here and now
+    is_damaged: bool = False  # there is evidence that its content is
+    is_unread: bool = False  # nothing is known of it, and another try may do better
 
 
 @dataclass(frozen=True)

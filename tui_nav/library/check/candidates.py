@@ -9,8 +9,8 @@ from collections.abc import Callable, Generator
 import numpy as np
 from numpy.typing import NDArray
 
-from tui_nav.checks.suspects import BLANK_RANGE
 from tui_nav.descriptor import MINIATURE_EDGE, Floats, Rows
+from tui_nav.library.check.suspects import BLANK_RANGE
 
 Miniatures = NDArray[np.uint8]
 Candidates = NDArray[np.int32]

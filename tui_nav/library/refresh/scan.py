@@ -13,7 +13,7 @@ from functools import cached_property, partial
 from glob import escape
 
 from tui_nav.imaging.formats import SUFFIXES, missing_extra
-from tui_nav.indexing.files import Fault, Files
+from tui_nav.library.refresh.files import Fault, Files
 
 # What NAS boxes, archivers and package managers leave among people's pictures.
 LITTER = frozenset(

@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 
 from tui_nav.catalog.store import Catalog, Known, SeenFile, StoredPicture
 from tui_nav.descriptor import Rows
-from tui_nav.indexing.dispatch import Batch, Dispatcher
-from tui_nav.indexing.files import STATUS, Fault, Files
-from tui_nav.indexing.work import Job, Outcome, work_on
-from tui_nav.indexing.workers import Workers
+from tui_nav.library.refresh.files import STATUS, Fault, Files
+from tui_nav.library.refresh.work import Job, Outcome, work_on
 from tui_nav.search.arrays import interleaved
+from tui_nav.workers.dispatch import Batch, Dispatcher
+from tui_nav.workers.pool import Workers
 
 COMMIT_SECONDS = 1.0
 BATCH_FILES = 32

@@ -14,9 +14,9 @@ from tui_nav.catalog.arrayfile import ArrayFile, Arrays, ArrayWriter
 from tui_nav.catalog.snapshots import PASSING_PREFIX, Snapshots
 from tui_nav.catalog.store import Catalog
 from tui_nav.descriptor import DESCRIPTOR, DESCRIPTOR_VERSION, Records
-from tui_nav.indexing.files import Fault, Files
-from tui_nav.indexing.scan import Source
 from tui_nav.library.collection import Collection, Mask, file_columns, picture_columns
+from tui_nav.library.refresh.files import Fault, Files
+from tui_nav.library.refresh.scan import Source
 from tui_nav.search.arrays import CHUNK, spread
 from tui_nav.search.look import Projection
 from tui_nav.search.tree import ColorTree

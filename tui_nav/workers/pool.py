@@ -36,7 +36,7 @@ class Workers(Protocol):
 
 def workers_for(tasks: int, jobs: int | None = None, scheduler: str | None = None) -> Workers:
     """Workers for so many small tasks."""
-    from tui_nav.indexing.processes import Processes
+    from tui_nav.workers.processes import Processes
 
     if scheduler:
         return Cluster(scheduler)

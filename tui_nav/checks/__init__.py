@@ -1,1 +1,0 @@
-"""Duplicates, leaks and suspects: arrays in, arrays out."""

@@ -1,1 +1,0 @@
-"""Keeping a library on disk: its snapshot, bringing that up to date, and forgetting it."""

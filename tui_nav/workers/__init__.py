@@ -1,0 +1,1 @@
+"""Mapping work over files, in local processes or on a Dask cluster."""
