@@ -10,7 +10,7 @@ import pillow_heif
 import pytest
 from PIL import Image, ImageCms
 
-from tui_nav.imaging.decode import decode
+from tui_nav.imaging.decode import decode, read_source
 from tui_nav.imaging.preview import HEAD_BYTES, embedded_preview
 
 pillow_heif.register_heif_opener()
@@ -113,6 +113,31 @@ def test_a_lossless_jpeg_xl_is_known_and_dated():
 def test_a_float_color_tiff_is_decoded():
     pixels = np.asarray(quadrants(), "<f4") / 255
     assert shows_quadrants(decode(plain_tiff(pixels, {262: 2, 339: 3}), 256).image, tolerance=1)
+
+
+@pytest.mark.parametrize(
+    ("format", "mode", "bits"),
+    [
+        *[(format, "RGB", 8) for format in ("JPEG", "PNG", "TIFF", "PPM", "AVIF", "HEIF", "JXL")],
+        *[(format, "I;16", 16) for format in ("PNG", "TIFF", "PPM", "JPEG2000")],
+        *[(format, "1", 8) for format in ("PNG", "TIFF", "PPM")],
+        ("HEIF", "I;16", 10),
+        ("TIFF", "F", 32),
+        ("PPM", "F", 32),
+        ("TIFF", "RGBA", 8),
+    ],
+)
+def test_a_source_tells_the_bits_that_its_file_stores(format, mode, bits):
+    if format == "JXL":
+        pytest.importorskip("pillow_jxl")
+    source = read_source(encode(quadrants().convert(mode), format), 256)
+    assert (source.bits, source.has_hidden_bands) == (bits, False)
+
+
+@pytest.mark.parametrize(("bands", "tags"), [(4, {262: 2, 338: 0}), (5, {262: 1})])
+def test_a_source_tells_of_bands_that_it_leaves_out(bands, tags):
+    source = read_source(plain_tiff(np.zeros((8, 8, bands), "<u2"), tags), 256)
+    assert (source.bits, source.has_hidden_bands) == (16, True)
 
 
 def test_twelve_bit_color_in_sixteen_is_stretched():

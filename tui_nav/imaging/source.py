@@ -37,11 +37,9 @@ class Source:
     quality: int = LOSSLESS
     several_frames: bool = False
     bits: int = 8
-    """Of one sample, as the file stores it."""
+    """Of one sample, as the file stores it; 8 for anything up to 8."""
     has_hidden_bands: bool = False
     """The file holds bands that `image` leaves out, such as a fourth for infrared."""
-    is_deep_color: bool = False
-    """The file has 16 bits a color, of which `image` holds the upper 8."""
 
 
 def reduction(size: tuple[int, int], edge: int | None) -> int:
@@ -83,8 +81,9 @@ def _reduce(source: Source, factor: int) -> Image.Image:
     if lossless or image.mode not in ("L", "RGB", "CMYK"):
         from tui_nav.imaging.modes import choose_conversion
 
-        may_be_mask = lossless and source.format != "RAW"
-        if convert := choose_conversion(image, may_be_mask, source.is_deep_color):
+        may_be_data = lossless and source.format != "RAW"
+        is_deep_color = may_be_data and image.mode == "RGB" and source.bits == 16
+        if convert := choose_conversion(image, may_be_data, is_deep_color):
             return _reduce_in_strips(image, factor, convert)
     return image.reduce(factor) if factor > 1 else image
 

@@ -14,6 +14,11 @@ AvifImagePlugin.DEFAULT_MAX_THREADS = 1
 def read(data: bytes, edge: int | None) -> Source:
     check_boxes(data)
     image = AvifImagePlugin.AvifImageFile(BytesIO(data))
-    source = load(image, "AVIF")
+    source = load(image, "AVIF", _bits(data))
     source.quality = guess_quality(len(data), source.size, usual_bits=0.6 * image.n_frames)
     return source
+
+
+def _bits(data: bytes) -> int:
+    flags = data[data.index(b"av1C") + 6]  # the third byte of the codec's configuration
+    return 12 if flags & 0x20 else 10 if flags & 0x40 else 8

@@ -13,6 +13,7 @@ from tui_nav.imaging.readers.common import load
 from tui_nav.imaging.source import Source
 
 _UPSIDE_DOWN = Exif(orientation=4)
+_HEADER_LENGTH_AT, _ALPHA_MASK = 14, slice(66, 70)
 
 
 def read(data: bytes, edge: int | None) -> Source:
@@ -34,4 +35,7 @@ def _read_bit_fields(data: bytes) -> Source:
     pixels = rows.view(f"<u{bits // 8}")[:, :width]
     bands = [((pixels & mask) * np.float32(255 / mask)).round().astype(np.uint8) for mask in masks]
     image = Image.merge("RGB", [Image.fromarray(band) for band in bands])
-    return Source(image, size, "BMP", _UPSIDE_DOWN if height > 0 else Exif())
+    depths = [mask.bit_count() for mask in masks]
+    exif = _UPSIDE_DOWN if height > 0 else Exif()
+    has_alpha = any(data[_ALPHA_MASK]) and data[_HEADER_LENGTH_AT] >= 56
+    return Source(image, size, "BMP", exif, bits=max(8, *depths), has_hidden_bands=has_alpha)

@@ -7,18 +7,13 @@ from tui_nav.imaging.limits import check_pixels
 from tui_nav.imaging.source import Source
 
 
-def load(image: ImageFile, format: str) -> Source:
+def load(image: ImageFile, format: str, bits: int = 8) -> Source:
     """The first frame of an opened file, as a lossless source."""
     check_pixels(image.size)
     several_frames = getattr(image, "is_animated", False)
-    is_deep_color = image.mode == "RGB" and any(
-        "RGB;16" in str(tile.args) for tile in image.tile[:1]
-    )
     image.load()
     exif = read_exif(image.info.get("exif"))
-    return Source(
-        image, image.size, format, exif, several_frames=several_frames, is_deep_color=is_deep_color
-    )
+    return Source(image, image.size, format, exif, several_frames=several_frames, bits=max(bits, 8))
 
 
 def check_boxes(data: bytes) -> None:

@@ -21,7 +21,7 @@ def read(data: bytes, edge: int | None) -> Source:
     # The encoder's own scaled copy, where it is large enough, spares decoding every tile.
     factor = reduction(size, edge)
     scaled = factor > 1 and image.draft(None, (width // factor, height // factor))
-    source = load(image, "HEIC")
+    source = load(image, "HEIC", image.info["bit_depth"])
     if scaled:
         source.size = size
     source.quality = guess_quality(len(data), size, usual_bits=0.6 * image.n_frames)

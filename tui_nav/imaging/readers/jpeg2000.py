@@ -12,6 +12,7 @@ from tui_nav.imaging.picture import LOSSLESS
 from tui_nav.imaging.source import Source, guess_quality, reduction
 
 _CODESTREAM, _CODING_STYLE, _END = b"\xff\x4f\xff\x51", b"\xff\x52\x00", b"\xff\xd9"
+_DEPTH_AT = 42
 
 
 class _Jpeg2000File(Jpeg2KImageFile):
@@ -37,4 +38,5 @@ def read(data: bytes, edge: int | None) -> Source:
         levels = 0
     image.load_reduced(min(levels, reduction(size, edge).bit_length() - 1))
     quality = LOSSLESS if reversible else guess_quality(len(data), size, usual_bits=0.9)
-    return Source(image, size, "JPEG 2000", Exif(), quality)
+    bits = max(8, (data[start + _DEPTH_AT] & 0x7F) + 1)
+    return Source(image, size, "JPEG 2000", Exif(), quality, bits=bits)

@@ -30,6 +30,7 @@ class _Header:
         self._bits = int.from_bytes(data[start : start + 32], "little")
         self.size = self._take_size()
         self.is_animated = self.is_lossless = False
+        self.bits, self.extra_channels = 8, 0
         self._take_metadata()
 
     def _take(self, count: int) -> int:
@@ -57,13 +58,17 @@ class _Header:
             if self._take(2):  # a display size or a preview
                 return
             self.is_animated = bool(self._take(1))
-        if self.is_animated or self._take(1):  # float samples
+        if self.is_animated:
             return
-        if self._take(2) == 3:  # an unusual bit depth
-            self._take(6)
+        is_float = self._take(1)
+        usual_bits = (32, 16, 24) if is_float else (8, 10, 12)
+        choice = self._take(2)
+        self.bits = usual_bits[choice] if choice < 3 else self._take(6) + 1
+        if is_float:
+            self._take(4)  # the exponent's share of them
         self._take(1)  # a hint on buffers
-        extra_channels = self._take(2)
-        if extra_channels == 0 or (extra_channels == 1 and self._take(1)):  # none, or plain alpha
+        self.extra_channels = self._take(2)  # 2 and 3 stand for any higher number
+        if self.extra_channels == 0 or (self.extra_channels == 1 and self._take(1)):  # plain alpha
             self.is_lossless = not self._take(1)  # Lossy files are stored in the XYB color space.
 
 
@@ -80,4 +85,6 @@ def read(data: bytes, edge: int | None) -> Source:
     block = next((bytes(box.data) for box in boxes if box.box_type == b"Exif"), b"")
     exif = read_exif(block.removeprefix(bytes(4)))._replace(orientation=1)
     quality = LOSSLESS if header.is_lossless else guess_quality(len(data), size, usual_bits=0.7)
-    return Source(image, size, "JPEG XL", exif, quality, header.is_animated)
+    bits = max(header.bits, 8)
+    hides = header.extra_channels > ("A" in image.getbands())
+    return Source(image, size, "JPEG XL", exif, quality, header.is_animated, bits, hides)

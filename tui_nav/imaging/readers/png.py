@@ -13,7 +13,7 @@ _BIT_DEPTH_AT = 24
 def read(data: bytes, edge: int | None) -> Source:
     try:
         image = PngImageFile(BytesIO(data))
-        source = load(image, "PNG")
+        source = load(image, "PNG", data[_BIT_DEPTH_AT])
     except (SyntaxError, OSError):
         if b"IEND" not in data:
             raise EOFError("truncated") from None

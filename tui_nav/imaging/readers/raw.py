@@ -15,6 +15,8 @@ _ORIENTATION_BY_FLIP = (1, 2, 4, 3, 5, 8, 6, 7)
 _SRGB_CURVE = (2.4, 12.92)
 # Anything smaller is a thumbnail, often padded with black bars.
 _SMALLEST_PREVIEW = 640
+# As LibRaw holds them. It tells how many of them are used only after unpacking the whole file.
+_SENSOR_BITS = 16
 
 
 def read(data: bytes, edge: int | None) -> Source:
@@ -32,7 +34,8 @@ def read(data: bytes, edge: int | None) -> Source:
     exif = read_exif(data)
     if not exif.camera:
         exif = read_exif(image.info.get("exif"))
-    return Source(image, size, "RAW", exif._replace(orientation=_ORIENTATION_BY_FLIP[sizes.flip]))
+    exif = exif._replace(orientation=_ORIENTATION_BY_FLIP[sizes.flip])
+    return Source(image, size, "RAW", exif, bits=_SENSOR_BITS)
 
 
 def _preview(raw: rawpy.RawPy, size: tuple[int, int], edge: int | None) -> Image.Image | None:

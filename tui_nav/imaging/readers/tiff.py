@@ -45,7 +45,9 @@ def read(data: bytes, edge: int | None) -> Source:
     except SyntaxError:
         source = _read_array(data, page, edge)
     else:
-        source = load(image, "TIFF")
+        source = load(image, "TIFF", max(page.get(Tag.BitsPerSample, (1,))))
+        shown = len(set(image.getbands()) - {"X"})
+        source.has_hidden_bands = page.get(Tag.SamplesPerPixel, 1) > shown
         source.exif = read_exif(data)._replace(orientation=1)  # Pillow has turned it.
         if "jpeg" in image.info["compression"]:
             source.quality = guess_quality(len(data), source.size, usual_bits=1.2)
@@ -89,4 +91,5 @@ def _read_array(data: bytes, page: ImageFileDirectory_v2, edge: int | None) -> S
     is_color = page.get(Tag.PhotometricInterpretation) == _RGB
     values = values[::step, ::step, slice(3) if is_color else 0]
     image = Image.fromarray(levels.to_bytes(values, *levels.visible_range(values)))
-    return Source(image, size, "TIFF", read_exif(data))
+    hides = bands > len(image.getbands())
+    return Source(image, size, "TIFF", read_exif(data), bits=max(bits, 8), has_hidden_bands=hides)
