@@ -13,7 +13,9 @@ from tui_nav import Library, TuiNavError
 from tui_nav.cli.screens import start_browser
 from tui_nav.graphics.terminal import Terminal
 from tui_nav.tui.app import NavApp
+from tui_nav.tui.background import News
 from tui_nav.tui.keys import KEYS
+from tui_nav.tui.screen import Main
 
 
 class User:
@@ -46,6 +48,11 @@ class User:
     async def answer(self, key, text):
         await self.pilot.press(key, "ctrl+u", *text, "enter")
 
+    async def index(self, library):
+        """New images arrive at this very moment."""
+        library.index()
+        await self.main.move(lambda browser: browser.arrive(library.collection))
+
     async def until(self, condition):
         async with asyncio.timeout(60):
             while not condition():
@@ -56,8 +63,8 @@ class User:
 
 
 @asynccontextmanager
-async def browsing(library, size=(120, 36), refresh=False, **options):
-    app = NavApp(Terminal(), library, start_browser(library, **options), refresh=refresh)
+async def browsing(library, size=(120, 36), refresh=False, seed=0, **options):
+    app = NavApp(Terminal(), library, start_browser(library, seed=seed, **options), refresh=refresh)
     async with app.run_test(size=size) as pilot:
         user = User(pilot)
         await user.until(lambda: user.sight)
@@ -256,12 +263,24 @@ async def test_a_pyramid_holds_still_until_new_images_are_asked_for(photos):
             await user.press("2")
             before = user.shown
             fill(photos, each=20)
-            library.index()
-            await user.main.move(lambda browser: browser.arrive(library.collection))
+            await user.index(library)
             await user.sees("press 2 for new images")
             assert user.shown == before
             await user.press("2")
             await user.sees("the whole library · 80")
+
+
+async def test_late_news_never_brings_back_an_older_collection(library, photos, monkeypatch):
+    held, post = [], Main.post_message
+    monkeypatch.setattr(
+        Main, "post_message", lambda to, it: held.append(it) if type(it) is News else post(to, it)
+    )
+    async with browsing(library) as user:
+        await user.until(lambda: held)
+        fill(photos, each=7)
+        await user.index(library)
+        await user.main.on_news(held[0])
+        assert user.sight.total == 28
 
 
 async def test_cleared_marks_stay_cleared_once_others_are_set(library):
@@ -301,28 +320,35 @@ async def test_an_empty_folder_says_so(tmp_path):
 
 @pytest.mark.parametrize("each", [0, 1, 30])
 @pytest.mark.parametrize("seed", range(int(os.environ.get("MONKEYS", "1"))))
-async def test_random_keys_clicks_and_resizes_never_crash(tmp_path, each, seed):
+async def test_random_keys_clicks_and_resizes_never_crash(tmp_path, each, seed, request):
+    """The seed fixes every choice, and also when images arrive. A failure shows what it printed."""
+    print(f"Replay: MONKEYS={seed + 1} pytest '{request.node.nodeid}'")
     chance = random.Random(seed * 100 + each)
     keys = [key.keys.split(",")[0] for key in KEYS if key.label not in ("q", "Ctrl+C", ":")]
     with Library.open(fill(tmp_path, each)) as library:
         if each:
             shutil.copy(tmp_path / "red/red0.png", tmp_path / "copy.png")
             (tmp_path / "broken.jpg").touch()
-        async with browsing(library, refresh=True) as user:
+        async with browsing(library, seed=seed) as user:
             for step in range(150):
                 roll, (width, height) = chance.random(), user.app.size
-                if roll < 0.05:
-                    await user.pilot.resize_terminal(chance.randint(1, 170), chance.randint(1, 50))
+                if step % 40 == 5:
+                    print("index")
+                    await user.index(library)
+                elif roll < 0.05:
+                    print("resize", size := (chance.randint(1, 170), chance.randint(1, 50)))
+                    await user.pilot.resize_terminal(*size)
                 elif roll < 0.15:
-                    await user.pilot.click(
-                        offset=(chance.randrange(width), chance.randrange(height)),
-                        times=chance.randint(1, 2),
-                    )
+                    offset = chance.randrange(width), chance.randrange(height)
+                    print("click", offset, times := chance.randint(1, 2))
+                    await user.pilot.click(offset=offset, times=times)
                 elif roll < 0.2 and each:
-                    chance.choice(list(tmp_path.rglob("*.png"))).unlink()
+                    print("remove", gone := chance.choice(sorted(tmp_path.rglob("*.png"))))
+                    gone.unlink()
                     save(tmp_path / f"new{step}.png", seed=step)
-                elif user.main.prompt or user.app.screen is not user.main:
-                    await user.press(chance.choice(["r e d enter", "escape", "enter", "1 enter"]))
                 else:
-                    await user.press(chance.choice(keys))
+                    is_asked = user.main.prompt or user.app.screen is not user.main
+                    answers = ["r e d enter", "escape", "enter", "1 enter"]
+                    print("press", typed := chance.choice(answers if is_asked else keys))
+                    await user.press(typed)
             assert user.app.is_running

@@ -41,7 +41,7 @@ def run_screens(
         raise FolderError(f"cannot open {against}: give --against a folder")
     target = Target(folder, scope)
     with target.library as library, on_terminal():
-        browser = start_browser(library, like, pick=pick, resume=resume)
+        browser = start_browser(library, like, seed=time.time_ns(), pick=pick, resume=resume)
         from tui_nav.tui.app import NavApp
 
         sys.setswitchinterval(SWITCH_SECONDS)
@@ -59,10 +59,15 @@ def run_screens(
 
 
 def start_browser(
-    library: Library, like: Sequence[str] = (), *, pick: bool = False, resume: bool = False
+    library: Library,
+    like: Sequence[str] = (),
+    *,
+    seed: int,
+    pick: bool = False,
+    resume: bool = False,
 ) -> Browser:
     collection, session = library.at_hand, Session(library.source)
-    state, notice = State(seed=time.time_ns()), ""
+    state, notice = State(seed=seed), ""
     saved = session.resume() if resume else session.last()
     if saved:
         examples = len(saved.relevance.liked + saved.relevance.unliked)

@@ -24,7 +24,8 @@ FAREWELL_SECONDS = 2.0  # to save finished work; a longer step is abandoned, whi
 class News(Message):
     activity: str
     is_busy: bool = True
-    collection: Collection | None = None
+    is_indexed: bool = False
+    preview: Collection | None = None
     findings: Findings | None = None
     error: Exception | None = None
 
@@ -65,7 +66,8 @@ class Background:
             last = self._follow(self._library.indexing(previews=True)) if self._refresh else None
             outcome = _left_out(last.report) if last and last.report else ""
             if not self._stopping:
-                self._tell(News(outcome, False, self._library.collection))
+                len(self._library)  # may search the catalog, which must not hold up a key
+                self._tell(News(outcome, False, is_indexed=True))
                 self._check_wanted.wait()
             if not self._stopping and (done := self._follow(self._library.checking(self._against))):
                 self._tell(News(outcome, False, findings=done.findings))
@@ -80,7 +82,7 @@ class Background:
                 if self._stopping:
                     return None
                 if last.preview or time.monotonic() > due:
-                    self._tell(News(str(last), collection=last.preview))
+                    self._tell(News(str(last), preview=last.preview))
                     due = time.monotonic() + STATUS_SECONDS
         return last
 

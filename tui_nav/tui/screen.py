@@ -104,7 +104,7 @@ class Main(Screen[None]):
             self.grid.waiting = str(
                 news.error or "There are no images here. q quits; then name another folder."
             )
-        await self.move(partial(_take_in, news))
+        await self.move(partial(_take_in, news, self.top.library))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "press" or self.prompt is None
@@ -220,9 +220,11 @@ def _by_user(move: Move, browser: Browser) -> None:
     move(browser)
 
 
-def _take_in(news: News, browser: Browser) -> None:
-    if news.collection is not None and news.collection is not browser.collection:
-        browser.arrive(news.collection)
+def _take_in(news: News, library: Library, browser: Browser) -> None:
+    # News may have waited in the queue, so the library is asked for what it holds by now.
+    collection = library.collection if news.is_indexed else news.preview
+    if collection is not None and collection is not browser.collection:
+        browser.arrive(collection)
     browser.findings = news.findings or browser.findings
     if news.error:
         browser.notice = browser.trouble = str(news.error)
