@@ -137,7 +137,7 @@ def test_info_describes_a_library_even_an_empty_one(command, photos, tmp_path):
         b"photos/red/red0.png\n./photos/blue/blue0.png\n",
         b"\xef\xbb\xbfphotos/red/red0.png\r\n\r\n./photos/blue/blue0.png",
         b"photos/red/red0.png\0./photos/blue/blue0.png\0photos/red/red0.png\0",
-        b'photos/red\n"photos/red/red0.png" \n./photos/blue/blue0.png\n./photos/red/red0.png',
+        b'"photos/red/red0.png" \n./photos/blue/blue0.png\n./photos/red/red0.png',
     ],
 )
 def test_a_list_on_standard_input_is_read_as_people_write_it(command, listing):

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tui_nav.errors import UnreadableFileError
+from tui_nav.errors import PictureError, UnreadableFileError, UnsupportedPictureError
 from tui_nav.imaging.files import read_file
 from tui_nav.imaging.formats import FORMATS, SUFFIXES, suffix_fits
 
@@ -31,7 +31,7 @@ def test_bytes_come_with_their_status(tmp_path):
 )
 def test_what_is_not_a_file_is_refused_without_waiting(tmp_path, make, reason):
     make(tmp_path / "a.jpg")
-    with pytest.raises(UnreadableFileError, match=reason):
+    with pytest.raises(PictureError, match=reason):
         read_file(tmp_path / "a.jpg")
 
 
@@ -39,7 +39,7 @@ def test_a_file_past_the_size_limit_is_refused(tmp_path):
     path = tmp_path / "huge.tif"
     path.touch()
     os.truncate(path, 1_500_000_000)
-    with pytest.raises(UnreadableFileError, match="1,500 MB, past the limit of 1,000 MB"):
+    with pytest.raises(UnsupportedPictureError, match="1,500 MB, past the limit of 1,000 MB"):
         read_file(path)
 
 

@@ -19,7 +19,7 @@ from tui_nav.catalog.arrayfile import ArrayFile
 from tui_nav.catalog.location import cache_folder
 from tui_nav.catalog.store import Catalog
 from tui_nav.library.refresh import indexer, work
-from tui_nav.workers import processes
+from tui_nav.workers import dispatch
 
 TUI_NAV = [sys.executable, "-m", "tui_nav"]
 LOOPBACK = {
@@ -152,12 +152,12 @@ def test_a_decoder_that_dies_or_stalls_fails_that_file_alone_and_only_for_now(ph
     save(photos / "blue/hang.png", seed=2)
     with monkeypatch.context() as patch:
         patch.setattr(indexer, "work_on", treacherous)
-        patch.setattr(
-            processes, "TASK_SECONDS", 10
-        )  # enough for a worker to start when all is busy
+        patch.setattr(dispatch, "BATCH_SECONDS", 1)
+        patch.setattr(dispatch, "ITEM_SECONDS", 10)  # enough for a worker to start when all is busy
         report = index(photos, jobs=2)
     reasons = {failure.path.name: failure.reason for failure in report.failed}
     assert report.images == 24
+    assert all(it.is_unread and not it.is_damaged for it in report.failed)
     assert "crashed" in reasons["crash.png"]
     assert "seconds" in reasons["hang.png"]
     assert index(photos).images == 26
@@ -170,6 +170,7 @@ def test_a_file_that_vanishes_before_it_is_read_is_reported(photos):
         (photos / "red/red0.png").unlink()
         *_, last = steps
     assert (last.report.images, last.report.failed[0].reason) == (23, "no such file")
+    assert last.report.failed[0].is_unread
 
 
 @pytest.mark.parametrize("limit", [4096, 90_000, 200_000])

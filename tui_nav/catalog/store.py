@@ -120,16 +120,16 @@ class Catalog:
                 db.executemany("REPLACE INTO thumbnails VALUES (?, ?)", thumbnails)
                 self._thumbnail_count += len(thumbnails)
 
-    def verdicts(self, pairs: Iterable[Pair], test: str) -> dict[Pair, bool]:
-        """Whether pairs of pictures are copies, as far as this test has said."""
+    def verdicts(self, pairs: Iterable[Pair], test: str) -> dict[Pair, int]:
+        """What this test has said of pairs of pictures, as numbers that only it understands."""
         query = "SELECT same FROM verdicts WHERE first = ? AND second = ? AND test = ?"
         with self._database.transaction() as db:
             rows = {pair: db.execute(query, (*pair, test)).fetchone() for pair in pairs}
-        return {pair: bool(row[0]) for pair, row in rows.items() if row}
+        return {pair: row[0] for pair, row in rows.items() if row}
 
-    def add_verdicts(self, verdicts: Mapping[Pair, bool], test: str) -> None:
+    def add_verdicts(self, verdicts: Mapping[Pair, int], test: str) -> None:
         with self._database.transaction(write=True) as db:
-            rows = [(*pair, test, same) for pair, same in verdicts.items()]
+            rows = [(*pair, test, int(verdict)) for pair, verdict in verdicts.items()]
             db.executemany("REPLACE INTO verdicts VALUES (?, ?, ?, ?)", rows)
 
     def files(self) -> Iterator[tuple[bytes, bytes]]:

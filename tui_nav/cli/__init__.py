@@ -9,6 +9,7 @@ from types import FrameType
 
 from tui_nav.cli.output import discard_output, note
 from tui_nav.errors import TuiNavError
+from tui_nav.log import log_path, logger
 
 ERROR = 2
 INTERRUPTED = 130
@@ -42,9 +43,16 @@ def run(arguments: Sequence[str]) -> int:
         discard_output()
         if isinstance(error, BrokenPipeError):  # the reader has what it wanted
             return 0
+        logger.exception("a command failed: %s", list(arguments))
         return _fail(f"{error.filename or 'output'}: {str(error.strerror or error).lower()}")
     except MemoryError:
         return _fail("not enough memory: free some, or work on a smaller folder")
+    except Exception as error:
+        logger.exception("a command failed: %s", list(arguments))
+        return _fail(
+            f"this is a fault in tui-nav, not yours ({type(error).__name__}). "
+            f"Please report it with {log_path()}"
+        )
     return status
 
 

@@ -3,6 +3,8 @@
 import sys
 
 from tui_nav.cli.options import Graphics
+from tui_nav.log import log_path
+from tui_nav.text import printable
 
 PROTOCOLS = {"kitty": "Kitty graphics", "sixel": "Sixel", "blocks": "block characters"}
 
@@ -20,6 +22,7 @@ def doctor(*, graphics: Graphics = "auto") -> None:
         "Colors": "24-bit" if terminal.truecolor else "256",
         "Cell": "{}×{} pixels".format(*terminal.cell),
         "Copying": "needs OSC 52, which iTerm2 and xterm allow only in their settings",
+        "Log": printable(str(log_path())),
     }
     for name, fact in facts.items():
         print(f"{name:10}{fact}")

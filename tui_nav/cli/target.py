@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 
 from tui_nav.cli.options import Scope
 from tui_nav.cli.output import note
@@ -24,16 +25,35 @@ class Target:
         self.folder = folder
         given = named_images(folder)
         self.library = Library.open(given, exclude=scope.exclude, hidden=scope.hidden)
-        self._listed = {} if isinstance(given, str) else {locate(it): it for it in given[::-1]}
+        self._listed = [] if isinstance(given, str) else given
         self._root = os.path.join(self.library.root, "")
         self._typed_root = os.path.join(os.path.expanduser(folder), "")
 
     def spell(self, path: os.PathLike[str]) -> str:
-        """A path of the library as it was listed, or starting with the folder as it was typed."""
+        """A path of the library as it was listed, or starting with its folder as that was typed."""
         absolute = os.fspath(path)
         if self.folder != STANDARD_INPUT and absolute.startswith(self._root):
             return self._typed_root + absolute.removeprefix(self._root)
-        return self._listed.get(absolute, absolute)
+        if absolute in self._spellings:
+            return self._spellings[absolute]
+        end = len(absolute)
+        while (end := absolute.rfind("/", 0, end)) >= 0:
+            if (typed := self._spellings.get(absolute[: end + 1])) is not None:
+                return typed + absolute[end + 1 :]
+        return absolute
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        """What was listed, by absolute path. With a slash, a folder stands for what is in it."""
+        spellings: dict[str, str] = {}
+        links: dict[str, str] = {}
+        for typed in reversed(self._listed):
+            spellings[locate(typed)] = typed
+            if self.library.source.folders and os.path.isdir(typed):
+                real, prefix = os.path.realpath(typed), os.path.join(typed, "")
+                spellings[os.path.join(locate(typed), "")] = prefix
+                links |= {real: typed, os.path.join(real, ""): prefix}
+        return links | spellings
 
     def index(
         self, *, jobs: int | None = None, rebuild: bool = False, scheduler: str | None = None

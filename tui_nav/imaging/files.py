@@ -4,7 +4,7 @@ import os
 import stat
 from pathlib import Path
 
-from tui_nav.errors import UnreadableFileError
+from tui_nav.errors import UnreadableFileError, UnsupportedPictureError
 from tui_nav.imaging.limits import MAX_FILE_BYTES
 
 
@@ -15,16 +15,17 @@ def read_file(path: bytes | str | Path, limit: int | None = None) -> tuple[bytes
             before = os.fstat(file.fileno())
             wanted = before.st_size if limit is None else min(limit, before.st_size)
             if not stat.S_ISREG(before.st_mode):
-                raise UnreadableFileError("not a regular file")
+                raise UnsupportedPictureError("not a regular file")
             if wanted > MAX_FILE_BYTES:
-                raise UnreadableFileError(
+                raise UnsupportedPictureError(
                     f"{wanted // 10**6:,} MB, past the limit of {MAX_FILE_BYTES // 10**6:,} MB"
                 )
             data = file.read(wanted)
             after = os.fstat(file.fileno())
     except FileNotFoundError:
-        reason = "a link to nothing" if os.path.islink(path) else "no such file"
-        raise UnreadableFileError(reason) from None
+        if os.path.islink(path):
+            raise UnsupportedPictureError("a link to nothing") from None
+        raise UnreadableFileError("no such file") from None
     except OSError as error:
         raise UnreadableFileError((error.strerror or str(error)).lower()) from error
     except MemoryError:

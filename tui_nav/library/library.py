@@ -13,7 +13,7 @@ import numpy as np
 from tui_nav.catalog.location import cache_folder
 from tui_nav.catalog.store import Catalog
 from tui_nav.descriptor import Rows
-from tui_nav.errors import FolderError, QueryError
+from tui_nav.errors import QueryError
 from tui_nav.library.check.findings import KINDS, CheckProgress, Findings, parse_kinds
 from tui_nav.library.collection import ABSENT, Collection
 from tui_nav.library.entry import Entry, Match
@@ -45,17 +45,8 @@ class Library:
     def open(
         cls, images: Images = ".", *, exclude: Iterable[str] = (), hidden: bool = False
     ) -> Self:
-        """Open a folder, or a list of files, as it was when last indexed."""
-        globs = tuple(_several(exclude))
-        if not isinstance(images, str | os.PathLike):
-            return cls(Source.of_files(images, globs))
-        folder = os.path.expanduser(images)
-        try:
-            os.scandir(folder).close()
-        except OSError as error:
-            cause = str(error.strerror).lower()
-            raise FolderError(f"cannot open {folder}: {cause}. Name a folder of images.") from error
-        return cls(Source(os.fsencode(os.path.realpath(folder)), None, globs, hidden))
+        """Open a folder, or a list of files and folders, as it was when last indexed."""
+        return cls(Source.of(images, _several(exclude), hidden))
 
     def close(self) -> None:
         self.catalog.close()

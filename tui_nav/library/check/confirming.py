@@ -50,7 +50,7 @@ class Judge:
         verdicts: dict[Pair, bool] = {}
         for start in range(0, len(questions), RECALL_PAIRS):
             pairs = map(_key, questions[start : start + RECALL_PAIRS])
-            verdicts |= self._catalog.verdicts(pairs, self._test)
+            verdicts |= {k: bool(v) for k, v in self._catalog.verdicts(pairs, self._test).items()}
             yield len(verdicts)
         if unknown := sorted(it for it in questions if _key(it) not in verdicts):
             with closing(self._compare(unknown, verdicts)) as pulses:

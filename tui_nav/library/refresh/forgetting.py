@@ -14,6 +14,7 @@ from tui_nav.errors import FolderError
 from tui_nav.library.examples import StrPath
 from tui_nav.library.refresh.files import DIGEST_BYTES
 from tui_nav.library.refresh.snapshot import VERSION
+from tui_nav.log import erase_log
 
 
 def forget(images: StrPath | Iterable[StrPath], *, missing: bool = False) -> int:
@@ -54,6 +55,7 @@ def forget(images: StrPath | Iterable[StrPath], *, missing: bool = False) -> int
             [*pictures, *digests],
             lambda root: not missing and is_named(root),
         )
+    erase_log()  # all of it, since an error may spell a name in any way
     return len(doomed)
 
 

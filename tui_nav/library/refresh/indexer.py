@@ -124,7 +124,9 @@ class Indexer:
         receive = {Job.GLANCE: self._glanced, Job.HASH: self._hashed, Job.DECODE: self._decoded}
 
         def by_rows(paths: Sequence[bytes], results: Results) -> None:
-            outcomes = [Outcome(reason=it) if isinstance(it, str) else it for it in results]
+            outcomes = [
+                Outcome(reason=it, is_unread=True) if isinstance(it, str) else it for it in results
+            ]
             receive[job](dict(zip(map(places.__getitem__, paths), outcomes, strict=True)))
 
         return Batch(partial(work_on, job), list(places), by_rows)
@@ -188,7 +190,9 @@ class Indexer:
         if outcome.extra:
             self.lacking[self.files.names[row]] = outcome.extra
         else:
-            self.failures[self.files.names[row]] = Fault(str(outcome.reason))
+            self.failures[self.files.names[row]] = Fault(
+                str(outcome.reason), is_unread=outcome.is_unread
+            )
 
     def _adopt(self, row: int, known: Known) -> None:
         self.previews.pop(row, None)

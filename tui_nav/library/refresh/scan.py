@@ -1,17 +1,20 @@
-"""Which files make up a library: those under a folder, or those in a list."""
+"""Which files make up a library: those under a folder, or those in a list of files and folders."""
 
 from __future__ import annotations
 
+import errno
 import fnmatch
 import os
 import re
 import stat
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from glob import escape
+from typing import NamedTuple
 
+from tui_nav.errors import FolderError
 from tui_nav.imaging.formats import SUFFIXES, missing_extra
 from tui_nav.library.refresh.files import Fault, Files
 
@@ -24,15 +27,76 @@ LITTER = frozenset(
 PACKAGES = (b".photoslibrary", b".aplibrary", b".lrdata", b".app")
 BATCH = 1024
 
+StrPath = str | os.PathLike[str]
+
 _LAST_TIME = 2**63 - 1  # nanoseconds; a file may claim any date
+_LEADS_NOWHERE = (errno.ENOENT, errno.ENOTDIR, errno.ELOOP)
 
 
-def locate(path: str | os.PathLike[str]) -> str:
+def locate(path: StrPath) -> str:
     """The absolute path as a library spells it: links resolved, except for the file itself."""
     folder, name = os.path.split(path)
     if name in ("", ".", ".."):
         return os.path.realpath(path)
     return os.path.join(os.path.realpath(folder), name)
+
+
+def folders_above(path: bytes) -> Iterator[bytes]:
+    """From the nearest one up."""
+    while path != (path := os.path.dirname(path)):
+        yield path
+
+
+@dataclass(frozen=True)
+class Source:
+    root: bytes  # absolute, without links
+    listed: tuple[bytes, ...] | None = None  # files under the root; None takes all that are there
+    exclude: tuple[str, ...] = ()
+    hidden: bool = False
+    folders: tuple[bytes, ...] = ()  # listed too; each ends with a slash, and the root is empty
+
+    @classmethod
+    def of(
+        cls, images: StrPath | Iterable[StrPath], exclude: Iterable[str] = (), hidden: bool = False
+    ) -> Source:
+        """A folder, or a list of files and folders, whose root is the deepest that holds all."""
+        if isinstance(images, str | os.PathLike):
+            return cls(_opened(os.path.expanduser(images)), None, tuple(exclude), hidden)
+        paths = {os.fsencode(locate(_expanded(path))) for path in images}
+        named = set(filter(os.path.isdir, paths))
+        files = sorted(paths - named)
+        # A link inside another listed folder, as `find` prints it, stays a link in that folder.
+        folders = sorted(
+            {os.path.realpath(it) if named.isdisjoint(folders_above(it)) else it for it in named}
+        )
+        ends = [os.path.dirname(path) for path in files[:1] + files[-1:]]
+        root = os.path.commonpath(ends + folders or [os.getcwdb()])
+        prefix = os.path.join(root, b"")
+        return cls(
+            root,
+            tuple(path.removeprefix(prefix) for path in files),
+            tuple(exclude),
+            hidden,
+            tuple(os.path.join(path, b"").removeprefix(prefix) for path in folders),
+        )
+
+    def scan(self) -> Iterator[Scanned]:
+        return _Scan(self).run()
+
+
+def _opened(folder: str) -> bytes:
+    try:
+        os.scandir(folder).close()
+    except OSError as error:
+        cause = str(error.strerror).lower()
+        raise FolderError(f"cannot open {folder}: {cause}. Name a folder of images.") from error
+    return os.fsencode(os.path.realpath(folder))
+
+
+def _expanded(path: StrPath) -> StrPath:
+    """A tilde means the home folder, unless a file really starts with one."""
+    expanded = os.path.expanduser(path)
+    return path if expanded == os.fspath(path) or os.path.lexists(path) else expanded
 
 
 @dataclass
@@ -48,7 +112,10 @@ class Scanned:
         try:
             status = status_of()
         except OSError as error:
-            self.fail(name, error)
+            if error.errno in _LEADS_NOWHERE and os.path.islink(error.filename):
+                self.failures[name] = Fault("a link to nothing")
+            else:
+                self.fail(name, error)
             return
         if not stat.S_ISREG(status.st_mode):
             self.failures[name] = Fault("not a regular file")
@@ -61,101 +128,147 @@ class Scanned:
             self.statuses += status.st_size, mtime, status.st_ctime_ns
 
     def fail(self, name: bytes, error: OSError) -> None:
-        dangles = isinstance(error, FileNotFoundError) and os.path.islink(error.filename)
-        self.failures[name] = Fault("a link to nothing" if dangles else str(error.strerror).lower())
+        self.failures[name] = Fault(str(error.strerror).lower(), is_unread=True)
 
     def files(self) -> Files:
         return Files.of(self.names, self.statuses)
 
 
-@dataclass(frozen=True)
-class Source:
-    root: bytes  # absolute, without links
-    listed: tuple[bytes, ...] | None = None  # names under the root; None takes all that are there
-    exclude: tuple[str, ...] = ()
-    hidden: bool = False
+class _Exclusion:
+    """Globs that leave out what lies under one folder. Each may match any run of whole names."""
 
-    @classmethod
-    def of_files(cls, paths: Iterable[str | os.PathLike[str]], exclude: tuple[str, ...]) -> Source:
-        """The root is the deepest folder that holds them all."""
-        located = sorted({os.fsencode(locate(path)) for path in paths if not os.path.isdir(path)})
-        ends = [os.path.dirname(path) for path in located[:1] + located[-1:]]
-        root = os.path.commonpath(ends or [os.getcwdb()])
-        prefix = os.path.join(root, b"")
-        return cls(root, tuple(path.removeprefix(prefix) for path in located), exclude)
+    def __init__(self, source: Source, prefix: bytes) -> None:
+        self._globs = source.exclude
+        self._prefix = prefix
+        self._folder = os.fsdecode(os.path.join(source.root, prefix))
 
-    def scan(self) -> Iterator[Scanned]:
-        return self._walk() if self.listed is None else self._look_up(self.listed)
-
-    def _walk(self) -> Iterator[Scanned]:
-        part, seen = Scanned(), set()
-        # Real folders go first, so that one which is also linked to keeps its own name.
-        folders, links = deque([b""]), deque[bytes]()
-        while folders or links:
-            prefix = (folders or links).popleft()
-            try:
-                path = os.path.join(self.root, prefix)
-                status = os.stat(path)
-                if (identity := (status.st_dev, status.st_ino)) in seen:
-                    continue
-                seen.add(identity)
-                inner = []
-                with os.scandir(path) as entries:
-                    for entry in entries:
-                        if self._sort_out(entry, prefix, part):
-                            inner.append((prefix + entry.name + b"/", entry.is_symlink()))
-                        elif len(part.names) >= BATCH:
-                            yield part
-                            part = Scanned()
-                for name, is_link in sorted(inner):
-                    (links if is_link else folders).append(name)
-            except OSError as error:
-                part.fail(prefix.rstrip(b"/"), error)
-        yield part
-
-    def _sort_out(self, entry: os.DirEntry[bytes], prefix: bytes, part: Scanned) -> bool:
-        """Add a picture file to `part`. Returns whether the entry is a folder to go into."""
-        own = entry.name
-        if own[0] == ord(".") and (not self.hidden or own.startswith(b"._")):
+    def covers(self, name: bytes) -> bool:
+        if not self._globs:
             return False
-        if self.exclude and self._excluded(prefix + own):
-            return False
-        if os.path.isdir(entry) if entry.is_symlink() else entry.is_dir():
-            return own not in LITTER and not own.endswith(PACKAGES)
-        if (suffix := own[own.rfind(b".") :].lower()) in self._extras:
-            part.add(prefix + own, entry.stat, self._extras[suffix])
-        return False
-
-    def _look_up(self, names: Iterable[bytes]) -> Iterator[Scanned]:
-        part = Scanned()
-        for name in names:
-            path, own = os.path.join(self.root, name), os.path.basename(name)
-            suffix = own[own.rfind(b".") :].lower()
-            if own.startswith(b"._") or (self.exclude and self._excluded(name)):
-                continue
-            # A list from `find` also names other files, but never missing ones.
-            if suffix in self._extras or not os.path.lexists(path):
-                part.add(name, partial(os.stat, path), self._extras.get(suffix))
-            if len(part.names) >= BATCH:
-                yield part
-                part = Scanned()
-        yield part
+        return self._pattern.match(f"/{os.fsdecode(name.removeprefix(self._prefix))}/") is not None
 
     @cached_property
-    def _extras(self) -> dict[bytes, str | None]:
-        """The suffixes of pictures, each with the extra that it lacks."""
-        return {suffix.encode(): missing_extra(suffix) for suffix in SUFFIXES}
-
-    def _excluded(self, name: bytes) -> bool:
-        return self._exclusion.match(f"/{os.fsdecode(name)}/") is not None
-
-    @cached_property
-    def _exclusion(self) -> re.Pattern[str]:
-        """A glob may match any run of whole names in the path."""
-        root = os.path.join(os.fsdecode(self.root), "")
-        patterns = [f"*/{glob.removeprefix('./').strip('/')}/*" for glob in self.exclude]
-        for glob in self.exclude:  # it may also be a path from the current folder, as completed
-            if "/" in glob and (path := locate(glob.rstrip("/") or "/")).startswith(root):
-                inner = path.removeprefix(root)
+    def _pattern(self) -> re.Pattern[str]:
+        patterns = [f"*/{glob.removeprefix('./').strip('/')}/*" for glob in self._globs]
+        for glob in self._globs:  # it may also be a path from the current folder, as completed
+            if "/" in glob and (path := locate(glob.rstrip("/") or "/")).startswith(self._folder):
+                inner = path.removeprefix(self._folder)
                 patterns += f"/{inner}/*", f"/{escape(inner)}/*"
         return re.compile("|".join(map(fnmatch.translate, patterns)))
+
+
+class _Folder(NamedTuple):
+    prefix: bytes  # of the names in it
+    real: bytes  # its path without links
+    exclusion: _Exclusion
+    above: Mapping[tuple[int, int, int], bytes]  # the way to it, by device, inode and ctime
+
+
+class _Scan:
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._part = Scanned()
+        # The suffixes of pictures, each with the extra that it lacks.
+        self._extras = {suffix.encode(): missing_extra(suffix) for suffix in SUFFIXES}
+        # Real folders go first, so that one which is also linked to keeps its own name.
+        self._folders, self._links = deque[_Folder](), deque[_Folder]()
+
+    def run(self) -> Iterator[Scanned]:
+        listed, exclusion = self._source.listed, _Exclusion(self._source, b"")
+        for name in listed or ():
+            if not exclusion.covers(name):
+                self._look_up(name)
+            if len(self._part.names) >= BATCH:
+                yield self._take_part()
+        self._start_from((b"",) if listed is None else self._source.folders)
+        # Folders are told apart by their real paths. Inodes would not do: over NFS, all btrfs
+        # subvolumes have the same.
+        seen, taken = set(), frozenset(listed if listed and self._folders else ())
+        while self._folders or self._links:
+            folder = (self._folders or self._links).popleft()
+            if folder.real not in seen:
+                seen.add(folder.real)
+                try:
+                    yield from self._read(folder, taken)
+                except OSError as error:
+                    self._part.fail(folder.prefix.rstrip(b"/"), error)
+        yield self._part
+
+    def _take_part(self) -> Scanned:
+        part, self._part = self._part, Scanned()
+        return part
+
+    def _path(self, name: bytes) -> bytes:
+        return os.path.join(self._source.root, name)
+
+    def _look_up(self, name: bytes) -> None:
+        path, own = self._path(name), os.path.basename(name)
+        if own.startswith(b"._"):
+            return
+        if (suffix := _suffix(own)) in self._extras:
+            self._part.add(name, partial(os.stat, path), self._extras[suffix])
+            return
+        try:  # A list from `find` names other files too. One without a suffix may be a folder.
+            os.stat(path, follow_symlinks=b"." not in own)
+        except OSError as error:
+            self._part.fail(name, error)
+
+    def _start_from(self, prefixes: Iterable[bytes]) -> None:
+        """Each is scanned as if it alone were the library, unless it lies in another of them."""
+        outer: bytes | None = None
+        for prefix in sorted(prefixes):
+            if outer is None or not prefix.startswith(outer):
+                outer, exclusion = prefix, _Exclusion(self._source, prefix)
+            elif exclusion.covers(prefix.rstrip(b"/")):
+                continue
+            path = os.path.normpath(self._path(prefix))
+            real = os.path.realpath(path)
+            queue = self._folders if real == path else self._links
+            queue.append(_Folder(prefix, real, exclusion, {}))
+
+    def _read(self, folder: _Folder, taken: Container[bytes]) -> Iterator[Scanned]:
+        path = self._path(folder.prefix)
+        status = os.stat(path)
+        identity = status.st_dev, status.st_ino, status.st_ctime_ns
+        # A file server that follows links for us shows a loop as real folders, without end.
+        if (same := folder.above.get(identity)) and set(os.listdir(same)) == set(os.listdir(path)):
+            return
+        inner = []
+        with os.scandir(path) as entries:
+            for entry in entries:
+                if self._sort_out(entry, folder, taken):
+                    inner.append((entry.name + b"/", entry.is_symlink()))
+                elif len(self._part.names) >= BATCH:
+                    yield self._take_part()
+        above = {**folder.above, identity: path}
+        for own, is_link in sorted(inner):
+            real = os.path.join(folder.real, own[:-1])
+            real, queue = (
+                (os.path.realpath(real), self._links) if is_link else (real, self._folders)
+            )
+            queue.append(_Folder(folder.prefix + own, real, folder.exclusion, above))
+
+    def _sort_out(
+        self, entry: os.DirEntry[bytes], folder: _Folder, taken: Container[bytes]
+    ) -> bool:
+        """Add a picture file to the part. Returns whether the entry is a folder to go into."""
+        own = entry.name
+        if own[0] == ord(".") and (not self._source.hidden or own.startswith(b"._")):
+            return False
+        name = folder.prefix + own
+        if folder.exclusion.covers(name) or name in taken:
+            return False
+        try:
+            if entry.is_dir():
+                return own not in LITTER and not own.endswith(PACKAGES)
+        except OSError as error:
+            if error.errno not in _LEADS_NOWHERE:  # it may be a folder full of pictures
+                self._part.fail(name, error)
+                return False
+        if (suffix := _suffix(own)) in self._extras:
+            self._part.add(name, entry.stat, self._extras[suffix])
+        return False
+
+
+def _suffix(name: bytes) -> bytes:
+    return name[name.rfind(b".") :].lower()

@@ -22,7 +22,7 @@ from tui_nav.search.look import Projection
 from tui_nav.search.tree import ColorTree
 
 # Raise the first number with any change to the arrays. An outdated snapshot is simply made anew.
-VERSION = f"1.{DESCRIPTOR_VERSION}"
+VERSION = f"2.{DESCRIPTOR_VERSION}"
 DRIFT = 5  # the tree and the projection are fitted again once a fifth of the library has changed
 FITTING_SAMPLE = 6000
 # These are too large to verify on the way to the first screen, so a refresh does it.

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from blake3 import blake3
 
-from tui_nav.errors import BrokenPictureError, MissingExtraError, PictureError
+from tui_nav.errors import BrokenPictureError, MissingExtraError, PictureError, UnreadableFileError
 from tui_nav.imaging.files import read_file
 from tui_nav.library.refresh.files import DIGEST_BYTES
 
@@ -24,7 +24,7 @@ class Job(Enum):
 
 
 class Outcome(NamedTuple):
-    """A `reason` with a digest blames the content; without one, a later run may do better."""
+    """A `reason` with a digest blames the content; without one, nothing is stored."""
 
     digest: bytes | None = None
     size: int = 0
@@ -32,6 +32,7 @@ class Outcome(NamedTuple):
     descriptor: bytes | None = None
     thumbnail: bytes | None = None
     extra: str | None = None  # the one that is missing
+    is_unread: bool = False  # a later run may do better
 
 
 def content_digest(data: bytes) -> bytes:
@@ -68,5 +69,5 @@ def _attempt(job: Job, path: bytes) -> tuple[Outcome, Sketch | None]:
     except BrokenPictureError as error:
         return outcome._replace(reason=str(error)), None
     except PictureError as error:
-        return Outcome(reason=str(error)), None
+        return Outcome(reason=str(error), is_unread=isinstance(error, UnreadableFileError)), None
     return outcome._replace(thumbnail=thumbnail), sketched
