@@ -11,7 +11,7 @@ from textual.geometry import Region
 
 from tui_nav.graphics.probe import probe
 from tui_nav.tui.canvas import Canvas, Tile
-from tui_nav.tui.picture_app import PictureApp
+from tui_nav.tui.pictures.app import PictureApp
 
 PAGE, ACROSS, COLUMNS, ROWS = 24, 6, 24, 8
 TURNS = [("n", "turn(1)"), ("p", "turn(-1)")]

@@ -14,7 +14,7 @@ from textual.widgets import Static
 from tui_nav.graphics.probe import probe
 from tui_nav.graphics.tty import on_terminal
 from tui_nav.tui.canvas import Canvas, Label, Tile
-from tui_nav.tui.picture_app import PictureApp
+from tui_nav.tui.pictures.app import PictureApp
 
 TILES, COLUMNS, ROWS = 4, 24, 8
 

@@ -11,10 +11,10 @@ from PIL import Image
 
 from tui_nav.graphics import kitty
 from tui_nav.graphics.blocks import Blocks
+from tui_nav.graphics.fitted import FittedPicture, fit
 from tui_nav.graphics.inline import print_pictures
 from tui_nav.graphics.palette import quantize
-from tui_nav.graphics.picture import Picture, fit
-from tui_nav.graphics.replies import Sieve
+from tui_nav.graphics.replies import ReplyFilter
 from tui_nav.graphics.sample_card import sample_card
 from tui_nav.graphics.terminal import Terminal
 
@@ -98,7 +98,7 @@ def test_a_gray_picture_keeps_every_level():
 @pytest.mark.parametrize("protocol", ["kitty", "sixel"])
 def test_the_patches_of_a_large_picture_add_up_to_it(protocol):
     original = sample_card().resize((700, 360))
-    picture = Picture(original, 70, 18, Terminal(protocol))
+    picture = FittedPicture(original, 70, 18, Terminal(protocol))
     whole = Image.new("RGB", original.size)
     for patch in picture.patches:
         picture.encode(patch)
@@ -113,24 +113,27 @@ def test_the_patches_of_a_large_picture_add_up_to_it(protocol):
 
 def test_kitty_gets_a_drawn_gradient_without_loss():
     drawing = Image.fromarray(np.dstack([*np.mgrid[:160, :240], np.zeros((160, 240))]).astype("B"))
-    picture = Picture(drawing, 24, 8, Terminal("kitty"))
+    picture = FittedPicture(drawing, 24, 8, Terminal("kitty"))
     picture.encode(patch := picture.patches[0])
     assert not error(Image.open(io.BytesIO(base64.b64decode(patch.data))), drawing).any()
 
 
 def test_the_terminal_is_told_to_free_the_least_recently_shown_picture():
-    keeper, half = kitty.SnapshotKeeper(tmux=False), kitty.MOST_PIXELS // 2
-    first, second = (keeper.add(key, "AAAA", half, (1, 1))[0] for key in "ab")
-    assert keeper.find("a") == first
-    assert f"a=d,d=I,i={second}," in keeper.add("c", "AAAA", half, (1, 1))[1]
-    assert keeper.find("b") is None
+    store, half = kitty.ImageStore(tmux=False), kitty.MOST_PIXELS // 2
+    first, second = (store.add(key, "AAAA", half, (1, 1))[0] for key in "ab")
+    assert store.find("a") == first
+    assert f"a=d,d=I,i={second}," in store.add("c", "AAAA", half, (1, 1))[1]
+    assert store.find("b") is None
 
 
 def test_replies_are_found_wherever_the_input_is_cut():
     data = b"a\x1b[A\x1bP>|kitty(0.35)\x1b\\\x1b_Gi=1;OK\x1b\\b\x1b[6;20;10t\x1b[?62;4cq"
     for cut in range(len(data)):
-        sieve = Sieve()
-        (keys, replies), (more_keys, more_replies) = sieve.feed(data[:cut]), sieve.feed(data[cut:])
+        reply_filter = ReplyFilter()
+        (keys, replies), (more_keys, more_replies) = (
+            reply_filter.feed(data[:cut]),
+            reply_filter.feed(data[cut:]),
+        )
         assert keys + more_keys == b"a\x1b[Abq"
         assert len(replies + more_replies) == 4
 

@@ -7,10 +7,10 @@ from rich.text import Text
 from textual.geometry import Region
 
 from tui_nav.errors import BrokenPictureError
-from tui_nav.graphics import gallery
+from tui_nav.graphics import cache
 from tui_nav.graphics.terminal import Terminal
-from tui_nav.tui.canvas import Canvas, Label, Tile
-from tui_nav.tui.picture_app import PictureApp, TrueColors
+from tui_nav.tui.canvas import Canvas, Label, Tile, TrueColors
+from tui_nav.tui.pictures.app import PictureApp
 
 
 class Swatch(TrueColors):
@@ -83,7 +83,7 @@ async def test_pages_passed_during_a_slow_load_are_never_loaded():
 
 
 async def test_only_recent_pictures_are_kept(monkeypatch):
-    monkeypatch.setattr(gallery, "MOST_BYTES", 20_000)  # two of these
+    monkeypatch.setattr(cache, "MOST_BYTES", 20_000)  # two of these
     async with (app := Host()).run_test() as pilot:
         for color in ("red", "green", "red", "blue", "red", "green"):
             app.canvas.show([app.tile(color)], [])

@@ -11,7 +11,7 @@ from tui_nav.library.collection import Collection, Mask
 from tui_nav.library.filter import passing_filter
 from tui_nav.search.arrays import best, interleaved
 from tui_nav.search.diagram import color_distances, gray_distances
-from tui_nav.search.palettes import Wish, palette_scores
+from tui_nav.search.palettes import ColorShare, palette_scores
 from tui_nav.search.shades import Shade, color_name
 from tui_nav.search.tree import LIGHTNESS
 from tui_nav.text import counted, dotted
@@ -94,7 +94,7 @@ class Containing:
     order: Order
 
     def listing(self, collection: Collection) -> Listing:
-        shares = palette_scores(collection.lab, [[Wish(Shade.around(self.color))]])
+        shares = palette_scores(collection.lab, [[ColorShare(Shade.around(self.color))]])
         passing = passing_filter(collection, self.filter)
         holders = np.flatnonzero(passing & (shares >= LEAST_SHARE))
         count = counted(len(holders), "image")

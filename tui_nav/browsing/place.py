@@ -91,7 +91,8 @@ class Terrain:
             return replace(place, size=max(smaller))
         tree, cell = self.collection.tree, diagram.cell(place.point)
         shares_cell = (
-            diagram.places(self.collection.medians) == cell.row * diagram.columns + cell.column
+            diagram.cell_numbers(self.collection.medians)
+            == cell.row * diagram.columns + cell.column
         )
         here = np.flatnonzero(shares_cell & self.collection.alive)
         leaves, firsts = np.unique(self.collection.leaves[here], return_index=True)

@@ -26,8 +26,8 @@ def dispatch(arguments: Sequence[str]) -> int:
         default_parameter=Parameter(negative=(), show_default=False),
         result_action="return_value",
     )
-    for place, (name, summary) in enumerate(COMMANDS.items()):
-        app.command(f"tui_nav.cli.{name}:{name}", name=name, help=summary, sort_key=place)
+    for index, (name, summary) in enumerate(COMMANDS.items()):
+        app.command(f"tui_nav.cli.{name}:{name}", name=name, help=summary, sort_key=index)
     app.register_install_completion_command()
     try:
         return int(app(arguments, exit_on_error=False, print_error=False) or 0)

@@ -39,8 +39,8 @@ def write_sheet(target: Target, matches: Sequence[Match], path: Path) -> None:
     size = columns * width + MARGIN, math.ceil(len(matches) / columns) * height + MARGIN
     sheet = Image.new("RGB", size, "#16181d")
     pen, font = ImageDraw.Draw(sheet), ImageFont.load_default(13)
-    for place, (picture, caption) in enumerate(_captioned(target, matches)):
-        left, top = MARGIN + place % columns * width, MARGIN + place // columns * height
+    for index, (picture, caption) in enumerate(_captioned(target, matches)):
+        left, top = MARGIN + index % columns * width, MARGIN + index // columns * height
         small = fit(picture, BOX)
         sheet.paste(small, (left + (BOX[0] - small.width) // 2, top + (BOX[1] - small.height) // 2))
         while font.getlength(caption) > BOX[0]:

@@ -9,8 +9,8 @@ from PIL.Image import Image
 from rich.text import Text
 
 from tui_nav.graphics import kitty
+from tui_nav.graphics.fitted import FittedPicture
 from tui_nav.graphics.painter import RESET
-from tui_nav.graphics.picture import Picture
 from tui_nav.graphics.terminal import Terminal
 
 COLUMNS, ROWS, GAP = 24, 8, 2
@@ -23,22 +23,22 @@ def print_pictures(terminal: Terminal, pictures: Iterable[tuple[Image, str]], fi
     rows = max(min(ROWS, window.lines - 2), 1)
     pitch = columns + GAP
     remaining = iter(pictures)
-    keeper = kitty.SnapshotKeeper(terminal.tmux)
+    store = kitty.ImageStore(terminal.tmux)
     while batch := list(islice(remaining, max((window.columns + 1) // pitch, 1))):
         placed = [
-            (index * pitch, Picture(image, columns, rows, terminal))
+            (index * pitch, FittedPicture(image, columns, rows, terminal))
             for index, (image, _) in enumerate(batch)
         ]
         if terminal.protocol == "sixel":
             file.write(_sixel_row(placed, rows))
         else:
-            file.write(_text_row(placed, rows, keeper))
+            file.write(_text_row(placed, rows, store))
         captions = "".join(_cut(caption, columns) + " " * GAP for _, caption in batch)
         file.write(captions.rstrip() + "\n\n")
         file.flush()
 
 
-def _text_row(placed: list[tuple[int, Picture]], rows: int, keeper: kitty.SnapshotKeeper) -> str:
+def _text_row(placed: list[tuple[int, FittedPicture]], rows: int, store: kitty.ImageStore) -> str:
     """Blocks and Kitty placeholders are plain lines, which also survive a pager or a file."""
     uploads, lines, ends = "", [""] * rows, [0] * rows
     for left, picture in placed:
@@ -47,7 +47,7 @@ def _text_row(placed: list[tuple[int, Picture]], rows: int, keeper: kitty.Snapsh
         for patch in picture.patches:
             picture.encode(patch)
             size = patch.box.width, height
-            image_id, upload = keeper.add(object(), patch.data, patch.pixels, size)
+            image_id, upload = store.add(object(), patch.data, patch.pixels, size)
             uploads += upload
             for row in range(height):
                 cells[row] += kitty.placeholders(image_id, row, 0, patch.box.width)
@@ -57,7 +57,7 @@ def _text_row(placed: list[tuple[int, Picture]], rows: int, keeper: kitty.Snapsh
     return uploads + "\n".join(lines) + "\n"
 
 
-def _sixel_row(placed: list[tuple[int, Picture]], rows: int) -> str:
+def _sixel_row(placed: list[tuple[int, FittedPicture]], rows: int) -> str:
     """Scroll first, then reach up: where a Sixel leaves the cursor differs between terminals."""
     pieces = ["\n" * rows]
     for left, picture in placed:

@@ -51,7 +51,7 @@ def placeholders(image_id: int, row: int, start: int, stop: int) -> str:
     return f"\x1b[38;5;{image_id & 255}m{first}{_PLACEHOLDER * (stop - start - 1)}"
 
 
-class SnapshotKeeper:
+class ImageStore:
     """The pictures that the terminal holds for us. The least recently shown make room."""
 
     def __init__(self, tmux: bool) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tui_nav.graphics import kitty
-from tui_nav.graphics.picture import PATCH_ROWS, Box, Patch, Picture
+from tui_nav.graphics.fitted import PATCH_ROWS, Box, FittedPicture, Patch
 from tui_nav.graphics.terminal import Terminal
 
 Cell = TypeVar("Cell", bound=np.generic)
@@ -18,10 +18,10 @@ RESET = "\x1b[m"
 
 
 class Spot(NamedTuple):
-    """A place on the screen, and the picture for it if that has been loaded."""
+    """A area on the screen, and the picture for it if that has been loaded."""
 
     box: Box
-    picture: Picture | None
+    picture: FittedPicture | None
 
 
 class Painter:
@@ -34,7 +34,7 @@ class Painter:
     def __init__(self, terminal: Terminal, columns: int, rows: int) -> None:
         self.size = columns, rows
         self._sixel = terminal.protocol == "sixel"
-        self._keeper = kitty.SnapshotKeeper(terminal.tmux)
+        self._store = kitty.ImageStore(terminal.tmux)
         self._papers = [""]  # the escape sequences of the backgrounds
         self._holes = np.zeros((rows, columns), np.int64)  # an index of _papers; 0 for text
         # 0 for text or the unknown, the hole's number if it is blank, or a hash of its picture.
@@ -52,7 +52,7 @@ class Painter:
 
     def free(self) -> str:
         """Return the commands that free the terminal's copies of the pictures."""
-        return self._keeper.clear()
+        return self._store.clear()
 
     def sketch(self, spots: Sequence[Spot], linger: bool) -> Iterator[str]:
         """Show each picture in the quickest way.
@@ -70,63 +70,63 @@ class Painter:
             elif piece := self._blank(box, holes):
                 yield piece + RESET
 
-    def blurred(self, spots: Sequence[Spot]) -> Iterator[tuple[Picture, Patch, Box]]:
-        """Yield the patches that are shown as blocks and could be pixels, with their places."""
+    def blurred(self, spots: Sequence[Spot]) -> Iterator[tuple[FittedPicture, Patch, Box]]:
+        """Yield the patches that are shown as blocks and could be pixels, with their areas."""
         for box, picture in spots:
             if picture is None:
                 continue
             for patch in picture.patches:
-                place = patch.box.moved(box.x, box.y)
-                if self._can_show(place) and not self._is_sharp(picture, patch, place):
-                    yield picture, patch, place
+                area = patch.box.moved(box.x, box.y)
+                if self._can_show(area) and not self._is_sharp(picture, patch, area):
+                    yield picture, patch, area
 
     def sharpen(self, spots: Sequence[Spot]) -> Iterator[str]:
         """Replace blocks by those pixels that have been encoded."""
-        for picture, patch, place in self.blurred(spots):
+        for picture, patch, area in self.blurred(spots):
             if not patch.data:
                 continue
             if self._sixel:
-                yield self._draw_sixel(picture, patch, place) + RESET
+                yield self._draw_sixel(picture, patch, area) + RESET
             else:
-                cells = place.width, place.height
+                cells = area.width, area.height
                 key = picture.serial, patch.box
-                image_id, upload = self._keeper.add(key, patch.data, patch.pixels, cells)
-                yield upload + self._draw_kitty(picture, patch, place, image_id) + RESET
+                image_id, upload = self._store.add(key, patch.data, patch.pixels, cells)
+                yield upload + self._draw_kitty(picture, patch, area, image_id) + RESET
 
-    def _sketch(self, box: Box, picture: Picture) -> Iterator[str]:
-        place = picture.box.moved(box.x, box.y)
-        mark, shown = hash((picture.serial, place)), _cut(self._shown, place)
-        stale = (_cut(self._holes, place) > 0) & (shown != mark)
+    def _sketch(self, box: Box, picture: FittedPicture) -> Iterator[str]:
+        area = picture.box.moved(box.x, box.y)
+        mark, shown = hash((picture.serial, area)), _cut(self._shown, area)
+        stale = (_cut(self._holes, area) > 0) & (shown != mark)
         for patch in picture.patches:
             part = patch.box.moved(box.x, box.y)
-            image_id = self._keeper.find((picture.serial, patch.box))
+            image_id = self._store.find((picture.serial, patch.box))
             if not self._is_sharp(picture, patch, part):
                 if image_id is None:
                     continue
                 yield self._draw_kitty(picture, patch, part, image_id)
-            _cut(stale, part.moved(-place.x, -place.y))[:] = False
+            _cut(stale, part.moved(-area.x, -area.y))[:] = False
         while stale.any():
             band = stale.copy()
             band[stale.any(axis=1).argmax() + PATCH_ROWS :] = False
             shown[band], stale[band] = mark, False
-            yield _write(place, band, picture.blocks.run)
+            yield _write(area, band, picture.blocks.run)
 
-    def _draw_kitty(self, picture: Picture, patch: Patch, place: Box, image_id: int) -> str:
-        holes = _cut(self._holes, place)
-        _cut(self._shown, place)[holes > 0] = self._sharp_mark(picture, patch, place)
+    def _draw_kitty(self, picture: FittedPicture, patch: Patch, area: Box, image_id: int) -> str:
+        holes = _cut(self._holes, area)
+        _cut(self._shown, area)[holes > 0] = self._sharp_mark(picture, patch, area)
         paper = self._papers[int(holes.max(initial=0))]
-        return paper + _write(place, holes > 0, partial(kitty.placeholders, image_id))
+        return paper + _write(area, holes > 0, partial(kitty.placeholders, image_id))
 
-    def _draw_sixel(self, picture: Picture, patch: Patch, place: Box) -> str:
-        last_row = np.zeros((place.height, place.width), bool)
+    def _draw_sixel(self, picture: FittedPicture, patch: Patch, area: Box) -> str:
+        last_row = np.zeros((area.height, area.width), bool)
         last_row[-1] = True  # whole bands may end a little above the row's edge
-        blank = self._blank(place, last_row)
-        _cut(self._shown, place)[:] = self._sharp_mark(picture, patch, place)
+        blank = self._blank(area, last_row)
+        _cut(self._shown, area)[:] = self._sharp_mark(picture, patch, area)
         # Konsole erases a column beside a Sixel, and in mlterm blocks leave a line below it.
-        rim = Box(place.x, place.y, place.width + 1, place.height + 1)
+        rim = Box(area.x, area.y, area.width + 1, area.height + 1)
         margin = _cut(self._shown, rim) == _cut(self._holes, rim)
         _cut(self._shown, rim)[margin] = 0
-        return blank + move_to(place.x, place.y) + patch.data + self._blank(rim, margin)
+        return blank + move_to(area.x, area.y) + patch.data + self._blank(rim, margin)
 
     def _blank(self, box: Box, cells: Mask) -> str:
         holes, shown = _cut(self._holes, box), _cut(self._shown, box)
@@ -134,24 +134,22 @@ class Painter:
         shown[stale] = holes[stale]
         return _write(box, stale, lambda y, a, b: self._papers[holes[y, a]] + " " * (b - a))
 
-    def _can_show(self, place: Box) -> bool:
-        holes = _cut(self._holes, place)
+    def _can_show(self, area: Box) -> bool:
+        holes = _cut(self._holes, area)
         if not self._sixel:
             return bool(holes.any())
         # Sixel cannot be clipped, and on the last row it would scroll the screen.
-        whole = np.count_nonzero(holes) == place.width * place.height
-        return bool(whole) and place.y + place.height < self.size[1]
+        whole = np.count_nonzero(holes) == area.width * area.height
+        return bool(whole) and area.y + area.height < self.size[1]
 
-    def _is_sharp(self, picture: Picture, patch: Patch, place: Box) -> bool:
-        shown = _cut(self._shown, place)[_cut(self._holes, place) > 0]
-        return bool((shown == self._sharp_mark(picture, patch, place)).all())
+    def _is_sharp(self, picture: FittedPicture, patch: Patch, area: Box) -> bool:
+        shown = _cut(self._shown, area)[_cut(self._holes, area) > 0]
+        return bool((shown == self._sharp_mark(picture, patch, area)).all())
 
-    def _sharp_mark(self, picture: Picture, patch: Patch, place: Box) -> int:
+    def _sharp_mark(self, picture: FittedPicture, patch: Patch, area: Box) -> int:
         # Text over a part of a patch may spoil the rest, so what is visible belongs to the mark.
-        visible = (_cut(self._holes, place) > 0).tobytes()
-        return hash(
-            (picture.serial, place, visible, self._keeper.find((picture.serial, patch.box)))
-        )
+        visible = (_cut(self._holes, area) > 0).tobytes()
+        return hash((picture.serial, area, visible, self._store.find((picture.serial, patch.box))))
 
 
 def _cut(cells: NDArray[Cell], box: Box) -> NDArray[Cell]:
@@ -163,7 +161,7 @@ def move_to(x: int, y: int) -> str:
 
 
 def _write(box: Box, cells: Mask, run: Callable[[int, int, int], str]) -> str:
-    """Return `run(row, start, stop)` at its place for each stretch of chosen cells."""
+    """Return `run(row, start, stop)` at its area for each stretch of chosen cells."""
     if not cells.any():
         return ""
     pieces = []

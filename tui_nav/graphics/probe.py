@@ -11,7 +11,7 @@ from typing import cast
 
 from tui_nav.errors import TerminalError
 from tui_nav.graphics import tmux
-from tui_nav.graphics.replies import ROLL_CALL, Sieve, answers_roll_call
+from tui_nav.graphics.replies import ROLL_CALL, ReplyFilter, answers_roll_call
 from tui_nav.graphics.terminal import Protocol, Terminal, shows_placeholders
 from tui_nav.graphics.tty import measure_cell, open_terminal
 
@@ -66,7 +66,7 @@ def _overruled(terminal: Terminal, choice: str) -> Terminal:
 
 def _ask(descriptor: int, questions: str) -> tuple[str, Terminal]:
     """Return the replies, and a terminal with the time they took and the keys between them."""
-    sieve, unread, replies = Sieve(), b"", list[bytes]()
+    reply_filter, unread, replies = ReplyFilter(), b"", list[bytes]()
     round_trip = None
     before = termios.tcgetattr(descriptor)
     try:
@@ -77,14 +77,14 @@ def _ask(descriptor: int, questions: str) -> tuple[str, Terminal]:
             left = max(start + PATIENCE - time.monotonic(), 0)
             if not (left and select.select([descriptor], [], [], left)[0]):
                 break
-            keys, new = sieve.feed(os.read(descriptor, 4096))
+            keys, new = reply_filter.feed(os.read(descriptor, 4096))
             unread += keys.replace(b"\n", b"\r")  # Enter was translated on its way in
             replies += new
             if any(map(answers_roll_call, new)):
                 round_trip = time.monotonic() - start
     finally:
         termios.tcsetattr(descriptor, termios.TCSANOW, before)
-    asked = Terminal(round_trip=round_trip, unread=unread + sieve.release())
+    asked = Terminal(round_trip=round_trip, unread=unread + reply_filter.release())
     return b"".join(replies).decode("ascii", "replace"), asked
 
 

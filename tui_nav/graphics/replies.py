@@ -22,7 +22,7 @@ def answers_roll_call(reply: bytes) -> bool:
     return reply.startswith(b"\x1b[?") and reply.endswith(b"c")
 
 
-class Sieve:
+class ReplyFilter:
     """Splits input into keys and replies, however a slow link has cut it up."""
 
     def __init__(self) -> None:

@@ -72,5 +72,5 @@ class Hunt:
     def _after(self, belief: Belief, shown: Sequence[Path], picked: Path | None) -> Belief:
         rows = self.collection.rows_of(shown)
         present = [path for path, row in zip(shown, rows, strict=True) if row != ABSENT]
-        place = present.index(picked) if picked in present else None
-        return belief.after(rows[rows != ABSENT], place) if present else belief
+        index = present.index(picked) if picked in present else None
+        return belief.after(rows[rows != ABSENT], index) if present else belief

@@ -41,8 +41,8 @@ def summarize(collection: Collection) -> Summary:
     sizes, dates = {}, {}
     if len(rows):
         by_area = np.argsort(facts["width"].astype(np.int64) * facts["height"])
-        for name, place in (("smallest", 0), ("median", len(rows) // 2), ("largest", -1)):
-            sizes[name] = Size(*facts[["width", "height"]][by_area[place]].tolist())
+        for name, index in (("smallest", 0), ("median", len(rows) // 2), ("largest", -1)):
+            sizes[name] = Size(*facts[["width", "height"]][by_area[index]].tolist())
         moments = collection.dates(rows)
         for name, row in (("oldest", rows[moments.argmin()]), ("newest", rows[moments.argmax()])):
             dates[name] = Entry(collection, int(row)).date

@@ -18,13 +18,13 @@ def by_chunks(function: Callable[[slice], NDArray[Any]], count: int) -> NDArray[
 
 
 def best(scores: NDArray[np.floating], count: int | None = None) -> Rows:
-    """The places of the `count` highest scores, highest first, and equal ones in their order."""
+    """The indexes of the `count` highest scores, highest first, and equal ones in their order."""
     if count is None or not 0 < count < len(scores):
         return np.argsort(-scores, kind="stable")[:count]
     # A sample's cut-off is never too high, and leaves little to sort.
     sample = scores[:: max(1, int((len(scores) / count) ** 0.5))]
-    places = np.flatnonzero(scores >= np.partition(sample, -count)[-count])
-    return places[np.argsort(-scores[places], kind="stable")[:count]]
+    indexes = np.flatnonzero(scores >= np.partition(sample, -count)[-count])
+    return indexes[np.argsort(-scores[indexes], kind="stable")[:count]]
 
 
 def spread(count: int, most: int) -> Rows:
@@ -38,5 +38,5 @@ def normalized(vectors: Floats) -> Floats:
 
 
 def interleaved(count: int) -> Rows:
-    """All places up to `count`, ordered so that any first few are spread evenly over them."""
+    """All indexes up to `count`, ordered so that any first few are spread evenly over them."""
     return np.argsort(np.arange(count) * 0.6180339887498949 % 1, kind="stable")

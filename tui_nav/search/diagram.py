@@ -60,7 +60,7 @@ class Diagram:
         rg, by = map(_unwarp, self._centers())
         return Point(round(rg[cell.column]), round(2 * by[cell.row]))
 
-    def places(self, medians: Values) -> NDArray[np.int16]:
+    def cell_numbers(self, medians: Values) -> NDArray[np.int16]:
         """The cell of each image, numbered in reading order."""
         # One look-up an image is much faster than one arcsinh. Negative values index from the end.
         values = np.r_[0:512, -512:0]
@@ -69,7 +69,7 @@ class Diagram:
 
     def counts(self, medians: Values, chosen: NDArray[np.bool_]) -> NDArray[np.intp]:
         """How many of the chosen images lie in each cell, shaped (rows, columns)."""
-        counts = np.bincount(self.places(medians)[chosen], minlength=self.rows * self.columns)
+        counts = np.bincount(self.cell_numbers(medians)[chosen], minlength=self.rows * self.columns)
         return counts.reshape(self.rows, self.columns)
 
     def colors(self) -> NDArray[np.uint8]:
@@ -109,8 +109,8 @@ def _warp(values: ArrayLike, scale: int = 1) -> Floats:
     return np.asarray(np.arcsinh(np.asarray(values, np.float32) / (GRAY_STRETCH * scale)) / _SPAN)
 
 
-def _unwarp(places: NDArray[np.float64]) -> NDArray[np.float64]:
-    return np.sinh(places * _SPAN) * GRAY_STRETCH
+def _unwarp(positions: NDArray[np.float64]) -> NDArray[np.float64]:
+    return np.sinh(positions * _SPAN) * GRAY_STRETCH
 
 
 def _offsets(rg: ArrayLike, by: ArrayLike) -> NDArray[np.float64]:

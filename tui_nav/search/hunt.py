@@ -24,8 +24,8 @@ def layout_vectors(layouts: NDArray[np.uint8]) -> Floats:
 
     The last number is half the squared length, so that one product can give distances.
     """
-    places = (to_lab(layouts) - np.array([50, 0, 0], np.float32)).reshape(-1, 27) / LAYOUT_SCALE
-    return np.column_stack([places, (places**2).sum(axis=1) / 2])
+    colors = (to_lab(layouts) - np.array([50, 0, 0], np.float32)).reshape(-1, 27) / LAYOUT_SCALE
+    return np.column_stack([colors, (colors**2).sum(axis=1) / 2])
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Belief:
         return np.extract(np.isfinite(draws[rows]), rows)
 
     def after(self, shown: Rows, picked: int | None) -> Belief:
-        """The belief once the place `picked` in `shown` was called closest, or none was close."""
+        """The belief once the index `picked` in `shown` was called closest, or none was close."""
         looks = self.vectors[shown] * (LOOK_WEIGHT / TEMPERATURE)
         layouts = self.layouts[shown] / TEMPERATURE
         lengths = layouts[:, -1:].copy()

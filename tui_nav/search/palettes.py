@@ -14,46 +14,46 @@ from tui_nav.search.arrays import by_chunks
 from tui_nav.search.shades import GRAY, NAMED_SHADES, Shade
 
 
-class Wish(NamedTuple):
+class ColorShare(NamedTuple):
     """A shade that a picture should hold: near this share, or else as much as there is room for."""
 
     shade: Shade
     share: float | None = None
 
 
-Palette = Sequence[Wish]
+Palette = Sequence[ColorShare]
 
 _BLACK = Shade(value=(0, 0.16))
 _SOFT = (0.15, 0.6)
 
 # A picture has a mood if it fits any one of the mood's palettes.
 MOODS: dict[str, Sequence[Palette]] = {
-    "warm": [[Wish(Shade((-10, 46), (0.62, 1), (0.62, 1)))]],
+    "warm": [[ColorShare(Shade((-10, 46), (0.62, 1), (0.62, 1)))]],
     "cold": [
         [
-            Wish(Shade((185, 235), (0.15, 0.8), (0.45, 1))),
-            Wish(Shade((185, 235), (0, 0.2), (0.8, 1))),
+            ColorShare(Shade((185, 235), (0.15, 0.8), (0.45, 1))),
+            ColorShare(Shade((185, 235), (0, 0.2), (0.8, 1))),
         ]
     ],
-    "dark": [[Wish(Shade(value=(0, 0.33)))]],
-    "bright": [[Wish(Shade(saturation=(0, 0.6), value=(0.84, 1)))]],
-    "vivid": [[Wish(Shade(saturation=(0.68, 1), value=(0.6, 1)))]],
-    "muted": [[Wish(Shade(saturation=(0.13, 0.3), value=(0.35, 0.75)))]],
-    "pastel": [[Wish(Shade(saturation=(0.16, 0.38), value=(0.85, 1)))]],
-    "monochrome": [[Wish(Shade(saturation=GRAY))]],
+    "dark": [[ColorShare(Shade(value=(0, 0.33)))]],
+    "bright": [[ColorShare(Shade(saturation=(0, 0.6), value=(0.84, 1)))]],
+    "vivid": [[ColorShare(Shade(saturation=(0.68, 1), value=(0.6, 1)))]],
+    "muted": [[ColorShare(Shade(saturation=(0.13, 0.3), value=(0.35, 0.75)))]],
+    "pastel": [[ColorShare(Shade(saturation=(0.16, 0.38), value=(0.85, 1)))]],
+    "monochrome": [[ColorShare(Shade(saturation=GRAY))]],
     "scary": [
-        [Wish(_BLACK, 0.7), Wish(Shade((-20, 10), (0.6, 1), (0.2, 0.7)))],
-        [Wish(_BLACK, 0.7), Wish(Shade((230, 310), (0.25, 1), (0.18, 0.5)))],
+        [ColorShare(_BLACK, 0.7), ColorShare(Shade((-20, 10), (0.6, 1), (0.2, 0.7)))],
+        [ColorShare(_BLACK, 0.7), ColorShare(Shade((230, 310), (0.25, 1), (0.18, 0.5)))],
     ],
     "harmonious": [
-        [Wish(Shade((start, start + 22), _SOFT, (0.5, 1))) for start in (hue, hue + 38)]
+        [ColorShare(Shade((start, start + 22), _SOFT, (0.5, 1))) for start in (hue, hue + 38)]
         for hue in range(0, 360, 30)
     ],
     "autumn": [
         [
-            Wish(Shade((6, 24), (0.65, 1), (0.4, 0.85))),
-            Wish(Shade((36, 50), (0.65, 1), (0.6, 0.95))),
-            Wish(Shade((58, 95), (0.4, 1), (0.2, 0.5)), 0.2),
+            ColorShare(Shade((6, 24), (0.65, 1), (0.4, 0.85))),
+            ColorShare(Shade((36, 50), (0.65, 1), (0.6, 0.95))),
+            ColorShare(Shade((58, 95), (0.4, 1), (0.2, 0.5)), 0.2),
         ]
     ],
 }
@@ -76,8 +76,8 @@ def split_terms(text: str) -> list[str]:
 def parse_palette(colors: Iterable[str]) -> Palette:
     """Colors as people type them, each with or without `:PERCENT`."""
     terms = [term for text in colors for term in split_terms(text) or [text]]
-    palette = [_parse_wish(term) for term in terms]
-    if (total := sum(wish.share or 0 for wish in palette)) > 1.001:
+    palette = [_parse_share(term) for term in terms]
+    if (total := sum(color.share or 0 for color in palette)) > 1.001:
         raise QueryError(f"the shares of the colors add up to {total:.0%}: keep them within 100%")
     return palette
 
@@ -97,7 +97,7 @@ def known_names() -> list[str]:
 
 def palette_scores(histograms: NDArray[np.uint8], palettes: Sequence[Palette]) -> Floats:
     """How well each packed Lab histogram fits the best of the palettes, from 0 to 1."""
-    weights = np.stack([wish.shade.bin_weights() for palette in palettes for wish in palette])
+    weights = np.stack([color.shade.bin_weights() for palette in palettes for color in palette])
     bins = np.flatnonzero(weights.max(axis=0) > 0.005)
     weights = weights[:, bins]
 
@@ -111,24 +111,24 @@ def palette_scores(histograms: NDArray[np.uint8], palettes: Sequence[Palette]) -
 
 def _fit(palette: Palette, shares: Sequence[Floats]) -> Floats:
     """A geometric mean, so that one missing color spoils the whole."""
-    open_wishes = sum(wish.share is None for wish in palette)
-    room = max(1 - sum(wish.share or 0 for wish in palette), 0.05) / max(open_wishes, 1)
+    open_shares = sum(color.share is None for color in palette)
+    room = max(1 - sum(color.share or 0 for color in palette), 0.05) / max(open_shares, 1)
     fits = [
-        np.minimum(share / (wish.share or room), wish.share / share if wish.share else 1)
-        for wish, share in zip(palette, shares, strict=True)
+        np.minimum(share / (color.share or room), color.share / share if color.share else 1)
+        for color, share in zip(palette, shares, strict=True)
     ]
     return np.asarray(np.prod(fits, axis=0) ** (1 / len(fits)))
 
 
-def _parse_wish(term: str) -> Wish:
+def _parse_share(term: str) -> ColorShare:
     color, colon, percent = (part.strip() for part in term.partition(":"))
     if (shade := _find_shade(color)) is None:
         raise QueryError(f"unknown color {color!r}: {_advice(color.lower())}")
     if not colon:
-        return Wish(shade)
+        return ColorShare(shade)
     with suppress(ValueError):
         if 1 <= (number := float(percent.removesuffix("%"))) <= 100:
-            return Wish(shade, number / 100)
+            return ColorShare(shade, number / 100)
     raise QueryError(f"{percent!r} is no share: give a percentage from 1 to 100, as in {color}:30")
 
 

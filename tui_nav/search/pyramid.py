@@ -17,7 +17,7 @@ SAMPLE = 256
 
 VectorsOf = Callable[[Rows], Floats]
 
-# Places in a 2×2 are numbered in reading order. These are the pairs that share an edge.
+# Corners in a 2×2 are numbered in reading order. These are the pairs that share an edge.
 _TOUCHING = ((0, 1), (2, 3), (0, 2), (1, 3))
 
 
@@ -28,7 +28,7 @@ class Group:
     rows: Rows
     vectors_of: VectorsOf = field(repr=False)
     parts: Sequence[Group] = field(default=(), repr=False)  # where linkage already found them
-    # The center of each group that this one touches, with the two places that lie next to it.
+    # The center of each group that this one touches, with the two corners that lie next to it.
     neighbors: list[tuple[Floats, list[int]]] = field(default_factory=list, repr=False)
 
     @cached_property
@@ -61,8 +61,8 @@ class Group:
         centers = np.stack([part.center for part in parts])
         among = (centers @ centers.T).tolist()
         outward = np.zeros((4, len(parts)))
-        for center, places in self.neighbors:
-            outward[places] += centers @ center
+        for center, corners in self.neighbors:
+            outward[corners] += centers @ center
         pulls = outward.tolist()
 
         def harmony(order: tuple[int, ...]) -> float:
@@ -78,7 +78,7 @@ def _divide(rows: Rows, vectors_of: VectorsOf) -> Sequence[Group]:
     sample = rows[spread(len(rows), SAMPLE)]
     centers = np.stack([group.center for group in _link(sample, vectors_of)])
     nearest = by_chunks(lambda part: (vectors_of(rows[part]) @ centers.T).argmax(axis=1), len(rows))
-    parts = [rows[nearest == place] for place in range(4)]
+    parts = [rows[nearest == corner] for corner in range(4)]
     if max(map(len, parts)) > 0.9 * len(rows):  # mostly copies of one picture
         parts = np.array_split(rows[np.argsort(nearest, kind="stable")], 4)
     return [Group(part, vectors_of) for part in parts if len(part)]

@@ -38,8 +38,8 @@ class ColorTree:
         nodes: list[tuple[int, int, int]] = []
 
         def grow(rows: Rows, level: int) -> None:
-            place = len(nodes)
-            nodes.append((LEAF, 0, place + 1))
+            index = len(nodes)
+            nodes.append((LEAF, 0, index + 1))
             if len(rows) < 2 or (level >= levels and len(rows) <= crowd):
                 return
             own = medians[rows]
@@ -48,7 +48,7 @@ class ColorTree:
                 goes_right = own[:, channel] > threshold
                 grow(rows[~goes_right], level + 1)
                 grow(rows[goes_right], level + 1)
-                nodes[place] = (channel, threshold, len(nodes))
+                nodes[index] = (channel, threshold, len(nodes))
 
         grow(np.arange(len(medians)), 0)
         return cls(np.array(nodes, NODE))
@@ -56,13 +56,13 @@ class ColorTree:
     def leaves(self, medians: Values) -> NDArray[np.int32]:
         """The leaf of each image. This is also how new images are inserted."""
         channels, thresholds, ends = (self.nodes[name] for name in ("channel", "threshold", "end"))
-        places = np.zeros(len(medians), np.int32)
+        nodes = np.zeros(len(medians), np.int32)
         rows = np.arange(len(medians))
-        while len(rows := rows[channels[places[rows]] != LEAF]):
-            at = places[rows]
+        while len(rows := rows[channels[nodes[rows]] != LEAF]):
+            at = nodes[rows]
             goes_right = medians[rows, channels[at]] > thresholds[at]
-            places[rows] = np.where(goes_right, ends[at + 1], at + 1)
-        return places
+            nodes[rows] = np.where(goes_right, ends[at + 1], at + 1)
+        return nodes
 
     def end(self, region: int) -> int:
         return int(self.nodes["end"][region])

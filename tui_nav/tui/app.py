@@ -17,7 +17,7 @@ from tui_nav.browsing.browser import Browser
 from tui_nav.graphics.terminal import Terminal
 from tui_nav.library.library import Library
 from tui_nav.tui.keys import KEYS
-from tui_nav.tui.picture_app import PictureApp
+from tui_nav.tui.pictures.app import PictureApp
 from tui_nav.tui.screen import Main
 
 # Neutral grays, so that the frame does not tint the pictures.

@@ -10,14 +10,16 @@ from rich.console import Console
 from rich.segment import Segment
 from rich.text import Text
 from textual import events, on
+from textual.filter import LineFilter, Monochrome, NoColor
 from textual.geometry import Region
 from textual.strip import Strip
+from textual.widget import Widget
 
-from tui_nav.graphics.gallery import Order
+from tui_nav.graphics.cache import CacheKey
+from tui_nav.graphics.fitted import Box, FittedPicture
 from tui_nav.graphics.painter import Spot
-from tui_nav.graphics.picture import Box, Picture
-from tui_nav.tui.holes import HOLE
-from tui_nav.tui.picture_app import Easel, PictureApp
+from tui_nav.tui.pictures.app import PictureApp, PictureWidget
+from tui_nav.tui.pictures.holes import HOLE
 
 
 @dataclass(frozen=True)
@@ -33,8 +35,8 @@ class Tile:
     load: Callable[[tuple[int, int]], Image] = field(compare=False)
 
     @property
-    def order(self) -> Order:
-        return Order(self.key, *self.region.size)
+    def cache_key(self) -> CacheKey:
+        return CacheKey(self.key, *self.region.size)
 
 
 @dataclass(frozen=True)
@@ -46,13 +48,21 @@ class Label:
     text: Text
 
 
-class Canvas(Easel):
+class TrueColors(Widget):
+    """A widget whose colors are its content, so NO_COLOR leaves them alone."""
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        filters = super().get_line_filters()
+        return [each for each in filters if not isinstance(each, Monochrome | NoColor)]
+
+
+class Canvas(PictureWidget):
     """Shows tiles and labels, in whichever way the terminal allows."""
 
     _tiles: Sequence[Tile] = ()
     _labels: Sequence[Label] = ()
     _parts: frozenset[tuple[int, int, tuple[Segment, ...]]] = frozenset()  # y, x, content
-    _in_text: Sequence[Picture | str | None] = ()
+    _in_text: Sequence[FittedPicture | str | None] = ()
 
     @property
     def cell(self) -> tuple[int, int]:
@@ -62,17 +72,17 @@ class Canvas(Easel):
     @property
     def settled(self) -> bool:
         """Whether every tile has its picture, or its reason for having none."""
-        return all(self._host.gallery.get(tile.order) is not None for tile in self._tiles)
+        return all(self._host.cache.get(tile.cache_key) is not None for tile in self._tiles)
 
     def show(self, tiles: Sequence[Tile], labels: Sequence[Label]) -> None:
         """Replace the whole scene. Only what differs is painted."""
         tiles = [tile for tile in tiles if tile.region.width > 0 and tile.region.height > 0]
         host = self._host
         if tiles != self._tiles:
-            host.easels.add(self)
-            host.gallery.want(self, {tile.order: tile.load for tile in tiles})
-            host.studio.stir()
-            host.studio.paint_in(0)
+            host.canvases.add(self)
+            host.cache.want(self, {tile.cache_key: tile.load for tile in tiles})
+            host.scheduler.postpone_pixels()
+            host.scheduler.paint_in(0)
         self._tiles, self._labels = tiles, labels
         self._compose_parts()
 
@@ -81,7 +91,7 @@ class Canvas(Easel):
         for tile in self._tiles:
             region, picture = (
                 tile.region.translate(content.offset),
-                self._host.gallery.get(tile.order),
+                self._host.cache.get(tile.cache_key),
             )
             if not isinstance(picture, str):
                 # A tile that sticks out of the canvas stays blank.
@@ -103,16 +113,16 @@ class Canvas(Easel):
 
     @on(events.Unmount)
     def _give_up_pictures(self) -> None:
-        self._host.easels.discard(self)
-        self._host.gallery.want(self, {})
+        self._host.canvases.discard(self)
+        self._host.cache.want(self, {})
 
     @property
     def _host(self) -> PictureApp[Any]:
         return cast("PictureApp[Any]", self.app)
 
-    def _as_text(self, tile: Tile) -> Picture | str | None:
+    def _as_text(self, tile: Tile) -> FittedPicture | str | None:
         """Return what Textual has to draw itself: a failure, or without a terminal a picture."""
-        result = self._host.gallery.get(tile.order)
+        result = self._host.cache.get(tile.cache_key)
         return result if isinstance(result, str) or self.app.is_headless else None
 
     def _compose_parts(self) -> None:
@@ -156,6 +166,6 @@ def _placeholder(message: str, width: int, height: int, console: Console) -> lis
 
 
 @lru_cache(maxsize=64)
-def _styled(picture: Picture, console: Console) -> list[tuple[Segment, ...]]:
+def _styled(picture: FittedPicture, console: Console) -> list[tuple[Segment, ...]]:
     """Return the blocks as Rich segments, for tests and SVG screenshots."""
     return [_segments(Text.from_ansi(line), console) for line in picture.blocks.lines]

@@ -14,9 +14,8 @@ from tui_nav.browsing.moves import navigate
 from tui_nav.browsing.sight import Map, Sight
 from tui_nav.browsing.state import Pane
 from tui_nav.search.diagram import Cell, Diagram
-from tui_nav.tui.canvas import Label
+from tui_nav.tui.canvas import Label, TrueColors
 from tui_nav.tui.panel import Panel, Scene, Wanted
-from tui_nav.tui.picture_app import TrueColors
 
 CELL_WIDTH = 2  # characters, which makes a cell square
 OTHER_LINES = 3  # the heading, a gap and the strip of grays

@@ -15,9 +15,8 @@ from tui_nav.browsing.sight import Sight
 from tui_nav.browsing.zoom import Zoom
 from tui_nav.library.library import Library
 from tui_nav.text import dotted
-from tui_nav.tui.canvas import Label, Tile
+from tui_nav.tui.canvas import Label, Tile, TrueColors
 from tui_nav.tui.panel import PicturePanel, Scene, Wanted, shortened
-from tui_nav.tui.picture_app import TrueColors
 
 
 class Viewer(PicturePanel, TrueColors):

@@ -1,7 +1,7 @@
 """The base of an app that shows pictures."""
 
 import asyncio
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, ClassVar, TypeVar
 
@@ -12,37 +12,28 @@ from textual._compositor import ChopsUpdate, LayoutUpdate
 from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.driver import Driver
-from textual.filter import LineFilter, Monochrome, NoColor
 from textual.geometry import Region, Size
 from textual.screen import Screen
 from textual.widget import Widget
 
 from tui_nav.graphics import tmux
-from tui_nav.graphics.gallery import Gallery
+from tui_nav.graphics.cache import PictureCache
 from tui_nav.graphics.painter import Spot
 from tui_nav.graphics.probe import probe_tmux
+from tui_nav.graphics.scheduler import PaintScheduler
 from tui_nav.graphics.terminal import Terminal
 from tui_nav.graphics.tty import measure_cell
-from tui_nav.tui.holes import UpdateAroundHoles
-from tui_nav.tui.studio import Studio
-from tui_nav.tui.terminal_driver import TerminalDriver
+from tui_nav.tui.pictures.driver import TerminalDriver
+from tui_nav.tui.pictures.holes import UpdateAroundHoles
 
 T = TypeVar("T")
 
 TMUX_POLL = 1.0  # seconds; tmux does not tell its programs of a reattach
 
-_STIRRING = (events.Key, events.MouseScrollDown, events.MouseScrollUp)
+_NAVIGATION = (events.Key, events.MouseScrollDown, events.MouseScrollUp)
 
 
-class TrueColors(Widget):
-    """A widget whose colors are its content, so NO_COLOR leaves them alone."""
-
-    def get_line_filters(self) -> Sequence[LineFilter]:
-        filters = super().get_line_filters()
-        return [each for each in filters if not isinstance(each, Monochrome | NoColor)]
-
-
-class Easel(Widget):
+class PictureWidget(Widget):
     """What the app needs of a canvas."""
 
     def spots(self) -> Iterator[Spot]:
@@ -62,9 +53,12 @@ class PictureApp(App[T]):
 
     def __init__(self, terminal: Terminal) -> None:
         super().__init__()
-        self.easels: set[Easel] = set()
-        self.gallery = Gallery(terminal, self._pictures_ready, self._handle_exception)
-        self.studio = Studio(terminal, self.gallery, self._visible_spots, self._handle_exception)
+        self.canvases: set[PictureWidget] = set()
+        self.cache = PictureCache(terminal, self._pictures_ready, self._handle_exception)
+        self.scheduler = PaintScheduler(
+            terminal, self.cache, self._visible_spots, self._handle_exception
+        )
+        self._terminal_driver: TerminalDriver | None = None
         self._measured_cell: tuple[int, int] | None = None
         self._adopt(terminal)
 
@@ -74,10 +68,10 @@ class PictureApp(App[T]):
             self.run_worker(asyncio.to_thread(tmux.copy, text))
 
     async def on_event(self, event: events.Event) -> None:
-        if isinstance(event, _STIRRING):
-            self.studio.stir()
-        elif isinstance(event, events.Resize) and self.studio.driver is not None:
-            self._resized(event.size, measure_cell(self.studio.driver.fileno))
+        if isinstance(event, _NAVIGATION):
+            self.scheduler.postpone_pixels()
+        elif isinstance(event, events.Resize) and self._terminal_driver is not None:
+            self._resized(event.size, measure_cell(self._terminal_driver.fileno))
         await super().on_event(event)
 
     @on(events.Mount)
@@ -86,28 +80,28 @@ class PictureApp(App[T]):
             self.run_worker(self._follow_tmux(), group="terminal")
 
     @on(events.Unmount)
-    def _close_gallery(self) -> None:
-        self.gallery.close()
+    def _close_cache(self) -> None:
+        self.cache.close()
 
     def _build_driver(
         self, headless: bool, inline: bool, mouse: bool, size: tuple[int, int] | None
     ) -> Driver:
         if headless:
             return super()._build_driver(headless, inline, mouse, size)
-        driver = self.studio.driver = TerminalDriver(
+        driver = self.scheduler.output = self._terminal_driver = TerminalDriver(
             self,
             self.terminal,
             mouse=mouse,
-            on_room=self.studio.resume,
-            on_leave=lambda: self.studio.start_over(self.terminal, Size(0, 0)),
+            on_room=self.scheduler.resume,
+            on_leave=lambda: self.scheduler.start_over(self.terminal, Size(0, 0)),
         )
         self._measured_cell = measure_cell(driver.fileno)
         return driver
 
     def _display(self, screen: Screen[Any], renderable: RenderableType | None) -> None:
-        if self.studio.driver is not None and isinstance(renderable, LayoutUpdate | ChopsUpdate):
-            renderable = UpdateAroundHoles(renderable, self.studio.painter)  # type: ignore[assignment]
-            self.studio.paint_in(0)
+        if self._terminal_driver is not None and isinstance(renderable, LayoutUpdate | ChopsUpdate):
+            renderable = UpdateAroundHoles(renderable, self.scheduler.painter)  # type: ignore[assignment]
+            self.scheduler.paint_in(0)
         super()._display(screen, renderable)
 
     def _adopt(self, terminal: Terminal) -> None:
@@ -119,7 +113,7 @@ class PictureApp(App[T]):
         if cell is not None and cell != self._measured_cell:  # the font has changed
             self._measured_cell = cell
             self._start_over(replace(self.terminal, cell=cell), size)
-        elif size != self.studio.painter.size:
+        elif size != self.scheduler.painter.size:
             self._start_over(self.terminal, size)
 
     async def _follow_tmux(self) -> None:
@@ -131,15 +125,15 @@ class PictureApp(App[T]):
 
     def _start_over(self, terminal: Terminal, size: Size) -> None:
         self._adopt(terminal)
-        self.gallery.adapt(terminal)
-        self.studio.start_over(terminal, size)
+        self.cache.adapt(terminal)
+        self.scheduler.start_over(terminal, size)
         if self.screen_stack:
             self.screen.refresh()
 
     def _pictures_ready(self) -> None:
-        for easel in self.easels:
-            easel.pictures_loaded()
-        self.studio.paint_in(0)
+        for canvas in self.canvases:
+            canvas.pictures_loaded()
+        self.scheduler.paint_in(0)
 
     def _visible_spots(self) -> list[Spot]:
         """Return the spots of the top screen, and those that show through it."""
@@ -147,7 +141,7 @@ class PictureApp(App[T]):
         for screen in reversed(self.screen_stack):
             above = [Region(*spot.box) for spot in spots]
             for widget in screen._compositor.visible_widgets:
-                if isinstance(widget, Easel):
+                if isinstance(widget, PictureWidget):
                     spots += (
                         spot
                         for spot in widget.spots()

@@ -1,4 +1,4 @@
-"""A background thread that works on the latest wishes only."""
+"""A background thread that works on the latest requests only."""
 
 import asyncio
 from collections.abc import Callable, Hashable, Mapping
@@ -13,7 +13,7 @@ K = TypeVar("K", bound=Hashable)
 V = TypeVar("V")
 
 
-class Jobs(Generic[K, V]):
+class LatestOnlyThread(Generic[K, V]):
     """For the event loop's thread, on which it also hands over results and exceptions."""
 
     def __init__(
@@ -24,23 +24,23 @@ class Jobs(Generic[K, V]):
         self._on_results, self._on_bug = on_results, on_bug
         self._timer: asyncio.TimerHandle | None = None
 
-    def run(self, jobs: Mapping[K, Callable[[], V]]) -> None:
-        """Start the jobs that are new, and drop the waiting ones that are not among `jobs`."""
-        for key in self._futures.keys() - jobs.keys():
+    def run(self, tasks: Mapping[K, Callable[[], V]]) -> None:
+        """Start the tasks that are new, and drop the waiting ones that are not among `tasks`."""
+        for key in self._futures.keys() - tasks.keys():
             if self._futures[key].cancel():
                 del self._futures[key]
-        for key, job in jobs.items():
+        for key, task in tasks.items():
             if key not in self._futures:
-                self._futures[key] = self._pool.submit(job)
+                self._futures[key] = self._pool.submit(task)
         self._plan_collection()
 
     def forget(self) -> None:
-        """Drop even the results of the jobs that have started."""
+        """Drop even the results of the tasks that have started."""
         self.run({})
         self._futures.clear()
 
     def close(self) -> None:
-        """Wait for the running job, whose files and catalog may be closed next."""
+        """Wait for the running task, whose files and catalog may be closed next."""
         self.forget()
         self._pool.shutdown()
 

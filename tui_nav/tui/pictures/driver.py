@@ -17,7 +17,7 @@ from textual.app import App
 from textual.drivers.linux_driver import LinuxDriver
 
 from tui_nav.graphics.link import Link
-from tui_nav.graphics.replies import ROLL_CALL, Sieve, answers_roll_call
+from tui_nav.graphics.replies import ROLL_CALL, ReplyFilter, answers_roll_call
 from tui_nav.graphics.terminal import Terminal
 from tui_nav.graphics.tty import redirected
 
@@ -85,22 +85,22 @@ class TerminalDriver(LinuxDriver):
 
     def run_input_thread(self) -> None:
         """Read as Textual does, but take the terminal's replies out first."""
-        parser, sieve = XTermParser(), Sieve()
+        parser, reply_filter = XTermParser(), ReplyFilter()
         decode = getincrementaldecoder("utf-8")("replace").decode
         data, self._unread = self._unread, b""
         last_input = time.monotonic()
         while not self.exit_event.is_set():
-            keys, replies = sieve.feed(data)
+            keys, replies = reply_filter.feed(data)
             for _ in filter(answers_roll_call, replies):
                 self.link.received()
                 self._loop.call_soon_threadsafe(self._on_room)
             if data:
                 last_input = time.monotonic()
-            elif sieve.held == b"\x1b" and self.link.idle:
-                sieve.release()
+            elif reply_filter.held == b"\x1b" and self.link.idle:
+                reply_filter.release()
                 self.process_message(events.Key("escape", "\x1b"))
             elif time.monotonic() - last_input > REPLY_DELAY:
-                keys = sieve.release()
+                keys = reply_filter.release()
             text = decode(keys)
             for message in (*(parser.feed(text) if text else ()), *parser.tick()):
                 self.process_message(message)

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from PIL import Image
 
 from tui_nav.errors import PictureError
-from tui_nav.graphics.jobs import Jobs
-from tui_nav.graphics.picture import Patch, Picture
+from tui_nav.graphics.fitted import FittedPicture, Patch
 from tui_nav.graphics.terminal import Terminal
+from tui_nav.graphics.thread import LatestOnlyThread
 
 MOST_BYTES = 48_000_000
 LARGE = 1000  # cells; a picture of this size is likely to be decoded from a slow original
@@ -19,15 +19,15 @@ LARGE = 1000  # cells; a picture of this size is likely to be decoded from a slo
 Load = Callable[[tuple[int, int]], Image.Image]
 
 
-class Order(NamedTuple):
+class CacheKey(NamedTuple):
     """A picture at a size in cells."""
 
-    key: Hashable
+    content: Hashable
     columns: int
     rows: int
 
 
-class Gallery:
+class PictureCache:
     """The pictures of all canvases. For the event loop's thread, on which it also calls back."""
 
     def __init__(
@@ -35,31 +35,31 @@ class Gallery:
     ) -> None:
         self._terminal = terminal
         self._on_ready = on_ready
-        self._wishes: dict[Hashable, Mapping[Order, Load]] = {}
-        self._kept: OrderedDict[Order, Picture] = OrderedDict()
+        self._requests: dict[Hashable, Mapping[CacheKey, Load]] = {}
+        self._kept: OrderedDict[CacheKey, FittedPicture] = OrderedDict()
         self._weight = 0
-        self._failed: dict[Order, str] = {}
+        self._failed: dict[CacheKey, str] = {}
         # Large pictures have their own thread, so that they hold up no thumbnail.
-        self._loads = {large: Jobs(self._keep, on_bug) for large in (False, True)}
-        self._encodings: Jobs[Patch, None] = Jobs(lambda _: on_ready(), on_bug)
+        self._loads = {large: LatestOnlyThread(self._keep, on_bug) for large in (False, True)}
+        self._encodings = LatestOnlyThread[Patch, None](lambda _: on_ready(), on_bug)
 
-    def get(self, order: Order) -> Picture | str | None:
+    def get(self, key: CacheKey) -> FittedPicture | str | None:
         """Return the picture, or why there is none, or None while it loads."""
-        return self._kept.get(order) or self._failed.get(order)
+        return self._kept.get(key) or self._failed.get(key)
 
-    def want(self, owner: Hashable, loads: Mapping[Order, Load]) -> None:
+    def want(self, owner: Hashable, loads: Mapping[CacheKey, Load]) -> None:
         """Replace what `owner` wants. Loads that nobody wants any more never start."""
-        self._wishes.pop(owner, None)
+        self._requests.pop(owner, None)
         if loads:
-            self._wishes[owner] = loads
+            self._requests[owner] = loads
         wanted = self._wanted()
         # A file that failed gets another try when it is next shown.
-        self._failed = {order: why for order, why in self._failed.items() if order in wanted}
-        for order in filter(self._kept.__contains__, wanted):
-            self._kept.move_to_end(order)
+        self._failed = {key: why for key, why in self._failed.items() if key in wanted}
+        for key in filter(self._kept.__contains__, wanted):
+            self._kept.move_to_end(key)
         self._load_missing()
 
-    def encode(self, patches: Iterable[tuple[Picture, Patch]]) -> None:
+    def encode(self, patches: Iterable[tuple[FittedPicture, Patch]]) -> None:
         """Encode these patches, and no others that were waiting."""
         self._encodings.run({patch: partial(picture.encode, patch) for picture, patch in patches})
 
@@ -71,49 +71,49 @@ class Gallery:
         self._terminal = terminal
         self._kept.clear()
         self._weight = 0
-        for jobs in self._loads.values():
-            jobs.forget()
+        for thread in self._loads.values():
+            thread.forget()
         self._load_missing()
 
     def close(self) -> None:
         self._encodings.close()
-        for jobs in self._loads.values():
-            jobs.close()
+        for thread in self._loads.values():
+            thread.close()
 
-    def _wanted(self) -> dict[Order, Load]:
-        latest_first = reversed(self._wishes.values())
-        return {order: load for loads in latest_first for order, load in loads.items()}
+    def _wanted(self) -> dict[CacheKey, Load]:
+        latest_first = reversed(self._requests.values())
+        return {key: load for loads in latest_first for key, load in loads.items()}
 
     def _load_missing(self) -> None:
-        missing = {order: load for order, load in self._wanted().items() if not self.get(order)}
-        for large, jobs in self._loads.items():
-            jobs.run(
+        missing = {key: load for key, load in self._wanted().items() if not self.get(key)}
+        for large, thread in self._loads.items():
+            thread.run(
                 {
-                    order: partial(_make, order, load, self._terminal)
-                    for order, load in missing.items()
-                    if (order.columns * order.rows >= LARGE) == large
+                    key: partial(_make, key, load, self._terminal)
+                    for key, load in missing.items()
+                    if (key.columns * key.rows >= LARGE) == large
                 }
             )
 
-    def _keep(self, results: dict[Order, Picture | str]) -> None:
-        for order, result in results.items():
+    def _keep(self, results: dict[CacheKey, FittedPicture | str]) -> None:
+        for key, result in results.items():
             if isinstance(result, str):
-                self._failed[order] = result
+                self._failed[key] = result
             else:
-                self._kept[order] = result
+                self._kept[key] = result
                 self._weight += result.weight
         wanted = self._wanted()
         while self._weight > MOST_BYTES:
-            oldest = next((order for order in self._kept if order not in wanted), None)
+            oldest = next((key for key in self._kept if key not in wanted), None)
             if oldest is None:
                 break
             self._weight -= self._kept.pop(oldest).weight
         self._on_ready()
 
 
-def _make(order: Order, load: Load, terminal: Terminal) -> Picture | str:
+def _make(key: CacheKey, load: Load, terminal: Terminal) -> FittedPicture | str:
     try:
-        image = load((order.columns * terminal.cell[0], order.rows * terminal.cell[1]))
+        image = load((key.columns * terminal.cell[0], key.rows * terminal.cell[1]))
     except PictureError as error:
         return str(error) or "no picture"
-    return Picture(image, order.columns, order.rows, terminal)
+    return FittedPicture(image, key.columns, key.rows, terminal)

@@ -43,7 +43,7 @@ class Patch:
     data: str = ""
 
 
-class Picture:
+class FittedPicture:
     """An RGB image, fitted into `columns` by `rows` cells."""
 
     def __init__(self, image: Image.Image, columns: int, rows: int, terminal: Terminal) -> None:

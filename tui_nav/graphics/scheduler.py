@@ -3,13 +3,12 @@
 import asyncio
 import time
 from collections.abc import Callable, Iterator, Sequence
+from typing import Protocol
 
-from textual.geometry import Size
-
-from tui_nav.graphics.gallery import Gallery
+from tui_nav.graphics.cache import PictureCache
+from tui_nav.graphics.link import Link
 from tui_nav.graphics.painter import Painter, Spot
 from tui_nav.graphics.terminal import Terminal
-from tui_nav.tui.terminal_driver import TerminalDriver
 
 REST = 0.12  # seconds without a key or a new picture before pixels are sent
 LINGER = 0.4  # seconds that an old picture may stand in for one that is loading
@@ -17,38 +16,48 @@ RETRY = 0.5  # seconds until a full link is looked at again, should its receipts
 BATCH = 16_000  # characters sent for one receipt
 
 
-class Studio:
-    """Paints `spots()` from the gallery onto the terminal, no faster than the link allows."""
+class Output(Protocol):
+    """The way to the terminal."""
+
+    link: Link
+
+    def write(self, data: str) -> None: ...
+
+    def send(self, pictures: str) -> None: ...
+
+
+class PaintScheduler:
+    """Paints `spots()` from the cache onto the terminal, no faster than the link allows."""
 
     def __init__(
         self,
         terminal: Terminal,
-        gallery: Gallery,
+        cache: PictureCache,
         spots: Callable[[], Sequence[Spot]],
         on_bug: Callable[[Exception], None],
     ) -> None:
-        self.driver: TerminalDriver | None = None
+        self.output: Output | None = None
         self.painter = Painter(terminal, 0, 0)
-        self._gallery = gallery
+        self._cache = cache
         self._spots = spots
         self._on_bug = on_bug
-        self._stirred = 0.0
+        self._postponed_at = 0.0
         self._waits_for_room = False
         self._timer: asyncio.TimerHandle | None = None
 
-    def start_over(self, terminal: Terminal, size: Size) -> None:
+    def start_over(self, terminal: Terminal, size: tuple[int, int]) -> None:
         """Trust nothing on the screen. Painting resumes when the text has been redrawn."""
-        if self.driver is not None and any(self.painter.size):
+        if self.output is not None and any(self.painter.size):
             # Text does not cover the slivers of Sixel that a resize leaves between cells.
             clear = "\x1b[2J" if terminal.protocol == "sixel" else ""
-            self.driver.write(self.painter.free() + clear)
+            self.output.write(self.painter.free() + clear)
         self.painter = Painter(terminal, *size)
-        self._stirred = time.monotonic()
+        self._postponed_at = time.monotonic()
 
-    def stir(self) -> None:
+    def postpone_pixels(self) -> None:
         """Note a key or a change of pictures, which puts pixels off."""
-        self._stirred = time.monotonic()
-        self._gallery.encode(())
+        self._postponed_at = time.monotonic()
+        self._cache.encode(())
         self.paint_in(REST)
 
     def resume(self) -> None:
@@ -73,15 +82,13 @@ class Studio:
             self._on_bug(error)
 
     def _paint(self) -> None:
-        if self.driver is None or not any(self.painter.size):
+        if self.output is None or not any(self.painter.size):
             return
-        spots, rested = self._spots(), time.monotonic() - self._stirred
+        spots, rested = self._spots(), time.monotonic() - self._postponed_at
         self._waits_for_room = not self._send(self.painter.sketch(spots, rested < LINGER))
         if rested >= REST:
             blurred = self.painter.blurred(spots)
-            self._gallery.encode(
-                (picture, patch) for picture, patch, _ in blurred if not patch.data
-            )
+            self._cache.encode((picture, patch) for picture, patch, _ in blurred if not patch.data)
             self._waits_for_room = self._waits_for_room or not self._send(
                 self.painter.sharpen(spots)
             )
@@ -93,12 +100,12 @@ class Studio:
 
     def _send(self, pieces: Iterator[str]) -> bool:
         """Send pieces while the link has room, and tell whether that was all of them."""
-        assert self.driver is not None
-        while self.driver.link.room > 0:
+        assert self.output is not None
+        while self.output.link.room > 0:
             batch = ""
             while len(batch) < BATCH and (piece := next(pieces, "")):
                 batch += piece
             if not batch:
                 return True
-            self.driver.send(batch)
+            self.output.send(batch)
         return False

@@ -1,0 +1,1 @@
+"""All that reaches into the private parts of Textual: its compositor, console and driver."""
