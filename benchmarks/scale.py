@@ -59,7 +59,13 @@ def derive(source: Library, folder: Path, count: int) -> None:
         for path, record in zip(paths[start:], records, strict=False):
             status, digest = os.stat(path), random.bytes(16)
             files[
-                SeenFile(os.fsencode(path), status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+                SeenFile(
+                    os.fsencode(path),
+                    status.st_size,
+                    status.st_mtime_ns,
+                    status.st_ctime_ns,
+                    status.st_ino,
+                )
             ] = digest
             pictures.append(StoredPicture(digest, status.st_size, None, record.tobytes()))
         source.catalog.add(files, pictures)

@@ -65,3 +65,15 @@ def command(capfdbinary, monkeypatch):
         )
 
     return run_command
+
+
+@pytest.fixture(params=["here", "on Dask"])
+def scheduler(request):
+    """What to give `index`, to have the work done in local processes and then on a cluster."""
+    if request.param == "here":
+        yield None
+        return
+    distributed = pytest.importorskip("distributed", reason="needs the extra 'cluster'")
+    options = {"host": "127.0.0.1", "dashboard_address": None}
+    with distributed.LocalCluster(n_workers=1, threads_per_worker=2, **options) as cluster:
+        yield cluster.scheduler_address

@@ -3,6 +3,7 @@ import json
 import os
 import random
 import resource
+import shutil
 import signal
 import sqlite3
 import subprocess
@@ -19,6 +20,7 @@ from tui_nav.catalog.arrayfile import ArrayFile
 from tui_nav.catalog.location import cache_folder
 from tui_nav.catalog.store import Catalog
 from tui_nav.library.refresh import indexer, work
+from tui_nav.library.report import Failure
 from tui_nav.workers import dispatch
 
 TUI_NAV = [sys.executable, "-m", "tui_nav"]
@@ -140,27 +142,45 @@ def test_two_runs_at_once_are_both_right(many):
 
 def treacherous(job, paths):
     """Stands in for the work on files, with a decoder that crashes on one and hangs on another."""
-    if any(b"crash" in path for path in paths):
+    names = b" ".join(map(os.path.basename, paths))
+    if b"crash" in names:
         os.kill(os.getpid(), signal.SIGKILL)
-    if any(b"hang" in os.path.basename(path) for path in paths):
-        time.sleep(60)
+    if b"hang" in names and job is work.Job.DECODE:
+        time.sleep(600)
     return work.work_on(job, paths)
 
 
-def test_a_decoder_that_dies_or_stalls_fails_that_file_alone_and_only_for_now(photos, monkeypatch):
-    save(photos / "red/crash.png", seed=1)
-    save(photos / "blue/hang.png", seed=2)
+def test_a_decoder_that_dies_fails_that_file_alone_and_only_for_now(photos, monkeypatch, scheduler):
+    crashing = save(photos / "red/crash.png", seed=1)
     with monkeypatch.context() as patch:
         patch.setattr(indexer, "work_on", treacherous)
-        patch.setattr(dispatch, "BATCH_SECONDS", 1)
-        patch.setattr(dispatch, "ITEM_SECONDS", 10)  # enough for a worker to start when all is busy
-        report = index(photos, jobs=2)
-    reasons = {failure.path.name: failure.reason for failure in report.failed}
+        report = index(photos, scheduler=scheduler)
     assert report.images == 24
-    assert all(it.is_unread and not it.is_damaged for it in report.failed)
-    assert "crashed" in reasons["crash.png"]
-    assert "seconds" in reasons["hang.png"]
-    assert index(photos).images == 26
+    assert report.failed == [Failure(crashing, "the decoder crashed", False, True)]
+    assert index(photos).images == 25
+
+
+def test_a_file_that_hangs_its_decoder_costs_the_limit_once(tmp_path, monkeypatch, scheduler):
+    hanging = save(tmp_path / "hang.png")
+    copy = shutil.copy(hanging, tmp_path / "hang-too.png")
+    with monkeypatch.context() as patch:
+        patch.setattr(indexer, "work_on", treacherous)
+        patch.setattr(dispatch, "ITEM_SECONDS", 10)  # enough for a worker to start when all is busy
+        failed = index(tmp_path, scheduler=scheduler).failed
+    assert {(it.path, it.is_unread, it.is_damaged) for it in failed} == {
+        (path, True, False) for path in (hanging, copy)
+    }
+    assert "10 seconds" in failed[0].reason
+    assert index(tmp_path).failed == failed
+    save(hanging, seed=1, size=(50, 50))
+    assert index(tmp_path).images == 1
+    assert index(tmp_path, rebuild=True).images == index(tmp_path).images == 2
+
+
+def test_a_batch_that_takes_too_long_blames_none_of_its_files(photos, monkeypatch):
+    monkeypatch.setattr(dispatch, "BATCH_SECONDS", 0)
+    report = index(photos, jobs=1)
+    assert (report.images, report.failed) == (24, [])
 
 
 def test_a_file_that_vanishes_before_it_is_read_is_reported(photos):

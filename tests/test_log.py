@@ -4,8 +4,6 @@ import stat
 import subprocess
 import sys
 
-import pytest
-
 import tui_nav
 from tests.photos import index, save
 from tui_nav import log
@@ -20,17 +18,6 @@ def faulty(job, paths):
         os.write(2, b"x" * 200_000 + b"a C library \x1b[2J complains\n")
         logging.getLogger("tui_nav").warning("logged in a worker")
     return work.work_on(job, paths)
-
-
-@pytest.fixture(params=["here", "on Dask"])
-def scheduler(request):
-    if request.param == "here":
-        yield None
-        return
-    distributed = pytest.importorskip("distributed", reason="needs the extra 'cluster'")
-    options = {"host": "127.0.0.1", "dashboard_address": None}
-    with distributed.LocalCluster(n_workers=1, threads_per_worker=1, **options) as cluster:
-        yield cluster.scheduler_address
 
 
 def test_a_workers_errors_are_logged_and_never_stored(photos, monkeypatch, capfd, scheduler):

@@ -4,8 +4,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.photos import save
+from tests.photos import index, save
 from tui_nav import Library
+from tui_nav.library.refresh import recall, run, scan
 
 
 def scanned(images, **options):
@@ -97,3 +98,58 @@ def test_a_loop_ends_though_a_file_server_hides_the_link(tree, monkeypatch):
     (tree / "test/again").symlink_to(".")
     monkeypatch.setattr(os.path, "realpath", os.path.abspath)
     assert scanned("test") == (["e.png"], {})
+
+
+@pytest.fixture
+def file_system(monkeypatch):
+    """A file system whose clock stands still if `one_tick`, and that adds `mount` to its inodes."""
+    settings, add = SimpleNamespace(one_tick=False, mount=0), scan.Scanned.add
+
+    def add_as_seen(part, name, status_of, extra):
+        real = status_of()
+        times = (0, 0) if settings.one_tick else (real.st_mtime_ns, real.st_ctime_ns)
+        status = SimpleNamespace(
+            st_mode=real.st_mode,
+            st_size=real.st_size,
+            st_mtime_ns=times[0],
+            st_ctime_ns=times[1],
+            st_ino=real.st_ino + settings.mount,
+        )
+        add(part, name, lambda: status, extra)
+
+    monkeypatch.setattr(scan.Scanned, "add", add_as_seen)
+    return settings
+
+
+@pytest.mark.parametrize("indexed", [".", "a"])
+@pytest.mark.parametrize("many", [0, 1000])
+def test_swapped_folders_of_one_clock_tick_are_noticed(
+    tmp_path, monkeypatch, file_system, indexed, many
+):
+    monkeypatch.setattr(recall, "MANY_RENUMBERED", many)
+    file_system.one_tick = True
+    for number in range(3):
+        save(tmp_path / f"a/{number}.bmp", "red", number, size=(64 + number, 48))
+        save(tmp_path / f"b/{number}.bmp", "blue", number, size=(64 + number, 48))
+    index(tmp_path / indexed)
+    for old, new in ("ac", "ba", "cb"):
+        (tmp_path / old).rename(tmp_path / new)
+    report = index(tmp_path / indexed)
+    assert report.changed == report.images
+
+
+def test_new_inodes_cost_hashing_at_most_and_of_many_files_only_a_sample(
+    tmp_path, monkeypatch, file_system
+):
+    for number in range(8):
+        save(tmp_path / f"{number}.bmp", seed=number, size=(64, 48 + number))
+    index(tmp_path)
+    file_system.mount = 2**63
+    assert index(tmp_path).decoded == 0
+    file_system.mount = 10**6
+    report = index(tmp_path)
+    assert (report.images, report.decoded, report.changed) == (8, 0, 0)
+    file_system.mount *= 2
+    monkeypatch.setattr(recall, "MANY_RENUMBERED", 4)
+    monkeypatch.setattr(run, "workers_for", lambda *_: pytest.fail("all files were read"))
+    assert index(tmp_path).images == 8

@@ -1,12 +1,9 @@
-"""The numbers kept for one picture, as one fixed-size record."""
+"""The numbers kept for one picture, as one fixed-size record. `parts` holds its versions."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tui_nav.color import LAB_BINS, RGB_BINS
-
-# Raise this with any change to the record or to how it is computed: pictures are described anew.
-DESCRIPTOR_VERSION = 1
 
 # The histograms that the method `look` compares: name, bins and weight.
 LOOK_BLOCKS = (
@@ -25,9 +22,16 @@ QUANTILES = 31  # odd, so that the middle one is the median
 MINIATURE_EDGE = 16
 NO_DATE = np.iinfo(np.int64).min
 
-FACTS = np.dtype(
+# What the file says of itself. Only append, so that older records serve until they are made anew.
+METADATA = np.dtype(
     [
         ("taken", "<i8"),  # seconds since 1970 on the camera's clock, or NO_DATE
+    ]
+)
+
+FACTS = np.dtype(
+    [
+        *METADATA.descr,
         ("width", "<u4"),
         ("height", "<u4"),
         ("format", "u1"),  # a place in FORMATS

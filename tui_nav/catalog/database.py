@@ -1,16 +1,17 @@
 """The SQLite file: private to its owner, versioned, shared between threads and processes."""
 
-import os
 import sqlite3
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from tui_nav.catalog.location import cannot_write, writing_in
-from tui_nav.catalog.schema import MIGRATIONS
+from tui_nav.catalog.schema import APPLICATION_ID, MIGRATIONS, TABLES
+from tui_nav.catalog.snapshots import SnapshotFolder
 from tui_nav.errors import CatalogError, DamagedCatalogError
+from tui_nav.parts import PARTS
 
 WAIT_SECONDS = 120  # for another run's transaction
 NAP_SECONDS = 0.2  # SQLite waits no longer than this at a time, since it is deaf to Ctrl+C
@@ -23,6 +24,7 @@ _SETTINGS = """
     PRAGMA cache_size = -32768;
 """
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+_APPLICATION_ID_AT = 68
 
 
 class Database:
@@ -73,7 +75,11 @@ class Database:
         )
         try:
             connection.executescript(_SETTINGS)
-            if self._version(connection) < len(MIGRATIONS):
+            version = self._version(connection)
+            tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
+            if tables and not tables >= TABLES:
+                raise self._not_ours()
+            if version < len(MIGRATIONS) or _missing_columns(connection):
                 self._migrate(connection)
         except BaseException:
             connection.close()
@@ -87,6 +93,8 @@ class Database:
             for migration in MIGRATIONS[self._version(connection) :]:
                 for statement in migration:
                     connection.execute(statement)
+            for column in _missing_columns(connection):
+                connection.execute(f"ALTER TABLE pictures ADD COLUMN {column}")
             connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
 
     def _version(self, connection: sqlite3.Connection) -> int:
@@ -106,11 +114,31 @@ class Database:
             self.close()
             if getattr(error, "sqlite_errorcode", 0) & 0xFF not in _DAMAGE:
                 raise cannot_write(self.path.parent, str(error)) from error
-            with writing_in(self.path.parent):
-                for name in (f"{self.path}-journal", self.path):
-                    if os.path.exists(name):
-                        os.remove(name)
+            with writing_in(self.path.parent), suppress(FileNotFoundError):
+                if not self._was_ours():
+                    raise self._not_ours() from error
+                Path(f"{self.path}-journal").unlink(missing_ok=True)
+                self.path.unlink()
             raise DamagedCatalogError(
                 f"the catalog in {self.path.parent} was damaged and has been cleared. "
                 "Run the command again to rebuild it."
             ) from error
+
+    def _was_ours(self) -> bool:
+        """Whether a file that makes no sense still has our mark, or our snapshots beside it."""
+        with self.path.open("rb") as file:
+            file.seek(_APPLICATION_ID_AT)
+            is_marked = int.from_bytes(file.read(4)) == APPLICATION_ID
+        return is_marked or bool(SnapshotFolder(self.path.parent).paths())
+
+    def _not_ours(self) -> CatalogError:
+        return CatalogError(
+            f"{self.path} is not a catalog of tui-nav. "
+            "Move it away, or set TUI_NAV_CACHE to another folder."
+        )
+
+
+def _missing_columns(connection: sqlite3.Connection) -> list[str]:
+    present = {name for _, name, *_ in connection.execute("PRAGMA table_info(pictures)")}
+    wanted = (column for part in PARTS for column in (part.name, f"{part.name}_version"))
+    return [column for column in wanted if column not in present]

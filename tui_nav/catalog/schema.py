@@ -1,4 +1,11 @@
-"""The catalog's tables. Its format version is the number of migrations that it has been through."""
+"""The catalog's tables. Its format version is the number of migrations that it has been through.
+
+Each part of a picture has two columns in `pictures`, NAME and NAME_version. Those of a new part are
+added when the catalog is opened, and need no migration. All statements must suit SQLite 3.26.
+"""
+
+APPLICATION_ID = int.from_bytes(b"tnav")
+TABLES = frozenset({"identity", "files", "pictures", "thumbnails", "verdicts"})  # of every format
 
 MIGRATIONS = [
     (
@@ -29,5 +36,25 @@ MIGRATIONS = [
             same INTEGER NOT NULL,
             PRIMARY KEY (first, second, test)
         ) WITHOUT ROWID""",
+    ),
+    (
+        f"PRAGMA application_id = {APPLICATION_ID}",
+        "ALTER TABLE files ADD COLUMN inode INTEGER",
+        "ALTER TABLE files ADD COLUMN hang TEXT",  # a file that hung its decoder has no digest
+        # Files that could have been swapped unnoticed get an inode that none has, and are hashed.
+        """UPDATE files SET inode = -1 WHERE (size, mtime, ctime) IN (
+            SELECT size, mtime, ctime FROM files GROUP BY 1, 2, 3 HAVING min(digest) < max(digest)
+        )""",
+        "ALTER TABLE pictures RENAME COLUMN descriptor TO pixels",
+        "ALTER TABLE pictures RENAME COLUMN version TO pixels_version",
+        "ALTER TABLE pictures ADD COLUMN metadata BLOB",
+        "ALTER TABLE pictures ADD COLUMN metadata_version INTEGER",
+        # The earlier verdicts of damage get none: some were wrong.
+        "ALTER TABLE pictures ADD COLUMN damage_version INTEGER",
+        """UPDATE pictures SET
+            metadata = substr(pixels, 1, 8), metadata_version = (reason IS NULL),
+            pixels = substr(pixels, 9), pixels_version = (reason IS NULL)""",
+        "DELETE FROM verdicts",
+        "ALTER TABLE verdicts RENAME COLUMN same TO verdict",
     ),
 ]

@@ -1,6 +1,5 @@
 """What is known about files (by path) and pictures (by content), across all of a user's folders."""
 
-import json
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -10,13 +9,23 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tui_nav.catalog.database import Database
-from tui_nav.descriptor import DESCRIPTOR, DESCRIPTOR_VERSION, Records
+from tui_nav.catalog.snapshots import SnapshotFolder
+from tui_nav.descriptor import Records
 from tui_nav.errors import DamagedCatalogError
+from tui_nav.parts import (
+    DAMAGE_VERSION,
+    PARTS,
+    Part,
+    descriptor_parts,
+    on_demand_parts,
+    picture_record,
+)
 
 # About 2 GB. Homes have quotas, and further thumbnails are made when they are shown.
 MOST_THUMBNAILS = 200_000
+MOST_VARIABLES = 999  # in one statement, before SQLite 3.32
 
-Pair = tuple[bytes, bytes]
+DigestPair = tuple[bytes, bytes]
 
 
 class SeenFile(NamedTuple):
@@ -24,6 +33,7 @@ class SeenFile(NamedTuple):
     size: int
     mtime: int
     ctime: int
+    inode: int
 
 
 class StoredPicture(NamedTuple):
@@ -35,15 +45,26 @@ class StoredPicture(NamedTuple):
 
 
 class Known(NamedTuple):
-    """A picture that needs no decoding. It has a reason if it is broken."""
+    """A picture that needs no decoding. It has a reason if it is damaged."""
 
     digest: bytes
     reason: str | None
 
 
+class Recalled(NamedTuple):
+    """What became of a file when it last had this path, size and dates."""
+
+    digest: bytes
+    reason: str | None  # why it is damaged
+    is_current: bool  # if not, the picture has to be decoded again
+    inode: int | None  # None if it was stored without one
+    hang: str | None  # why it has no digest
+
+
 class Catalog:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self.snapshots = SnapshotFolder(folder)
         self._database = Database(folder / "catalog.sqlite")
         self._thumbnail_count: int | None = None
 
@@ -53,8 +74,8 @@ class Catalog:
     def disk_bytes(self) -> int:
         """The space taken, with the snapshots."""
         blocks = 0
-        for path in self.folder.rglob("*"):
-            with suppress(FileNotFoundError):  # another run's journal
+        for path in (self._database.path, *self.snapshots.paths()):
+            with suppress(FileNotFoundError):
                 blocks += path.stat().st_blocks
         return blocks * 512
 
@@ -73,31 +94,52 @@ class Catalog:
             query = "SELECT 1 FROM files WHERE path > ? AND path < ?"
             return db.execute(query, _range_under(root)).fetchone() is not None
 
-    def recall_files(self, files: Iterable[SeenFile]) -> list[Known | None]:
-        """The picture of each file, if it was seen before just as it is now."""
-        query = f"""SELECT digest, reason FROM files JOIN pictures USING (digest)
-            WHERE path = ? AND files.size = ? AND mtime = ? AND ctime = ?
-            AND version = {DESCRIPTOR_VERSION}"""
+    def recall_files(self, files: Iterable[SeenFile]) -> list[Recalled | None]:
+        query = f"""SELECT digest, reason, {_is_current()}, inode, hang
+            FROM files LEFT JOIN pictures USING (digest)
+            WHERE path = ? AND files.size = ? AND mtime = ? AND ctime = ?"""
         with self._database.transaction() as db:
-            return [(row := db.execute(query, file).fetchone()) and Known(*row) for file in files]
+            rows = [db.execute(query, file[:4]).fetchone() for file in files]
+        return [row and Recalled(*row) for row in rows]
 
     def recall_pictures(self, digests: Sequence[bytes]) -> dict[bytes, Known]:
-        return {row[0]: Known(*row) for row in self._pictures("reason", digests)}
+        rows = self._select(
+            f"digest, reason FROM pictures WHERE {_is_current()} AND digest", digests
+        )
+        return {row[0]: Known(*row) for row in rows}
 
-    def known_sizes(self, sizes: list[int]) -> list[int]:
+    def known_sizes(self, sizes: Sequence[int]) -> list[int]:
         """Those of the byte counts that some stored picture has."""
-        query = "SELECT value FROM json_each(?) WHERE value IN (SELECT size FROM pictures)"
-        with self._database.transaction() as db:
-            return [size for (size,) in db.execute(query, [json.dumps(sizes)])]
+        return [size for (size,) in self._select("DISTINCT size FROM pictures WHERE size", sizes)]
 
-    def descriptors(self, digests: Sequence[bytes]) -> Records:
-        found = dict(self._pictures("descriptor", digests))
-        data = b"".join([found.get(digest) or b"" for digest in digests])
-        if len(data) != len(digests) * DESCRIPTOR.itemsize:
+    def pictures(self, digests: Sequence[bytes]) -> Records:
+        """A `picture_record` for each. A part that is missing is all zeros."""
+        parts = [*descriptor_parts(), *on_demand_parts()]
+        blobs = [f"CASE WHEN {_serves(part)} THEN {part.name} ELSE x'' END" for part in parts]
+        flags = [f"{part.name}_version IS {part.version}" for part in PARTS]
+        query = (
+            f"digest, {', '.join(blobs + flags)} FROM pictures WHERE {_is_described()} AND digest"
+        )
+        found = {row[0]: row for row in self._select(query, digests)}
+        if not found.keys() >= set(digests):
             raise DamagedCatalogError(
                 f"pictures have gone from the catalog in {self.folder}. Run the command again."
             )
-        return np.frombuffer(data, DESCRIPTOR)
+        rows, columns = [found[digest] for digest in digests], []
+        for place, part in enumerate(parts, 1):
+            size = part.record.itemsize
+            data = b"".join([row[place].ljust(size, b"\0") for row in rows])
+            columns.append(np.frombuffer(data, np.uint8).reshape(len(rows), size))
+        has = np.array([row[-len(flags) :] for row in rows], np.uint8).reshape(-1, len(flags))
+        return np.frombuffer(np.hstack([*columns, has]).data, picture_record())
+
+    def descriptors(self, digests: Sequence[bytes]) -> Records:
+        return self.pictures(digests)["descriptor"]
+
+    def having(self, part: Part, digests: Sequence[bytes]) -> set[bytes]:
+        """Those of the pictures that have the current version of this part."""
+        query = f"digest FROM pictures WHERE {part.name}_version = {part.version} AND digest"
+        return {digest for (digest,) in self._select(query, digests)}
 
     def thumbnail(self, digest: bytes) -> bytes | None:
         with self._database.transaction() as db:
@@ -107,12 +149,12 @@ class Catalog:
     def add(self, digests: Mapping[SeenFile, bytes], pictures: Sequence[StoredPicture]) -> None:
         """Store both at once, so that no file ever points to a picture that is not there."""
         with self._database.transaction(write=True) as db:
-            files = [(*file, digest) for file, digest in digests.items()]
-            db.executemany("REPLACE INTO files VALUES (?, ?, ?, ?, ?)", files)
             db.executemany(
-                f"REPLACE INTO pictures VALUES (?, ?, {DESCRIPTOR_VERSION}, ?, ?)",
-                [(it.digest, it.size, it.reason, it.descriptor) for it in pictures],
+                "REPLACE INTO files (path, size, mtime, ctime, inode, digest) "
+                "VALUES (?, ?, ?, ?, ?, ?)",
+                [(*file, digest) for file, digest in digests.items()],
             )
+            _add_pictures(db, pictures)
             if thumbnails := [(it.digest, it.thumbnail) for it in pictures if it.thumbnail]:
                 if self._thumbnail_count is None:
                     self._thumbnail_count = _count_thumbnails(db)
@@ -120,27 +162,47 @@ class Catalog:
                 db.executemany("REPLACE INTO thumbnails VALUES (?, ?)", thumbnails)
                 self._thumbnail_count += len(thumbnails)
 
-    def verdicts(self, pairs: Iterable[Pair], test: str) -> dict[Pair, int]:
+    def add_hang(self, files: Iterable[SeenFile], reason: str) -> None:
+        """Remember that decoding these files never ended."""
+        with self._database.transaction(write=True) as db:
+            db.executemany(
+                "REPLACE INTO files (path, size, mtime, ctime, inode, digest, hang) "
+                "VALUES (?, ?, ?, ?, ?, x'', ?)",
+                [(*file, reason) for file in files],
+            )
+
+    def add_parts(self, part: Part, records: Mapping[bytes, bytes]) -> None:
+        """Store one part of pictures, by their digests."""
+        with self._database.transaction(write=True) as db:
+            db.executemany(
+                f"UPDATE pictures SET {part.name} = ?, {part.name}_version = {part.version} "
+                "WHERE digest = ?",
+                [(record, digest) for digest, record in records.items()],
+            )
+
+    def verdicts(self, pairs: Iterable[DigestPair], test: str) -> dict[DigestPair, int]:
         """What this test has said of pairs of pictures, as numbers that only it understands."""
-        query = "SELECT same FROM verdicts WHERE first = ? AND second = ? AND test = ?"
+        query = "SELECT verdict FROM verdicts WHERE first = ? AND second = ? AND test = ?"
         with self._database.transaction() as db:
             rows = {pair: db.execute(query, (*pair, test)).fetchone() for pair in pairs}
         return {pair: row[0] for pair, row in rows.items() if row}
 
-    def add_verdicts(self, verdicts: Mapping[Pair, int], test: str) -> None:
+    def add_verdicts(self, verdicts: Mapping[DigestPair, int], test: str) -> None:
         with self._database.transaction(write=True) as db:
             rows = [(*pair, test, int(verdict)) for pair, verdict in verdicts.items()]
             db.executemany("REPLACE INTO verdicts VALUES (?, ?, ?, ?)", rows)
 
-    def files(self) -> Iterator[tuple[bytes, bytes]]:
-        """Every path with its digest, read in short transactions."""
-        query, last = "SELECT path, digest FROM files WHERE path > ? ORDER BY path LIMIT 10000", b""
+    def files(self) -> Iterator[tuple[SeenFile, bytes]]:
+        """Every file with its digest, read in short transactions."""
+        query = """SELECT path, size, mtime, ctime, inode, digest FROM files
+            WHERE path > ? ORDER BY path LIMIT 10000"""
+        last = b""
         while True:
             with self._database.transaction() as db:
                 rows = db.execute(query, [last]).fetchall()
             if not rows:
                 return
-            yield from rows
+            yield from ((SeenFile(*row[:-1]), row[-1]) for row in rows)
             last = rows[-1][0]
 
     def forget(self, paths: Iterable[bytes]) -> list[bytes]:
@@ -156,13 +218,50 @@ class Catalog:
         self._thumbnail_count = None
         return [digest for (digest,) in orphans]
 
-    def _pictures(self, column: str, digests: Sequence[bytes]) -> list[tuple[bytes, Any]]:
-        with self._database.transaction() as db:
-            return db.execute(
-                f"""SELECT digest, {column} FROM pictures WHERE version = {DESCRIPTOR_VERSION}
-                AND digest IN ({",".join("?" * len(digests))})""",
-                digests,
-            ).fetchall()
+    def _select(self, query: str, values: Sequence[object]) -> list[Any]:
+        """The rows of a query that ends with a column, which must hold one of these values."""
+        rows = []
+        for start in range(0, len(values), MOST_VARIABLES):
+            some = values[start : start + MOST_VARIABLES]
+            with self._database.transaction() as db:
+                rows += db.execute(
+                    f"SELECT {query} IN ({','.join('?' * len(some))})", some
+                ).fetchall()
+        return rows
+
+
+def _serves(part: Part) -> str:
+    return f"{part.name}_version BETWEEN {part.oldest} AND {part.version}"
+
+
+def _is_described() -> str:
+    return " AND ".join(map(_serves, descriptor_parts()))
+
+
+def _is_current() -> str:
+    return f"({_is_described()} OR damage_version IS {DAMAGE_VERSION})"
+
+
+def _add_pictures(db: sqlite3.Connection, pictures: Sequence[StoredPicture]) -> None:
+    """Parts that are made on demand stay as they are."""
+    columns: dict[str, list[Any]] = {
+        "digest": [it.digest for it in pictures],
+        "size": [it.size for it in pictures],
+        "reason": [it.reason for it in pictures],
+        "damage_version": [None if it.descriptor else DAMAGE_VERSION for it in pictures],
+    }
+    start = 0
+    for part in descriptor_parts():
+        end = start + part.record.itemsize
+        columns[part.name] = [it.descriptor and it.descriptor[start:end] for it in pictures]
+        columns[f"{part.name}_version"] = [part.version if it.descriptor else 0 for it in pictures]
+        start = end
+    updates = ", ".join(f"{name} = excluded.{name}" for name in columns if name != "digest")
+    db.executemany(
+        f"INSERT INTO pictures ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))}) "
+        f"ON CONFLICT (digest) DO UPDATE SET {updates}",
+        zip(*columns.values(), strict=True),
+    )
 
 
 def _count_thumbnails(db: sqlite3.Connection) -> int:

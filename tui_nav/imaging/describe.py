@@ -1,6 +1,5 @@
 """From a file's bytes to its descriptor and thumbnail, with one decode."""
 
-import calendar
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -8,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from tui_nav.descriptor import DESCRIPTOR, MINIATURE_EDGE, NO_DATE, QUANTILES, Records, pack_shares
+from tui_nav.descriptor import DESCRIPTOR, METADATA, MINIATURE_EDGE, QUANTILES, Records, pack_shares
 from tui_nav.imaging.decode import Picture, decode
 from tui_nav.imaging.display import THUMBNAIL_EDGE, fit, flatten, thumbnail
 from tui_nav.imaging.features import (
@@ -20,6 +19,7 @@ from tui_nav.imaging.features import (
     texture_histograms,
 )
 from tui_nav.imaging.formats import FORMATS
+from tui_nav.imaging.metadata import metadata_of
 from tui_nav.imaging.traits import sharpness
 
 # Files within these bounds decode about as fast as a stored thumbnail would, so they get none.
@@ -27,7 +27,15 @@ LIGHT_JPEG_BYTES = 150_000
 LIGHT_PIXELS = 2 * THUMBNAIL_EDGE**2
 STACK = 16  # so many pictures are described at once; more would not fit the processor's cache
 
-_GIVEN_FACTS = ["taken", "width", "height", "format", "quality", "several_frames", "sharpness"]
+_GIVEN_FACTS = [
+    *(METADATA.names or ()),
+    "width",
+    "height",
+    "format",
+    "quality",
+    "several_frames",
+    "sharpness",
+]
 _REACH = 510  # of the widest channel, either side of zero
 _QUANTILE_RANKS = (np.arange(QUANTILES) + 0.5) / QUANTILES
 
@@ -58,7 +66,7 @@ def sketch(picture: Picture, small: Image.Image | None = None) -> Sketch:
     sample = picture.image.resize((EDGE, EDGE), Image.Resampling.NEAREST)
     gray = _planes(flatten(smooth).convert("L"))[0].astype(np.int16)
     facts = (
-        calendar.timegm(picture.taken.timetuple()) if picture.taken else NO_DATE,
+        *metadata_of(picture.taken),
         picture.width,
         picture.height,
         FORMATS.index(picture.format),

@@ -49,6 +49,8 @@ class Collection:
     lab: Bytes
     rgb: Bytes
     miniatures: Bytes
+    has: Records  # a field for each part: whether the row has its current version
+    parts: Mapping[str, NDArray[Any]]  # those made on demand; zeros in a row that lacks one
 
     failures: Mapping[bytes, Fault] = field(default_factory=dict)  # by name
     lacking: Mapping[str, int] = field(default_factory=dict)  # files skipped for each extra

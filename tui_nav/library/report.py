@@ -1,5 +1,6 @@
 """What indexing tells while it runs, and when it is done."""
 
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -50,6 +51,11 @@ class Progress:
         return (
             f"{count} · {self.rate:,.0f}/s · {duration((self.total - self.done) / self.rate)} left"
         )
+
+
+def rate_since(started: float, done: int) -> float:
+    """How many a second, since a time on the monotonic clock."""
+    return done / max(time.monotonic() - started, 1e-3)
 
 
 def failures_of(collection: Collection) -> list[Failure]:

@@ -5,7 +5,7 @@ from contextlib import closing
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-from tui_nav.catalog.store import Catalog, Pair
+from tui_nav.catalog.store import Catalog, DigestPair
 from tui_nav.errors import PictureError, UnreadableFileError
 from tui_nav.imaging.files import read_file
 from tui_nav.imaging.picture import LOSSLESS, Picture
@@ -47,7 +47,7 @@ class Judge:
 
     def decide(self, questions: Sequence[Question]) -> Generator[int, None, list[bool]]:
         """Whether each is a pair of copies. Yields how many are settled."""
-        verdicts: dict[Pair, bool] = {}
+        verdicts: dict[DigestPair, bool] = {}
         for start in range(0, len(questions), RECALL_PAIRS):
             pairs = map(_key, questions[start : start + RECALL_PAIRS])
             verdicts |= {k: bool(v) for k, v in self._catalog.verdicts(pairs, self._test).items()}
@@ -58,8 +58,10 @@ class Judge:
                     yield len(verdicts)
         return [verdicts[_key(it)] for it in questions]
 
-    def _compare(self, questions: list[Question], verdicts: dict[Pair, bool]) -> Generator[None]:
-        unsaved: dict[Pair, bool] = {}
+    def _compare(
+        self, questions: list[Question], verdicts: dict[DigestPair, bool]
+    ) -> Generator[None]:
+        unsaved: dict[DigestPair, bool] = {}
 
         def receive(asked: Sequence[Question], answers: Sequence[bool | str]) -> None:
             for question, answer in zip(asked, answers, strict=True):
@@ -112,7 +114,7 @@ def _quality(picture: Picture) -> int:
     return picture.quality if is_known else min(picture.quality, GUESSED_QUALITY)
 
 
-def _key(question: Question) -> Pair:
+def _key(question: Question) -> DigestPair:
     first, second = sorted(it.digest for it in question)
     return first, second
 

@@ -19,10 +19,12 @@ FILE = np.dtype(
         ("size", "<i8"),
         ("mtime", "<i8"),
         ("ctime", "<i8"),
+        ("inode", "<i8"),
         ("digest", f"V{DIGEST_BYTES}"),  # a hash of the content, once it is known
     ]
 )
 STATUS = ["size", "mtime", "ctime"]
+SEEN = [*STATUS, "inode"]  # all that a scan learns of a file
 
 name_id = xxh3_64_intdigest
 
@@ -44,11 +46,11 @@ class Files:
 
     @classmethod
     def of(cls, names: list[bytes], statuses: Sequence[int]) -> Files:
-        """`statuses` holds the size, mtime and ctime of one file after the other."""
+        """`statuses` holds the SEEN values of one file after the other."""
         records = np.zeros(len(names), FILE)
         records["id"] = np.fromiter(map(name_id, names), np.uint64, len(names))
-        for place, column in enumerate(STATUS):
-            records[column] = statuses[place :: len(STATUS)]
+        for place, column in enumerate(SEEN):
+            records[column] = statuses[place :: len(SEEN)]
         return cls(names, records)
 
     @classmethod
@@ -60,8 +62,10 @@ class Files:
     def __len__(self) -> int:
         return len(self.names)
 
-    def __getitem__(self, choice: Rows | NDArray[np.bool_]) -> Files:
-        rows = np.arange(len(self))[choice]
+    def __getitem__(self, choice: Rows | NDArray[np.bool_] | slice) -> Files:
+        if isinstance(choice, slice):
+            return Files(self.names[choice], self.records[choice])
+        rows = np.flatnonzero(choice) if choice.dtype == bool else choice
         return Files([self.names[row] for row in rows.tolist()], self.records[rows])
 
     def sorted(self) -> Files:

@@ -4,27 +4,30 @@ from collections import deque
 from collections.abc import Generator
 
 from tui_nav.catalog.store import Catalog
+from tui_nav.descriptor import Rows
 from tui_nav.errors import DamagedCatalogError
 from tui_nav.library.collection import Collection
+from tui_nav.library.refresh.completing import complete
 from tui_nav.library.refresh.run import Plan, Refresh
 from tui_nav.library.refresh.scan import Source
-from tui_nav.library.refresh.snapshot import Changes, Snapshot, SnapshotKeeper
+from tui_nav.library.refresh.snapshot import Changes, Snapshot, SnapshotStore
 from tui_nav.library.report import Progress
+from tui_nav.parts import Part, descriptor_parts
 
 
 class Index:
     def __init__(self, catalog: Catalog, source: Source) -> None:
         self.catalog = catalog
         self.source = source
-        self._keeper = SnapshotKeeper(catalog, source)
-        self._snapshot: Snapshot | None = self._keeper.open()
+        self._snapshots = SnapshotStore(catalog, source)
+        self._snapshot: Snapshot | None = self._snapshots.open()
         self._recalled: Collection | None = None
 
     @property
     def stored(self) -> Collection:
         """The images as this very library was last indexed, or none. It never waits for a scan."""
-        snapshot = self._snapshot or self._keeper.revise(
-            None, Changes(), self.catalog.descriptors, keep=False
+        snapshot = self._snapshot or self._snapshots.revise(
+            None, Changes(), self.catalog.pictures, keep=False
         )
         return snapshot.collection
 
@@ -36,7 +39,7 @@ class Index:
         if self._recalled is None:
             if not self.catalog.knows_files_under(self.source.root):
                 return self.stored
-            run = Refresh(self.catalog, self.source, self._keeper, None)
+            run = Refresh(self.catalog, self.source, self._snapshots, None, Plan(reading=False))
             deque(run.compare(), maxlen=0)
             self._recalled = run.publish(keep=False).collection
         return self._recalled
@@ -46,15 +49,33 @@ class Index:
         last = self._snapshot
         try:
             yield from self._attempt(
-                plan, last if last and self._keeper.can_build_on(last) else None
+                plan, last if last and self._snapshots.can_build_on(last) else None
             )
         except DamagedCatalogError:
             yield from self._attempt(plan, None)
 
+    def complete(self, part: Part, rows: Rows, plan: Plan) -> Generator[Progress]:
+        """After a refresh, make a part for those of the rows that lack it. Rows may move."""
+        assert self._snapshot
+        before = self._snapshot.collection
+        lacking = rows[~before.has[part.name][rows]]
+        if not len(lacking):
+            return
+        done = yield from complete(self.catalog, before, part, lacking, plan)
+        if len(done):
+            kept = before.alive.copy()
+            kept[done] = False
+            changes = Changes(kept, before.table(done), before.failures, before.lacking)
+            self._snapshot = self._snapshots.revise(
+                self._snapshot, changes, self.catalog.pictures, keep=True
+            )
+
     def _attempt(self, plan: Plan, last: Snapshot | None) -> Generator[Progress]:
-        run = Refresh(self.catalog, self.source, self._keeper, last, plan)
+        run = Refresh(self.catalog, self.source, self._snapshots, last, plan)
         yield from run.compare()
         yield from run.read()
         self._snapshot = run.publish()
         report = run.report(self._snapshot.collection)
+        for part in descriptor_parts():
+            yield from self.complete(part, self._snapshot.collection.rows, plan)
         yield Progress(report.images, report.images, report=report)

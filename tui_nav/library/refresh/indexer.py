@@ -11,17 +11,18 @@ from numpy.typing import NDArray
 
 from tui_nav.catalog.store import Catalog, Known, SeenFile, StoredPicture
 from tui_nav.descriptor import Rows
-from tui_nav.library.refresh.files import STATUS, Fault, Files
+from tui_nav.library.refresh.files import Fault, Files
+from tui_nav.library.refresh.recall import outcome_of, recall, seen_files
 from tui_nav.library.refresh.work import Job, Outcome, work_on
 from tui_nav.search.arrays import interleaved
 from tui_nav.workers.dispatch import Batch, Dispatcher
 from tui_nav.workers.pool import Workers
+from tui_nav.workers.process import Overdue
 
 COMMIT_SECONDS = 1.0
 BATCH_FILES = 32
 BATCH_BYTES = 8_000_000
 NEIGHBORS = 4  # files are read in runs of this many, which spares a disk some seeking
-RECALL_FILES = 2048
 GLANCE_FILES = 16
 GLANCE_BYTES = 250_000  # a smaller file is quick to decode, and seldom has a preview
 
@@ -40,6 +41,7 @@ class Indexer:
         self.settled = 0
         self.decoded = 0
         self._catalog = catalog
+        self._root = root
         self._prefix = os.path.join(root, b"")
         self._taken = np.zeros(len(files), bool)  # recalled, or handed out for reading
         self._copies: dict[bytes, list[int]] = {}  # rows that wait for a digest to be decoded
@@ -47,15 +49,13 @@ class Indexer:
         self._unsaved_pictures: dict[bytes, StoredPicture] = {}
         self._trusting = True
 
-    def recall(self) -> Iterator[None]:
-        """Settle the files that the catalog has seen just as they are now."""
-        for start in range(0, len(self.files), RECALL_FILES):
-            rows = range(start, min(start + RECALL_FILES, len(self.files)))
-            for row, known in zip(rows, self._catalog.recall_files(self._seen(rows)), strict=True):
-                if known:
-                    self._taken[row] = True
-                    self.settled += 1
-                    self._adopt(row, known)
+    def recall(self, *, reading: bool) -> Iterator[None]:
+        """Settle the files that the catalog knows. Without `reading`, the rest will not be read."""
+        for settled in recall(self._catalog, self._root, self.files, reading=reading):
+            self._taken[list(settled)] = True
+            self.settled += len(settled)
+            for row, outcome in settled.items():
+                self._adopt(row, outcome)
             yield
 
     def read(self, workers: Workers, *, glance: bool, trusting: bool) -> Generator[None]:
@@ -83,7 +83,7 @@ class Indexer:
         seen = dict(zip(self._seen(list(files)), digests, strict=True))
         self._catalog.add(seen, list(pictures.values()))
         for row, known in files.items():
-            self._adopt(row, known)
+            self._adopt(row, outcome_of(*known))
 
     def _quick_look(self, rows: Rows, workers: int) -> Iterator[Batch[bytes, Outcome]]:
         """The least work after which all files can be browsed."""
@@ -124,9 +124,7 @@ class Indexer:
         receive = {Job.GLANCE: self._glanced, Job.HASH: self._hashed, Job.DECODE: self._decoded}
 
         def by_rows(paths: Sequence[bytes], results: Results) -> None:
-            outcomes = [
-                Outcome(reason=it, is_unread=True) if isinstance(it, str) else it for it in results
-            ]
+            outcomes = map(_as_outcome, results)
             receive[job](dict(zip(map(places.__getitem__, paths), outcomes, strict=True)))
 
         return Batch(partial(work_on, job), list(places), by_rows)
@@ -135,8 +133,11 @@ class Indexer:
         for row, outcome in outcomes.items():
             if outcome.descriptor:
                 self.previews[row] = outcome.descriptor
+            elif outcome.has_hung:
+                self._taken[row] = True
+                self._remember_hang([row], outcome)
         # What has no preview cannot be browsed until it is decoded, so that comes first.
-        if bare := [row for row, it in outcomes.items() if not it.descriptor]:
+        if bare := [row for row, it in outcomes.items() if not (it.descriptor or it.has_hung)]:
             self._taken[bare] = True
             self._dispatcher.add_first(self._batch(Job.HASH, bare))
 
@@ -162,6 +163,9 @@ class Indexer:
         for row, outcome in outcomes.items():
             expected = self.files.records["digest"][row].tobytes()
             copies = self._copies.pop(expected, [])
+            if outcome.has_hung:
+                self._remember_hang([row, *copies], outcome)
+                continue
             if outcome.digest is None:
                 self._fail(row, outcome)
             else:
@@ -194,20 +198,31 @@ class Indexer:
                 str(outcome.reason), is_unread=outcome.is_unread
             )
 
-    def _adopt(self, row: int, known: Known) -> None:
-        self.previews.pop(row, None)
-        if known.reason is None:
-            self.files.records["digest"][row] = known.digest
-            self.described[row] = True
-        else:
-            self.failures[self.files.names[row]] = Fault(known.reason, is_damaged=True)
+    def _remember_hang(self, rows: list[int], outcome: Outcome) -> None:
+        reason = f"{outcome.reason}; `index --rebuild` tries again"
+        self._catalog.add_hang(self._seen(rows), reason)
+        for row in rows:
+            self._fail(row, outcome._replace(reason=reason))
 
-    def _seen(self, rows: Sequence[int]) -> list[SeenFile]:
-        statuses = self.files.records[list(rows)][STATUS].tolist()
-        return [SeenFile(self._path(row), *it) for row, it in zip(rows, statuses, strict=True)]
+    def _adopt(self, row: int, outcome: bytes | Fault) -> None:
+        self.previews.pop(row, None)
+        if isinstance(outcome, Fault):
+            self.failures[self.files.names[row]] = outcome
+        else:
+            self.files.records["digest"][row] = outcome
+            self.described[row] = True
+
+    def _seen(self, rows: list[int]) -> list[SeenFile]:
+        return seen_files(self._root, self.files[np.array(rows, np.intp)])
 
     def _path(self, row: int) -> bytes:
         return self._prefix + self.files.names[row]
+
+
+def _as_outcome(result: Outcome | str) -> Outcome:
+    if isinstance(result, Outcome):
+        return result
+    return Outcome(reason=result, is_unread=True, has_hung=isinstance(result, Overdue))
 
 
 def _shuffled(rows: Rows) -> Rows:

@@ -13,19 +13,18 @@ import numpy as np
 from tui_nav.catalog.store import Catalog
 from tui_nav.descriptor import DESCRIPTOR, Records
 from tui_nav.library.collection import ABSENT, Collection
-from tui_nav.library.refresh.files import DIGEST_BYTES, STATUS, Fault, Files
+from tui_nav.library.refresh.files import DIGEST_BYTES, SEEN, Fault, Files
 from tui_nav.library.refresh.indexer import Indexer
+from tui_nav.library.refresh.pacing import PreviewPacer
 from tui_nav.library.refresh.scan import Source
-from tui_nav.library.refresh.snapshot import Changes, Snapshot, SnapshotKeeper
-from tui_nav.library.report import Progress, Report, failures_of
+from tui_nav.library.refresh.snapshot import Changes, Snapshot, SnapshotStore
+from tui_nav.library.report import Progress, Report, failures_of, rate_since
+from tui_nav.parts import picture_record
 from tui_nav.search.arrays import spread
 from tui_nav.workers.pool import workers_for
 
-FORETASTE_SECONDS = 0.2
-FORETASTE_FILES = 32
-PREVIEW_SECONDS = 0.5
-PREVIEW_PAUSE = 4  # times as long as the last preview took, so that most time goes to indexing
-PREVIEW_GROWTH = 3  # a library that has grown so much, or is complete, is shown without that pause
+EARLY_SAMPLE_SECONDS = 0.2
+EARLY_SAMPLE_FILES = 32
 # No content hash starts like this, so it tells an image that is known from its preview alone.
 PROVISIONAL = bytes(DIGEST_BYTES // 2)
 
@@ -35,9 +34,7 @@ class Plan(NamedTuple):
     scheduler: str | None = None
     rebuild: bool = False  # decode every file, whatever is known about it
     previews: bool = False  # of the collection, for those who browse meanwhile
-
-
-USUAL = Plan()
+    reading: bool = True  # if not, the catalog alone has to answer
 
 
 class Refresh:
@@ -47,14 +44,14 @@ class Refresh:
         self,
         catalog: Catalog,
         source: Source,
-        keeper: SnapshotKeeper,
+        snapshots: SnapshotStore,
         last: Snapshot | None,
-        plan: Plan = USUAL,
+        plan: Plan,
     ) -> None:
         self._plan = plan
         self._catalog = catalog
         self._source = source
-        self._keeper = keeper
+        self._snapshots = snapshots
         self._last = last
         self._kept = np.zeros(len(last.collection.alive) if last else 0, bool)
         self._failures: dict[bytes, Fault] = {}
@@ -65,7 +62,7 @@ class Refresh:
         """Find the files that are new or changed, and settle those that the catalog knows."""
         unsettled, found = [], 0
         is_awaited = self._plan.previews and not self._last
-        foretaste_due = time.monotonic() + FORETASTE_SECONDS
+        sample_due = time.monotonic() + EARLY_SAMPLE_SECONDS
         for part in self._source.scan():
             self._failures |= part.failures
             self._lacking.update(part.lacking.values())
@@ -73,45 +70,37 @@ class Refresh:
             found += len(files)
             unsettled.append(files if self._plan.rebuild else self._not_kept(files))
             preview = None
-            if is_awaited and found and time.monotonic() > foretaste_due:
-                preview, is_awaited = self._foretaste(Files.join(unsettled)), False
+            if is_awaited and found and time.monotonic() > sample_due:
+                preview, is_awaited = self._early_sample(Files.join(unsettled)), False
             yield Progress(found, preview=preview)
         self._indexer = Indexer(self._catalog, self._source.root, Files.join(unsettled).sorted())
         if not self._plan.rebuild and self._catalog.knows_files_under(self._source.root):
-            for _ in self._indexer.recall():
+            for _ in self._indexer.recall(reading=self._plan.reading):
                 yield Progress(found)
 
     def read(self) -> Generator[Progress]:
         """Have workers read the remaining files."""
-        indexer, (jobs, scheduler, rebuild, previews) = self._indexer, self._plan
+        indexer, plan = self._indexer, self._plan
         recalled, total = indexer.settled, len(indexer.files)
         if recalled == total:
             return
-        started = due = time.monotonic()
-        shown, previewed = (0, 0), 0
+        started, pacer = time.monotonic(), PreviewPacer(total)
         with (
-            closing(workers_for(total - recalled, jobs, scheduler)) as workers,
-            closing(indexer.read(workers, glance=previews, trusting=not rebuild)) as pulses,
+            closing(workers_for(total - recalled, plan.jobs, plan.scheduler)) as workers,
+            closing(
+                indexer.read(workers, glance=plan.previews, trusting=not plan.rebuild)
+            ) as steps,
         ):
-            for _ in pulses:
-                preview, now = None, time.monotonic()
-                ready = indexer.settled, len(indexer.previews)
-                is_due = (
-                    now >= due or sum(ready) >= min(PREVIEW_GROWTH * previewed, total) > previewed
-                )
-                if previews and is_due and ready != shown:
-                    preview = self._preview()
-                    shown, previewed = ready, sum(ready)
-                    took = time.monotonic() - now
-                    due = now + took + max(PREVIEW_SECONDS, PREVIEW_PAUSE * took)
-                rate = (indexer.settled - recalled) / max(now - started, 1e-3)
+            for _ in steps:
+                preview = self._preview_if_due(pacer) if plan.previews else None
+                rate = rate_since(started, indexer.settled - recalled)
                 yield Progress(indexer.settled, total, rate, preview)
 
     def publish(self, *, keep: bool = True) -> Snapshot:
         changes = self._changes(self._indexer.files[self._indexer.described])
         if self._last and not _alters(changes, self._last.collection):
             return self._last
-        return self._keeper.revise(self._last, changes, self._catalog.descriptors, keep=keep)
+        return self._snapshots.revise(self._last, changes, self._catalog.pictures, keep=keep)
 
     def report(self, after: Collection) -> Report:
         arrived = self._indexer.files.records[self._indexer.described]
@@ -133,11 +122,11 @@ class Refresh:
             missing_extras=sorted(after.lacking),
         )
 
-    def _foretaste(self, found: Files) -> Collection:
+    def _early_sample(self, found: Files) -> Collection:
         """A few of the files, to look at while a long scan goes on."""
-        names = tuple(found[spread(len(found), FORETASTE_FILES)].names)
+        names = tuple(found[spread(len(found), EARLY_SAMPLE_FILES)].names)
         plan = self._plan._replace(previews=False)
-        run = Refresh(self._catalog, Source(self._source.root, names), self._keeper, None, plan)
+        run = Refresh(self._catalog, Source(self._source.root, names), self._snapshots, None, plan)
         deque(chain(run.compare(), run.read()), maxlen=0)
         return run.publish(keep=False).collection
 
@@ -145,13 +134,20 @@ class Refresh:
         if not self._last or not len(last := self._last.collection):
             return files
         rows = last.rows_of_ids(files.records["id"])
-        same = (rows != ABSENT) & (last.files[rows][STATUS] == files.records[STATUS])
+        same = (rows != ABSENT) & (last.files[rows][SEEN] == files.records[SEEN])
         self._kept[rows[same]] = True
         return files[~same]
 
     def _changes(self, arrived: Files) -> Changes:
         lacking = self._lacking + Counter(self._indexer.lacking.values())
         return Changes(self._kept, arrived, self._failures | self._indexer.failures, lacking)
+
+    def _preview_if_due(self, pacer: PreviewPacer) -> Collection | None:
+        settled, glanced = self._indexer.settled, len(self._indexer.previews)
+        if not pacer.is_due(settled, glanced):
+            return None
+        with pacer.showing(settled, glanced):
+            return self._preview()
 
     def _preview(self) -> Collection:
         indexer = self._indexer
@@ -161,13 +157,13 @@ class Refresh:
         glanced.records["digest"] = stand_ins
         provisional = dict(zip(stand_ins, indexer.previews.values(), strict=True))
 
-        def descriptors_of(digests: Sequence[bytes]) -> Records:
+        def pictures_of(digests: Sequence[bytes]) -> Records:
             is_stored = np.array([digest not in provisional for digest in digests], bool)
-            records = np.empty(len(digests), DESCRIPTOR)
+            records = np.zeros(len(digests), picture_record())
             stored = [digest for digest in digests if digest not in provisional]
-            records[is_stored] = self._catalog.descriptors(stored)
+            records[is_stored] = self._catalog.pictures(stored)
             glimpses = b"".join([provisional.get(digest, b"") for digest in digests])
-            records[~is_stored] = np.frombuffer(glimpses, DESCRIPTOR)
+            records["descriptor"][~is_stored] = np.frombuffer(glimpses, DESCRIPTOR)
             return records
 
         changes = self._changes(Files.join([indexer.files[indexer.described], glanced]))
@@ -176,7 +172,7 @@ class Refresh:
             waiting = np.setdiff1d(indexer.files.records["id"], changes.arrived.records["id"])
             stays = last.alive & np.isin(last.files["id"], waiting)
             changes = replace(changes, kept=changes.kept | stays)
-        return self._keeper.revise(self._last, changes, descriptors_of, keep=False).collection
+        return self._snapshots.revise(self._last, changes, pictures_of, keep=False).collection
 
 
 def _alters(changes: Changes, collection: Collection) -> bool:

@@ -29,7 +29,7 @@ BATCH = 1024
 
 StrPath = str | os.PathLike[str]
 
-_LAST_TIME = 2**63 - 1  # nanoseconds; a file may claim any date
+_LARGEST = 2**63 - 1  # that can be stored; a file may claim any date or inode
 _LEADS_NOWHERE = (errno.ENOENT, errno.ENOTDIR, errno.ELOOP)
 
 
@@ -124,8 +124,8 @@ class Scanned:
         else:
             self.names.append(name)
             mtime = status.st_mtime_ns
-            mtime = mtime if -_LAST_TIME < mtime < _LAST_TIME else 0
-            self.statuses += status.st_size, mtime, status.st_ctime_ns
+            mtime = mtime if -_LARGEST < mtime < _LARGEST else 0
+            self.statuses += status.st_size, mtime, status.st_ctime_ns, status.st_ino & _LARGEST
 
     def fail(self, name: bytes, error: OSError) -> None:
         self.failures[name] = Fault(str(error.strerror).lower(), is_unread=True)

@@ -11,24 +11,33 @@ import numpy as np
 from xxhash import xxh3_128_hexdigest
 
 from tui_nav.catalog.arrayfile import ArrayFile, Arrays, ArrayWriter
-from tui_nav.catalog.snapshots import PASSING_PREFIX, Snapshots
+from tui_nav.catalog.snapshots import PASSING_PREFIX, PREFIX
 from tui_nav.catalog.store import Catalog
-from tui_nav.descriptor import DESCRIPTOR, DESCRIPTOR_VERSION, Records
+from tui_nav.descriptor import DESCRIPTOR, Records
 from tui_nav.library.collection import Collection, Mask, file_columns, picture_columns
 from tui_nav.library.refresh.files import Fault, Files
 from tui_nav.library.refresh.scan import Source
+from tui_nav.parts import DAMAGE_VERSION, PARTS, on_demand_parts
 from tui_nav.search.arrays import CHUNK, spread
 from tui_nav.search.look import Projection
 from tui_nav.search.tree import ColorTree
 
-# Raise the first number with any change to the arrays. An outdated snapshot is simply made anew.
-VERSION = f"2.{DESCRIPTOR_VERSION}"
+LAYOUT_VERSION = 3  # raise it with any change to the arrays: an outdated snapshot is made anew
 DRIFT = 5  # the tree and the projection are fitted again once a fifth of the library has changed
 FITTING_SAMPLE = 6000
-# These are too large to verify on the way to the first screen, so a refresh does it.
-BULK = frozenset({"vectors", "layouts", "lab", "rgb", "miniatures"})
 
-DescriptorsOf = Callable[[Sequence[bytes]], Records]
+PicturesOf = Callable[[Sequence[bytes]], Records]
+
+
+def snapshot_version() -> str:
+    parts = (f"{part.name} {part.oldest}-{part.version}" for part in PARTS)
+    return ", ".join([str(LAYOUT_VERSION), f"damage {DAMAGE_VERSION}", *parts])
+
+
+def _bulk() -> set[str]:
+    """The arrays that are too large to verify on the way to the first screen. A refresh does it."""
+    on_demand = (part.name for part in on_demand_parts())
+    return {"vectors", "layouts", "lab", "rgb", "miniatures", *on_demand}
 
 
 @dataclass(frozen=True)
@@ -48,20 +57,23 @@ class Changes:
     lacking: Mapping[str, int] = field(default_factory=dict)
 
 
-class SnapshotKeeper:
+class SnapshotStore:
+    """The snapshot of one library."""
+
     def __init__(self, catalog: Catalog, source: Source) -> None:
         self._catalog = catalog
-        self._snapshots = Snapshots(catalog.folder)
+        self._snapshots = catalog.snapshots
         self._root = source.root
-        prefix = "" if source == Source(source.root) else PASSING_PREFIX
-        self._name = prefix + xxh3_128_hexdigest(repr(source).encode())
+        prefix = PREFIX if source == Source(source.root) else PASSING_PREFIX
+        choice = source.root, source.listed, source.folders, source.exclude, source.hidden
+        self._name = prefix + xxh3_128_hexdigest(ascii(choice).encode())
 
     def open(self) -> Snapshot | None:
         file = self._snapshots.open(f"{self._name}.snapshot")
         if (
             not file
-            or file.notes["version"] != VERSION
-            or not file.is_intact(file.contents.keys() - BULK)
+            or file.notes["version"] != snapshot_version()
+            or not file.is_intact(file.contents.keys() - _bulk())
         ):
             return None
         tail = self._snapshots.open(f"{self._name}.tail")
@@ -72,20 +84,20 @@ class SnapshotKeeper:
     def can_build_on(self, snapshot: Snapshot) -> bool:
         """Whether it is whole, and the catalog that it came from is still there."""
         file = snapshot.file
-        return file.notes["catalog"] == self._catalog.identity() and file.is_intact(BULK)
+        return file.notes["catalog"] == self._catalog.identity() and file.is_intact(_bulk())
 
     def revise(
-        self, last: Snapshot | None, changes: Changes, descriptors_of: DescriptorsOf, *, keep: bool
+        self, last: Snapshot | None, changes: Changes, pictures_of: PicturesOf, *, keep: bool
     ) -> Snapshot:
         """The snapshot after `last`. Unless it is to be kept, nobody else will ever see it."""
         notes = {
-            "version": VERSION,
+            "version": snapshot_version(),
             "catalog": self._catalog.identity(),
             "root": os.fsdecode(self._root),
             "failures": {os.fsdecode(name): why for name, why in sorted(changes.failures.items())},
             "lacking": dict(changes.lacking),
         }
-        if last and (tail := _grown_tail(last, changes, descriptors_of)):
+        if last and (tail := _grown_tail(last, changes, pictures_of)):
             if keep:
                 tail_notes = {**notes, "after": last.file.seal}
                 self._snapshots.write(f"{self._name}.tail", lambda to: _put(to, tail, tail_notes))
@@ -95,7 +107,7 @@ class SnapshotKeeper:
         files = Files.join([*kept, changes.arrived]).sorted()
         file = self._snapshots.write(
             f"{self._name}.snapshot" if keep else None,
-            lambda writer: _put(writer, _fit_and_put(writer, files, descriptors_of), notes),
+            lambda writer: _put(writer, _fit_and_put(writer, files, pictures_of), notes),
         )
         if keep:
             self._snapshots.remove(f"{self._name}.tail")
@@ -113,12 +125,13 @@ class SnapshotKeeper:
             alive=alive,
             failures={os.fsencode(name): Fault(*why) for name, why in notes["failures"].items()},
             lacking=notes["lacking"],
+            parts={part.name: arrays.pop(part.name) for part in on_demand_parts()},
             **arrays,
         )
         return Snapshot(collection, file, tail)
 
 
-def _grown_tail(last: Snapshot, changes: Changes, descriptors_of: DescriptorsOf) -> Arrays | None:
+def _grown_tail(last: Snapshot, changes: Changes, pictures_of: PicturesOf) -> Arrays | None:
     """The tail with the changes in it, or None if it is time for a new snapshot."""
     before, arrived = last.collection, changes.arrived
     gone = np.flatnonzero(~changes.kept)
@@ -126,8 +139,8 @@ def _grown_tail(last: Snapshot, changes: Changes, descriptors_of: DescriptorsOf)
     if max(arrivals, len(gone)) * DRIFT > before.sorted_rows:
         return None
     pieces = [last.tail, file_columns(arrived)]
-    for descriptors in _in_chunks(arrived.records, descriptors_of):
-        columns = picture_columns(descriptors, before.projection)
+    for pictures in _in_chunks(arrived.records, pictures_of):
+        columns = _columns(pictures, before.projection)
         pieces.append({**columns, "leaves": before.tree.leaves(columns["medians"])})
     tail = {
         name: np.concatenate([piece[name] for piece in pieces if name in piece])
@@ -136,30 +149,38 @@ def _grown_tail(last: Snapshot, changes: Changes, descriptors_of: DescriptorsOf)
     return {**tail, "gone": gone} if last.file.has_room(tail) else None
 
 
-def _fit_and_put(writer: ArrayWriter, files: Files, descriptors_of: DescriptorsOf) -> Arrays:
+def _fit_and_put(writer: ArrayWriter, files: Files, pictures_of: PicturesOf) -> Arrays:
     """Write all columns, with room for a tail. Returns what was fitted to them."""
     room = len(files) + len(files) // DRIFT
     sample = files.records[spread(len(files), FITTING_SAMPLE)]
-    projection = Projection.fit(np.concatenate(list(_in_chunks(sample, descriptors_of)))["look"])
+    looks = [pictures["descriptor"]["look"] for pictures in _in_chunks(sample, pictures_of)]
+    projection = Projection.fit(np.concatenate(looks))
     for name, column in file_columns(files).items():
         writer.append(name, column, 2 * len(column) if name == "names" else room)
     quantiles = np.empty(len(files), DESCRIPTOR["quantiles"])
     medians = np.empty((len(files), 3), np.int16)
-    for place, descriptors in enumerate(_in_chunks(files.records, descriptors_of)):
-        columns = picture_columns(descriptors, projection)
+    for place, pictures in enumerate(_in_chunks(files.records, pictures_of)):
+        columns = _columns(pictures, projection)
         for name, column in columns.items():
             writer.append(name, column, room)
-        part = slice(place * CHUNK, (place + 1) * CHUNK)
-        quantiles[part], medians[part] = descriptors["quantiles"], columns["medians"]
+        rows = slice(place * CHUNK, (place + 1) * CHUNK)
+        quantiles[rows], medians[rows] = pictures["descriptor"]["quantiles"], columns["medians"]
     tree = ColorTree.build(quantiles, medians)
     writer.append("leaves", tree.leaves(medians), room)
     return {"nodes": tree.nodes, "mean": projection.mean, "axes": projection.axes}
 
 
-def _in_chunks(files: Records, descriptors_of: DescriptorsOf) -> Iterator[Records]:
+def _columns(pictures: Records, projection: Projection) -> Arrays:
+    on_demand = {part.name: pictures[part.name] for part in on_demand_parts()}
+    return (
+        picture_columns(pictures["descriptor"], projection) | on_demand | {"has": pictures["has"]}
+    )
+
+
+def _in_chunks(files: Records, pictures_of: PicturesOf) -> Iterator[Records]:
     """At least one chunk, even if it is empty."""
     for start in range(0, len(files) or 1, CHUNK):
-        yield descriptors_of(files["digest"][start : start + CHUNK].tolist())
+        yield pictures_of(files["digest"][start : start + CHUNK].tolist())
 
 
 def _put(writer: ArrayWriter, arrays: Arrays, notes: dict[str, Any]) -> dict[str, Any]:

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from enum import Enum, auto
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, NamedTuple
 
 from blake3 import blake3
 
+from tui_nav.descriptor import METADATA
 from tui_nav.errors import BrokenPictureError, MissingExtraError, PictureError, UnreadableFileError
 from tui_nav.imaging.files import read_file
 from tui_nav.library.refresh.files import DIGEST_BYTES
+from tui_nav.parts import Part
 
 # Pillow is imported where it is used: the process that hands out the work does without it.
 if TYPE_CHECKING:
@@ -33,6 +36,12 @@ class Outcome(NamedTuple):
     thumbnail: bytes | None = None
     extra: str | None = None  # the one that is missing
     is_unread: bool = False  # a later run may do better
+    has_hung: bool = False
+
+
+class Content(NamedTuple):
+    digest: bytes
+    path: bytes  # of a file that should have it
 
 
 def content_digest(data: bytes) -> bytes:
@@ -71,3 +80,24 @@ def _attempt(job: Job, path: bytes) -> tuple[Outcome, Sketch | None]:
     except PictureError as error:
         return Outcome(reason=str(error), is_unread=isinstance(error, UnreadableFileError)), None
     return outcome._replace(thumbnail=thumbnail), sketched
+
+
+def make_part(part: Part, contents: Sequence[Content]) -> list[bytes | str]:
+    """One part's record for each content, or the reason why there is none."""
+    make = resolve_name(part.maker)
+
+    def attempt(content: Content) -> bytes | str:
+        try:
+            data, _ = read_file(content.path)
+            is_same = content_digest(data) == content.digest
+            return bytes(make(data)) if is_same else "changed since it was indexed"
+        except PictureError as error:
+            return str(error)
+
+    return list(map(attempt, contents))
+
+
+def describe_pixels(data: bytes) -> bytes:
+    from tui_nav.imaging.describe import describe, sketch_content
+
+    return describe([sketch_content(data)[0]]).tobytes()[METADATA.itemsize :]

@@ -1,0 +1,63 @@
+"""What a file says about its picture, read without decoding the pixels."""
+
+import calendar
+from datetime import datetime
+from io import BytesIO
+
+import numpy as np
+
+from tui_nav.descriptor import METADATA, NO_DATE
+from tui_nav.imaging.decode import read_source
+from tui_nav.imaging.exif import LABEL, Exif, read_exif
+from tui_nav.imaging.signatures import identify
+
+
+def metadata_of(taken: datetime | None) -> tuple[object, ...]:
+    """The values of a METADATA record."""
+    return (calendar.timegm(taken.timetuple()) if taken else NO_DATE,)
+
+
+def read_metadata(data: bytes) -> bytes:
+    """The METADATA record of a file that has been decoded before, as decoding would give it."""
+    return np.array(metadata_of(_exif(data).taken), METADATA).tobytes()
+
+
+def _exif(data: bytes) -> Exif:
+    match identify(data):
+        case "JPEG":
+            from PIL.JpegImagePlugin import JpegImageFile
+
+            return read_exif(JpegImageFile(BytesIO(data)).info.get("exif"))
+        case "WebP":
+            from PIL.WebPImagePlugin import WebPImageFile
+
+            return read_exif(WebPImageFile(BytesIO(data)).info.get("exif"))
+        case "AVIF":
+            from PIL.AvifImagePlugin import AvifImageFile
+
+            return read_exif(AvifImageFile(BytesIO(data)).info.get("exif"))
+        case "HEIC":
+            from pillow_heif import open_heif
+
+            return read_exif(open_heif(data).info.get("exif"))
+        case "PNG":
+            return read_exif(_png_exif(data))
+        case "TIFF":
+            return read_exif(data)
+        case "RAW":  # most are TIFFs, and the others hold a JPEG
+            exif = read_exif(data)
+            return exif if exif.camera else read_exif(data.partition(LABEL)[2])
+        case "JPEG XL":  # its EXIF may be compressed, and the plugin gives all or nothing
+            return read_source(data, 1).exif
+    return Exif()
+
+
+def _png_exif(data: bytes) -> bytes | None:
+    """The chunk may follow the pixels, where Pillow gets only by decoding them."""
+    start = 8
+    while (kind := data[start + 4 : start + 8]) not in (b"IEND", b""):
+        end = start + 8 + int.from_bytes(data[start : start + 4])
+        if kind == b"eXIf":
+            return data[start + 8 : end]
+        start = end + 4
+    return None
