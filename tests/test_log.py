@@ -72,5 +72,5 @@ def test_a_program_that_uses_us_gets_no_log_and_no_noise_unasked(photos):
 
     assert errors_of(f"tui_nav.Library.open({str(photos)!r}).index()") == b""
     assert not log.log_path().parent.exists()
-    assert errors_of("logging.getLogger('tui_nav').error('ours')") == b""
+    assert errors_of("tui_nav.Library; logging.getLogger('tui_nav').error('ours')") == b""
     assert "ours" in log.log_path().read_text()

@@ -3,7 +3,6 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from tui_nav import log as log  # so that nothing that we log falls through to standard error
 from tui_nav.errors import TuiNavError
 
 if TYPE_CHECKING:

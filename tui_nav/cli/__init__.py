@@ -9,7 +9,6 @@ from types import FrameType
 
 from tui_nav.cli.output import discard_output, note
 from tui_nav.errors import TuiNavError
-from tui_nav.log import log_path, logger
 
 ERROR = 2
 INTERRUPTED = 130
@@ -43,17 +42,24 @@ def run(arguments: Sequence[str]) -> int:
         discard_output()
         if isinstance(error, BrokenPipeError):  # the reader has what it wanted
             return 0
-        logger.exception("a command failed: %s", list(arguments))
+        _log_failure(arguments)
         return _fail(f"{error.filename or 'output'}: {str(error.strerror or error).lower()}")
     except MemoryError:
         return _fail("not enough memory: free some, or work on a smaller folder")
     except Exception as error:
-        logger.exception("a command failed: %s", list(arguments))
         return _fail(
             f"this is a fault in tui-nav, not yours ({type(error).__name__}). "
-            f"Please report it with {log_path()}"
+            f"Please report it with {_log_failure(arguments)}"
         )
     return status
+
+
+def _log_failure(arguments: Sequence[str]) -> str:
+    """Log the exception that is being handled. Returns where."""
+    from tui_nav.log import log_path, logger
+
+    logger.exception("a command failed: %s", list(arguments))
+    return str(log_path())
 
 
 def _fail(message: str) -> int:

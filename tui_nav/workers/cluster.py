@@ -4,10 +4,9 @@ from concurrent.futures import Future
 from typing import Any
 
 from tui_nav.errors import WorkerError
+from tui_nav.workers.pool import LOST_SCHEDULER
 from tui_nav.workers.process import Answer, Task
 from tui_nav.workers.processes import ProcessPerThread
-
-LOST_SCHEDULER = "lost the scheduler: start it, and run again to finish the job"
 
 # Dask cannot end a thread that hangs, so each of its threads hands the work on to a process.
 _processes = ProcessPerThread()

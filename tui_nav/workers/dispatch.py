@@ -9,8 +9,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from tui_nav.errors import WorkerError
 from tui_nav.log import logger
-from tui_nav.workers.cluster import LOST_SCHEDULER
-from tui_nav.workers.pool import Workers
+from tui_nav.workers.pool import LOST_SCHEDULER, Workers
 from tui_nav.workers.process import CRASHED, Answer, Task, not_installed
 
 Item = TypeVar("Item")

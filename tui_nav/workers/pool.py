@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Protocol
 
 from tui_nav.errors import WorkerError
-from tui_nav.workers.cluster import Cluster
 from tui_nav.workers.process import Answer, Task
-from tui_nav.workers.processes import Processes
+
+LOST_SCHEDULER = "lost the scheduler: start it, and run again to finish the job"
 
 # Where cgroups, version 2 and version 1, state a container's processor time and its period.
 CPU_QUOTAS = (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"])
@@ -30,6 +30,9 @@ class Workers(Protocol):
 
 def workers_for(tasks: int, jobs: int | None = None, scheduler: str | None = None) -> Workers:
     """Workers for so many small tasks."""
+    from tui_nav.workers.cluster import Cluster
+    from tui_nav.workers.processes import Processes
+
     if scheduler:
         return Cluster(scheduler)
     if jobs is not None and jobs < 1:
