@@ -250,7 +250,7 @@ def test_the_screens_can_start_on_a_cache_that_is_all_noise(photos):
     for path in cache_folder().rglob("*.*"):
         path.write_bytes(b"noise" * 5000)
     with Library.open(photos) as library:
-        assert len(library.at_hand) == 0
+        assert len(library.stored) == 0
         assert library.index().images == 24
 
 

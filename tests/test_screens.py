@@ -10,12 +10,13 @@ import pytest
 
 from tests.photos import fill, picture, save
 from tui_nav import Library, TuiNavError
+from tui_nav.browsing.browser import Options
+from tui_nav.browsing.views.similar import SimilarView
 from tui_nav.cli.screens import start_browser
 from tui_nav.graphics.terminal import Terminal
 from tui_nav.tui.app import NavApp
-from tui_nav.tui.background import News
 from tui_nav.tui.keys import KEYS
-from tui_nav.tui.screen import Main
+from tui_nav.tui.screen import Main, News
 
 
 class User:
@@ -23,12 +24,12 @@ class User:
         self.pilot, self.app, self.main = pilot, pilot.app, pilot.app.main
 
     @property
-    def sight(self):
-        return self.main.sight
+    def model(self):
+        return self.main.model
 
     @property
     def shown(self):
-        return [item.path for line in self.sight.images.lines for _, item in line]
+        return [item.path for line in self.model.images.lines for _, item in line]
 
     @property
     def folders(self):
@@ -36,7 +37,7 @@ class User:
 
     @property
     def current(self):
-        return self.sight.item.path
+        return self.model.item.path
 
     @property
     def text(self):
@@ -64,10 +65,15 @@ class User:
 
 @asynccontextmanager
 async def browsing(library, size=(120, 36), refresh=False, seed=0, **options):
-    app = NavApp(Terminal(), library, start_browser(library, seed=seed, **options), refresh=refresh)
+    app = NavApp(
+        Terminal(),
+        library,
+        start_browser(library, Options(), seed=seed, **options),
+        refresh=refresh,
+    )
     async with app.run_test(size=size) as pilot:
         user = User(pilot)
-        await user.until(lambda: user.sight)
+        await user.until(lambda: user.model)
         await pilot.pause()
         yield user
 
@@ -88,11 +94,11 @@ async def test_wider_and_narrower_walk_the_tree_and_t_finds_an_image_in_it(sampl
         await user.press("t")
         assert user.current == image.path
         for key in (image.key, image.key[:-1]):
-            assert user.sight.images.title.endswith(f"key {key}")
-            assert user.sight.images.count == len(samples.find(region=key, limit=None))
+            assert user.model.images.title.endswith(f"key {key}")
+            assert user.model.images.count == len(samples.find(region=key, limit=None))
             await user.press("[")
         await user.press("] ]")
-        assert user.sight.images.title.endswith(f"key {image.key}")
+        assert user.model.images.title.endswith(f"key {image.key}")
 
 
 @pytest.mark.parametrize("tint", [(0, 0, 0), (9, 0, -14)])
@@ -113,9 +119,9 @@ async def test_every_region_of_a_gray_or_sepia_archive_can_be_reached(tmp_path, 
 async def test_the_strip_leads_from_black_to_white(samples):
     async with browsing(samples, size=(80, 24)) as user:
         await user.press("j " * 6 + "h " * 5)
-        dark = bytes.fromhex(user.sight.item.entry.color[1:])
+        dark = bytes.fromhex(user.model.item.entry.color[1:])
         await user.press("l " * 10)
-        light = bytes.fromhex(user.sight.item.entry.color[1:])
+        light = bytes.fromhex(user.model.item.entry.color[1:])
         assert max(dark) < 70 < 190 < min(light)
         assert max(max(color) - min(color) for color in (dark, light)) < 6
 
@@ -136,13 +142,13 @@ async def test_feedback_searches_again_and_escape_steps_back(library):
         await user.answer("c", "red")
         first = user.current
         await user.press("s p p")
-        assert user.sight.state.relevance.liked == (first,)
+        assert user.model.state.relevance.liked == (first,)
         before, second = user.shown, user.current
         await user.press("f G n r")
         assert second not in user.shown
         await user.sees("like 2 images")
         await user.press("tab f")
-        assert user.sight.state.relevance.liked == (first,)
+        assert user.model.state.relevance.liked == (first,)
         await user.press("escape g")
         assert user.shown == before
         await user.press("escape")
@@ -156,10 +162,10 @@ async def test_the_pyramid_goes_down_to_single_images_and_back_up(samples):
         await user.sees("the whole library · 302")
         await user.press("l j")
         chosen = user.current
-        while not user.sight.state.zoom:
+        while not user.model.state.zoom:
             await user.press("enter")
             assert user.current == chosen
-        assert len(user.sight.state.trail) >= 2
+        assert len(user.model.state.of(SimilarView).trail) >= 2
         await user.press("escape" + " [" * 4)
         assert (user.shown, user.current) == (top, chosen)
 
@@ -173,7 +179,7 @@ async def test_a_hunt_keeps_its_picks_and_can_be_undone(samples):
         await user.press("x")
         assert not set(user.shown) & {*first, *second}
         await user.press("tab space tab escape escape")
-        assert (user.shown, user.current, list(user.sight.state.marks)) == (first, pick, [pick])
+        assert (user.shown, user.current, list(user.model.state.marks)) == (first, pick, [pick])
 
 
 async def test_the_filter_narrows_every_view_and_a_mistake_keeps_the_prompt_open(library):
@@ -210,7 +216,7 @@ async def test_the_viewer_steps_zooms_and_names_a_file_that_is_gone(library, pho
         assert user.current == user.shown[1]
         await user.sees("PNG")
         await user.press("+ l")
-        assert (user.current, user.sight.state.zoom.across > 0.5) == (user.shown[1], True)
+        assert (user.current, user.model.state.zoom.across > 0.5) == (user.shown[1], True)
         user.shown[2].unlink()
         await user.press("pagedown")
         await user.sees("no such file")
@@ -218,10 +224,10 @@ async def test_the_viewer_steps_zooms_and_names_a_file_that_is_gone(library, pho
 
 async def test_the_mouse_chooses_views_colors_and_images(library):
     async with browsing(library) as user:
-        await user.pilot.click(user.main.color_map, offset=(28, 1))
+        await user.pilot.click(user.main.diagram, offset=(28, 1))
         assert user.folders[0] in ("red", "yellow")
         await user.pilot.click(user.main.grid, offset=(30, 3), button=3)
-        assert list(user.sight.state.marks) == [user.shown[1]]
+        assert list(user.model.state.marks) == [user.shown[1]]
         await user.pilot.click(offset=(105, 0))
         await user.sees("pick the closest")
 
@@ -231,11 +237,11 @@ async def test_the_check_view_marks_spare_copies_but_never_the_best(samples):
         await user.press("4")
         await user.sees("Near duplicates")
         await user.press("D")
-        exact = set(user.sight.state.marks)
+        exact = set(user.model.state.marks)
         assert exact == set(samples.check().at_fault("exact"))
         assert len(exact) == 3
         await user.press("j enter d")
-        assert set(user.sight.state.marks) - exact == {user.shown[1]}
+        assert set(user.model.state.marks) - exact == {user.shown[1]}
 
 
 async def test_arriving_images_never_move_what_is_on_screen(tmp_path):
@@ -245,7 +251,7 @@ async def test_arriving_images_never_move_what_is_on_screen(tmp_path):
         async with browsing(library, refresh=True) as user:
             await user.press("enter l")
             before = user.shown, user.current
-            await user.until(lambda: user.sight.images.count == 800)
+            await user.until(lambda: user.model.images.count == 800)
             assert (user.shown, user.current) == before
 
 
@@ -280,13 +286,13 @@ async def test_late_news_never_brings_back_an_older_collection(library, photos, 
         fill(photos, each=7)
         await user.index(library)
         await user.main.on_news(held[0])
-        assert user.sight.total == 28
+        assert user.model.total == 28
 
 
 async def test_cleared_marks_stay_cleared_once_others_are_set(library):
     async with browsing(library) as user:
         await user.press("enter space l space u l space escape escape")
-        assert list(user.sight.state.marks) == [user.shown[2]]
+        assert list(user.model.state.marks) == [user.shown[2]]
 
 
 async def test_the_check_view_says_why_it_has_nothing(photos, monkeypatch):
@@ -298,7 +304,7 @@ async def test_the_check_view_says_why_it_has_nothing(photos, monkeypatch):
         async with browsing(library, refresh=True) as user:
             await user.sees("no room left")
             await user.press("4")
-            assert user.sight.images.advice == "no room left"
+            assert user.model.images.advice == "no room left"
 
 
 async def test_help_and_the_palette_hold_every_action(library):

@@ -5,24 +5,27 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from tui_nav.browsing.findings import Kind, NoFindings, kinds_of
 from tui_nav.browsing.listing import Item, Pager, Shape
-from tui_nav.browsing.pagers import Pagers
+from tui_nav.browsing.lists import NamedList, OpenLists
 from tui_nav.browsing.session import Session
-from tui_nav.browsing.state import Pane, State, View
-from tui_nav.browsing.subjects import images_subject, tray_subject
-from tui_nav.library.check.findings import Findings
-from tui_nav.library.collection import Collection
+from tui_nav.browsing.state import Pane, State
+from tui_nav.browsing.zoom import Zoom
+from tui_nav.library.api import Collection, Library
 from tui_nav.search.diagram import Diagram
 from tui_nav.text import counted
 
+if TYPE_CHECKING:
+    from tui_nav.browsing.view import View
+
 Move = Callable[["Browser"], None]
 
+_NO_OVERLAYS: dict[str, Any] = {"zoom": None, "anchor": None, "listed_marks": ()}
 
-class Room(NamedTuple):
-    """How much the screen can show."""
+
+class Capacity(NamedTuple):
+    """How much each pane can show."""
 
     page: Shape = Shape()
     copies: Shape = Shape(3, 3)
@@ -30,87 +33,113 @@ class Room(NamedTuple):
     diagram: Diagram = Diagram(11, 9)
 
 
+class Options(NamedTuple):
+    """What the command line asked of this run."""
+
+    pick: bool = False
+    against: str | None = None
+
+
 class _Undo(NamedTuple):
-    fields: dict[str, Any]  # as they were before
+    views: list[View]  # as they were before
+    fields: dict[str, Any]
     cursor: Path | None
 
 
 class Browser:
-    """Moves change it; they are the functions in `moves`. It is used by one thread at a time."""
+    """Moves change it, on one thread at a time."""
 
-    def __init__(
-        self, collection: Collection, session: Session, state: State, *, picking: bool = False
-    ) -> None:
+    def __init__(self, library: Library, session: Session, state: State, options: Options) -> None:
         self.state = state
         self.session = session
-        self.picking = picking
-        self.pagers = Pagers(collection)
-        self.room = Room()
+        self.options = options
+        self.lists = OpenLists(library.at(library.stored))
+        self.capacity = Capacity()
         self.notice = ""
-        self.findings: Findings | None = None
-        self.trouble = ""  # why indexing or checking has stopped
-        self.seen: dict[Path, None] = {}  # matches that were on screen since the last search
         self.chosen: Sequence[Path] | None = None  # once the user is done
         self.is_untouched = True
         self._history: list[_Undo] = []
-        self._kinds: tuple[object, list[Kind]] = None, []
 
-    def change(self, *, undoable: bool = False, **fields: Any) -> None:
-        """Replace fields of the state. Going back restores these fields, and the pane."""
+        self.progress: dict[str, str] = {}  # of each background job that is under way
+        self.is_indexed = False  # the collection is complete, and no preview
+        self.trouble = ""  # why indexing has stopped
+        self.left_out = ""  # what indexing could not read
+
+    def change(self, *views: View, undoable: bool = False, **fields: Any) -> None:
+        """Replace these views and fields, and nothing else. Going back restores them."""
         before = self.state
         if fields.get("marks"):  # new marks replace those that were cleared, for good
             self._history = [it for it in self._history if "marks" not in it.fields]
         if undoable:
             cursor = self.images.item
             earlier = {name: getattr(before, name) for name in ("view", "pane", *fields)}
-            self._history.append(_Undo(earlier, cursor.path if cursor else None))
-        self.state = state = before.changed(**fields)
+            earlier_views = [before.of(type(view)) for view in views]
+            self._history.append(_Undo(earlier_views, earlier, cursor.path if cursor else None))
+        all_views = {**before.views, **{type(view): view for view in views}}
+        self.state = state = replace(before, views=all_views, **fields)
         if state.marks is not before.marks or state.relevance != before.relevance:
             try:
                 self.session.save(state.marks, state.relevance)
             except OSError as error:
                 self.notice = f"Cannot save for --resume ({error.strerror}). q still prints marks."
 
+    def relist(self, *views: View, undoable: bool = False, **fields: Any) -> None:
+        """`change` to other images, and close the viewer, the range and the list of marks."""
+        self.change(*views, undoable=undoable, **fields)
+        self.change(**_NO_OVERLAYS)
+
     def undo(self) -> bool:
         if not self._history:
             return False
-        fields, cursor = self._history.pop()
-        self.change(**fields)
+        views, fields, cursor = self._history.pop()
+        self.change(*views, **_NO_OVERLAYS | fields)
         self.images = self.images.on(cursor)
         if "marks" in fields:
             self.notice = f"Restored {counted(len(self.state.marks), 'mark')}."
         return True
 
+    def choose_or_view(self) -> None:
+        if self.options.pick and self.item:
+            self.chosen = list(self.state.marks) or [self.item.path]
+        else:
+            self.toggle_viewer()
+
+    def toggle_viewer(self) -> None:
+        self.change(zoom=Zoom() if self.item and not self.state.zoom else None)
+
     def arrive(self, collection: Collection) -> None:
-        if self.is_untouched:  # a search from the command line follows the indexing
-            self.pagers.drop(View.SIMILAR)
-        self.pagers.arrive(collection, hold_pages=not self.is_untouched)
+        if collection is not self.collection:
+            self.lists.follow(self.library.at(collection), hold=not self.is_untouched)
+
+    @property
+    def library(self) -> Library:
+        """The library as the screens know it. It holds still between two arrivals."""
+        return self.lists.library
 
     @property
     def collection(self) -> Collection:
-        return self.pagers.collection
+        return self.library.collection
+
+    @property
+    def view(self) -> View:
+        return self.state.of(self.state.view)
 
     @property
     def images(self) -> Pager:
-        clean = "Nothing is wrong with these images." if self.collection else ""
-        advice = clean if self.findings else "Checking…"
-        findings = self.kind or NoFindings(self.trouble or advice)
-        pager = self.pagers.get(
-            self._slot, images_subject(self.state, self.room.page.size, findings)
-        )
-        return self._shaped(
-            self._slot, pager, self.room.copies if pager.listing.group_starts else self.room.page
-        )
+        marks = self.state.listed_marks
+        spec = NamedList("marked", marks) if marks else self.view.images(self)
+        pager = self.lists.get(self._images_key, spec)
+        shape = self.capacity.copies if pager.listing.group_starts else self.capacity.page
+        return self._shaped(self._images_key, pager, shape)
 
     @images.setter
     def images(self, pager: Pager) -> None:
-        self.pagers.put(self._slot, pager)
+        self.lists.put(self._images_key, pager)
 
     @property
     def tray(self) -> Pager:
-        return self._shaped(
-            Pane.TRAY, self.pagers.get(Pane.TRAY, tray_subject(self.state)), self.room.tray
-        )
+        pager = self.lists.get(Pane.TRAY, self.view.tray(self))
+        return self._shaped(Pane.TRAY, pager, self.capacity.tray)
 
     @property
     def pager(self) -> Pager:
@@ -119,29 +148,18 @@ class Browser:
 
     @pager.setter
     def pager(self, pager: Pager) -> None:
-        self.pagers.put(Pane.TRAY if self.state.pane is Pane.TRAY else self._slot, pager)
+        self.lists.put(Pane.TRAY if self.state.pane is Pane.TRAY else self._images_key, pager)
 
     @property
     def item(self) -> Item | None:
         return self.pager.item
 
     @property
-    def kinds(self) -> list[Kind]:
-        source = id(self.findings), self.state.filter
-        if self.findings and source != self._kinds[0]:
-            self._kinds = source, kinds_of(self.findings, self.collection, self.state.filter)
-        return self._kinds[1]
-
-    @property
-    def kind(self) -> Kind | None:
-        return self.kinds[min(self.state.kind, len(self.kinds) - 1)] if self.kinds else None
-
-    @property
-    def _slot(self) -> Hashable:
+    def _images_key(self) -> Hashable:
         """Each view, and the list of marks, keeps its own cursor."""
-        return "marks" if self.state.listed_marks else self.state.view
+        return "marks" if self.state.listed_marks else self.state.view.name
 
-    def _shaped(self, slot: Hashable, pager: Pager, shape: Shape) -> Pager:
+    def _shaped(self, key: Hashable, pager: Pager, shape: Shape) -> Pager:
         if pager.shape != shape:
-            self.pagers.put(slot, pager := replace(pager, shape=shape))
+            self.lists.put(key, pager := replace(pager, shape=shape))
         return pager

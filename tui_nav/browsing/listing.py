@@ -10,10 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tui_nav.browsing.state import Order
 from tui_nav.descriptor import Rows
-from tui_nav.library.collection import ABSENT, Collection
-from tui_nav.library.entry import Entry
+from tui_nav.library.api import ABSENT, Entry, Library, Query
 
 
 class Shape(NamedTuple):
@@ -28,8 +26,8 @@ class Shape(NamedTuple):
 USUAL_SHAPE = Shape()
 
 
-class Seat(NamedTuple):
-    """An image's place on a screen of the pyramid: four groups of up to four."""
+class PyramidSlot(NamedTuple):
+    """Where an image stands on a screen of the pyramid: four groups of up to four."""
 
     group: int
     corner: int | None  # None: the group is this one image
@@ -41,53 +39,67 @@ class Seat(NamedTuple):
         return self.group % 2 * 2 + across, self.group // 2 * 2 + down
 
 
+class Note(NamedTuple):
+    """What a listing says of one of its files."""
+
+    text: str = ""
+    is_good: bool = False
+
+
 @dataclass(frozen=True)
 class Item:
     path: Path
     entry: Entry | None  # None for a file that is not among the library's images
-    note: str = ""
+    note: Note
 
 
 @dataclass(frozen=True, eq=False)
 class Listing:
-    collection: Collection
+    library: Library  # as it was when this was listed
     title: str
     rows: Rows = field(default_factory=lambda: np.zeros(0, np.intp))
     advice: str = ""  # what to do if it is empty
     paths: Sequence[Path] | None = None  # given where some rows may be ABSENT
-    notes: Sequence[str] = ()
+    notes: Sequence[Note] = ()
     group_starts: Sequence[int] = ()  # each group of duplicates starts a line
-    seats: Sequence[Seat] = ()
+    slots: Sequence[PyramidSlot] = ()
     first: int = 0  # where the cursor starts
     is_behind: bool = False  # images have arrived that its first pages do not take into account
 
     @classmethod
     def of_paths(
-        cls, collection: Collection, title: str, paths: Sequence[Path], advice: str = ""
+        cls, library: Library, title: str, paths: Sequence[Path], advice: str = ""
     ) -> Listing:
-        return cls(collection, title, collection.rows_of(paths), advice, paths)
+        return cls(library, title, library.collection.rows_of(paths), advice, paths)
 
     def __len__(self) -> int:
         return len(self.rows)
 
     def __getitem__(self, index: int) -> Item:
-        entry = Entry(self.collection, int(self.rows[index]))
+        entry = Entry(self.library.collection, int(self.rows[index]))
         path = entry.path if self.paths is None else self.paths[index]
-        note = self.notes[index] if self.notes else ""
+        note = self.notes[index] if self.notes else Note()
         return Item(path, None if entry.row == ABSENT else entry, note)
 
     def find(self, path: Path) -> int | None:
         if self.paths is not None:
             return self.paths.index(path) if path in self.paths else None
-        places = np.flatnonzero(self.rows == self.collection.rows_of([path])[0])
-        return int(places[0]) if len(places) else None
+        indexes = np.flatnonzero(self.rows == self.library.collection.rows_of([path])[0])
+        return int(indexes[0]) if len(indexes) else None
 
     def after(self, earlier: Listing, count: int) -> Listing:
         """This listing, but starting with the first `count` images of an earlier one."""
-        head = self.collection.rows_of_ids(earlier.collection.files["id"][earlier.rows[:count]])
-        head = head[head != ABSENT]
-        rows = np.concatenate([head, self.rows[~np.isin(self.rows, head)]])
-        return replace(self, rows=rows, is_behind=not np.array_equal(rows, self.rows))
+        head = earlier._rows_in(self.library, count)
+        return replace(self, rows=np.concatenate([head, self.rows[~np.isin(self.rows, head)]]))
+
+    def remaining_in(self, library: Library) -> Listing:
+        """The same images in a later library, less those that have gone."""
+        return replace(self, library=library, rows=self._rows_in(library, len(self)))
+
+    def _rows_in(self, library: Library, count: int) -> Rows:
+        ids = self.library.collection.files["id"][self.rows[:count]]
+        rows = library.collection.rows_of_ids(ids)
+        return np.extract(rows != ABSENT, rows)
 
 
 @dataclass(frozen=True)
@@ -101,17 +113,21 @@ class Pager:
         return self.listing[self.index] if len(self.listing) else None
 
     @property
+    def slot(self) -> PyramidSlot | None:
+        return self.listing.slots[self.index] if self.listing.slots else None
+
+    @property
     def page(self) -> int:
         return self._line(self.index) // self.shape.lines
 
     @property
     def pages(self) -> int:
-        return 1 if self.listing.seats else -(-(len(self._line_starts) - 1) // self.shape.lines)
+        return 1 if self.listing.slots else -(-(len(self._line_starts) - 1) // self.shape.lines)
 
     @property
     def lines(self) -> list[range]:
         """The indexes on each line of the cursor's page."""
-        if self.listing.seats:
+        if self.listing.slots:
             return [range(len(self.listing))]
         first = self.page * self.shape.lines
         starts = self._line_starts[first : first + self.shape.lines + 1].tolist()
@@ -136,18 +152,22 @@ class Pager:
         index = None if path is None else self.listing.find(path)
         return self.at(self.index if index is None else index)
 
+    def showing(self, listing: Listing) -> Pager:
+        """Another listing, with the cursor on the same image if that is still there."""
+        return replace(self, listing=listing).on(self.item.path if self.item else None)
+
     def stepped(self, across: int, down: int) -> Pager:
-        if self.listing.seats:
-            return self._to_seat(across, down)
+        if self.listing.slots:
+            return self._to_slot(across, down)
         if not down or not len(self.listing):
             return self.at(self.index + across)
         starts, line = self._line_starts, self._line(self.index)
         target = min(max(line + down, 0), len(starts) - 2)
         return self.at(int(min(starts[target] + self.index - starts[line], starts[target + 1] - 1)))
 
-    def _to_seat(self, across: int, down: int) -> Pager:
-        """The nearest seat in a direction; one that is straight ahead comes first."""
-        positions = np.array([seat.position for seat in self.listing.seats])
+    def _to_slot(self, across: int, down: int) -> Pager:
+        """The nearest slot in a direction; one that is straight ahead comes first."""
+        positions = np.array([slot.position for slot in self.listing.slots])
         offsets = positions - positions[self.index]
         direction = np.sign([across, down])
         ahead, aside = offsets @ direction, np.abs(offsets @ direction[::-1])
@@ -168,11 +188,6 @@ class Pager:
         return np.append(np.flatnonzero(within % columns == 0), count)
 
 
-def ordered(collection: Collection, rows: Rows, order: Order) -> Rows:
-    """By name, the newest first or the largest first. Rows come in order of match."""
-    if order == "match":
-        return rows
-    if order == "name":
-        return collection.by_name(rows)
-    values = collection.dates(rows) if order == "date" else collection.files["size"][rows]
-    return np.asarray(rows[np.argsort(-values, kind="stable")])
+def by_order(query: Query) -> str:
+    """For a title."""
+    return "" if query.order == "match" else f"by {query.order}"

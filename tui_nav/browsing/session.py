@@ -13,7 +13,7 @@ from platformdirs import user_state_path
 from xxhash import xxh3_64_hexdigest
 
 from tui_nav.browsing.state import Relevance
-from tui_nav.library.refresh.scan import Source
+from tui_nav.library.api import Library
 
 FORMAT_VERSION = 1
 MOST_KEPT = 20
@@ -33,7 +33,8 @@ class Saved(NamedTuple):
 class Session:
     """Each run has a file of its own, so none overwrites what another has saved."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, library: Library) -> None:
+        source = library.source
         kind = "folder" if source.listed is None else "list"
         self._folder = user_state_path("tui-nav") / f"{kind}-{xxh3_64_hexdigest(source.root)}"
         self._file = self._folder / f"{time.time_ns()}.json"

@@ -3,42 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import TYPE_CHECKING, TypeVar, cast
 
-from tui_nav.browsing.place import Place
 from tui_nav.browsing.zoom import Zoom
-from tui_nav.library.hunt import Round
-from tui_nav.library.query import Method, Query
+from tui_nav.library.api import DEFAULT_METHOD
 
-Order = Literal["match", "name", "date", "size"]
-ORDERS: tuple[Order, ...] = get_args(Order)
+if TYPE_CHECKING:
+    from tui_nav.browsing.view import View
 
-
-class View(Enum):
-    COLORS = 1
-    SIMILAR = 2
-    HUNT = 3
-    CHECK = 4
+V = TypeVar("V", bound="View")
 
 
 class Pane(Enum):
-    DIAGRAM = auto()
-    KINDS = auto()
+    SIDE = auto()  # the diagram or a menu
     IMAGES = auto()
     TRAY = auto()
-
-
-PANES = {
-    View.COLORS: (Pane.DIAGRAM, Pane.IMAGES, Pane.TRAY),
-    View.SIMILAR: (Pane.IMAGES, Pane.TRAY),
-    View.HUNT: (Pane.IMAGES, Pane.TRAY),
-    View.CHECK: (Pane.KINDS, Pane.IMAGES),
-}
-
-_WITHIN_A_LIST = {"pane", "zoom", "anchor", "marks", "relevance"}
 
 
 @dataclass(frozen=True)
@@ -62,41 +44,27 @@ class Relevance:
 
 @dataclass(frozen=True)
 class State:
-    view: View = View.COLORS
-    pane: Pane = Pane.DIAGRAM
+    """What all views share. What belongs to one of them is in `views`."""
+
+    view: type[View]  # the one that is shown
+    pane: Pane
+    views: Mapping[type[View], View] = field(default_factory=dict)
+
+    # These lie over the view's own images.
     zoom: Zoom | None = None  # while the viewer is open
     anchor: Path | None = None  # where the range to be marked starts
-    filter: str = ""
-    order: Order = "match"
-    seed: int = 0  # of the random sample and the hunt
+    listed_marks: tuple[Path, ...] = ()
+
     marks: Mapping[Path, None] = field(default_factory=dict)  # an ordered set
-    listed_marks: tuple[Path, ...] = ()  # shown in place of the view's own images
-
-    place: Place | None = None  # None: the random sample
-    contains: bool = False  # "contains this color", not "mostly this color"
-
     relevance: Relevance = Relevance()
-    searched: Relevance = Relevance()  # the set as it was at the last search
-    passed_over: tuple[Path, ...] = ()
+    filter: str = ""
     colors: tuple[str, ...] = ()
     mood: str | None = None
-    method: Method = "look"
-    ranked: bool = False  # a list in place of the pyramid
-    trail: tuple[int, ...] = ()  # the way down the pyramid
+    method: str = DEFAULT_METHOD
+    order: str = "match"
+    ranked: bool = False  # matches come as a list, in place of the pyramid
+    seed: int = 0  # of the random sample and the hunt
 
-    rounds: tuple[Round, ...] = ()
-    kind: int = 0  # the place among the kinds of findings
-
-    def changed(self, **fields: Any) -> State:
-        """With these fields replaced, and with what belonged to the list on screen put away."""
-        after, fresh = replace(self, **fields), dict[str, Any]()
-        if after.view is not self.view:
-            fresh["pane"] = PANES[after.view][0]
-        if fields.keys() - _WITHIN_A_LIST:
-            fresh |= {"zoom": None, "anchor": None, "listed_marks": ()}
-        return replace(after, **(fresh | fields))
-
-    @property
-    def query(self) -> Query:
-        examples = self.searched.liked, self.searched.unliked, self.passed_over
-        return Query(*examples, self.colors, self.mood, self.filter, method=self.method)
+    def of(self, view: type[V]) -> V:
+        """A view, with its own state."""
+        return cast(V, self.views.get(view) or view())

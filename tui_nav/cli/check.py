@@ -15,7 +15,7 @@ from tui_nav.cli.output import note, print_json, print_lines, print_paths
 from tui_nav.cli.progress import progress_bar
 from tui_nav.cli.target import STANDARD_INPUT, opened
 from tui_nav.errors import TuiNavError
-from tui_nav.library.check.findings import KINDS, TITLES, Findings, parse_kinds
+from tui_nav.library.api import KINDS, TITLES, Findings, parse_kinds
 from tui_nav.text import byte_size, counted
 
 PROBLEM_FOUND = 1

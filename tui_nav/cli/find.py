@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from cyclopts import Group, Parameter, validators
 
@@ -10,8 +10,12 @@ from tui_nav.cli.options import EVERYTHING, Folder, Graphics, Like, Null, Scope
 from tui_nav.cli.output import note, print_json, print_paths
 from tui_nav.cli.target import Target, opened
 from tui_nav.errors import QueryError, TuiNavError
-from tui_nav.library.entry import Match
-from tui_nav.library.query import Method, Query
+from tui_nav.library.api import DEFAULT_METHOD, FIELDS, METHODS, Match, Query
+
+if TYPE_CHECKING:
+    Method = str
+else:
+    Method = Literal[tuple(METHODS)]
 
 USUAL_COUNT = 20
 NOTHING_FOUND = 1
@@ -30,7 +34,7 @@ def find(
     mood: Annotated[str | None, Parameter(help="warm, cold, dark, vivid, pastel, autumn…")] = None,
     filter: Annotated[str, Parameter(help="Words, globs, !word, date:2019, width:2000..")] = "",
     region: Annotated[str, Parameter(help="The key of a region of the color tree.")] = "",
-    method: Annotated[Method, Parameter(help="How examples are compared.")] = "look",
+    method: Annotated[Method, Parameter(help="How examples are compared.")] = DEFAULT_METHOD,
     count: Annotated[int | None, Parameter(name="-n", group=_COUNT, help="20 by default.")] = None,
     all: Annotated[bool, Parameter(group=_COUNT, help="Every match.")] = False,
     json: Annotated[bool, Parameter(group=_OUTPUT, help="One JSON object a line.")] = False,
@@ -54,7 +58,7 @@ def find(
     with opened(folder, scope) as target:
         library = target.library
         matches = library.find(
-            like, unlike, color, filter, limit, mood=mood, region=region, method=method
+            like, unlike, color, filter, limit, mood=mood, region=region or None, method=method
         )
         if not matches:
             if len(library):
@@ -76,14 +80,5 @@ def find(
 
 
 def _fields(target: Target, match: Match) -> dict[str, object]:
-    return {
-        "path": target.spell(match),
-        "width": match.width,
-        "height": match.height,
-        "format": match.format,
-        "bytes": match.bytes,
-        "date": match.date.isoformat(),
-        "color": match.color,
-        "key": match.key,
-        "score": round(match.score, 5),
-    }
+    fields = {name: field.json(getattr(match, name)) for name, field in FIELDS.items()}
+    return {"path": target.spell(match), **fields, "score": round(match.score, 5)}

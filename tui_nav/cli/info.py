@@ -9,7 +9,7 @@ from tui_nav.cli.options import EVERYTHING, Folder, Json, Scope
 from tui_nav.cli.output import print_json, print_lines
 from tui_nav.cli.target import opened
 from tui_nav.color import to_hex
-from tui_nav.library.summary import Summary, summarize
+from tui_nav.library.api import Summary, summarize
 from tui_nav.search.diagram import Diagram
 from tui_nav.text import byte_size
 

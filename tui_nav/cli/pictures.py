@@ -14,7 +14,7 @@ from tui_nav.errors import PictureError, TuiNavError
 from tui_nav.graphics.inline import print_pictures
 from tui_nav.graphics.probe import probe
 from tui_nav.imaging.display import fit
-from tui_nav.library.entry import Match
+from tui_nav.library.api import Match
 from tui_nav.text import printable
 
 SHEET_SUFFIXES = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP"}

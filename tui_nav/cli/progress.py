@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
 
-from tui_nav.library.report import Progress
+from tui_nav.library.api import Progress
 
 QUIET_SECONDS = 0.4
 

@@ -6,9 +6,11 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tui_nav.browsing.browser import Browser
+from tui_nav.browsing.browser import Browser, Options
 from tui_nav.browsing.session import Session
-from tui_nav.browsing.state import Relevance, State, View
+from tui_nav.browsing.state import Pane, Relevance, State
+from tui_nav.browsing.views.colors import ColorsView
+from tui_nav.browsing.views.similar import SimilarView
 from tui_nav.cli import ERROR, INTERRUPTED
 from tui_nav.cli.options import Scope
 from tui_nav.cli.output import print_paths
@@ -16,8 +18,7 @@ from tui_nav.cli.target import Target
 from tui_nav.errors import FolderError
 from tui_nav.graphics.probe import probe
 from tui_nav.graphics.tty import on_terminal
-from tui_nav.library.examples import Examples, absolute
-from tui_nav.library.library import Library
+from tui_nav.library.api import Examples, Library, absolute
 from tui_nav.text import counted
 
 NOTHING_PICKED = 1
@@ -41,13 +42,13 @@ def run_screens(
         raise FolderError(f"cannot open {against}: give --against a folder")
     target = Target(folder, scope)
     with target.library as library, on_terminal():
-        browser = start_browser(library, like, seed=time.time_ns(), pick=pick, resume=resume)
+        browser = start_browser(
+            library, Options(pick, against), like, seed=time.time_ns(), resume=resume
+        )
         from tui_nav.tui.app import NavApp
 
         sys.setswitchinterval(SWITCH_SECONDS)
-        app = NavApp(
-            probe(graphics), library, browser, against=against, refresh=not scope.no_refresh
-        )
+        app = NavApp(probe(graphics), library, browser, refresh=not scope.no_refresh)
         chosen = app.run()
     if app.return_code:  # a crash or a signal, after which the marks wait for --resume
         return ERROR if app.return_code == 1 else app.return_code
@@ -59,15 +60,10 @@ def run_screens(
 
 
 def start_browser(
-    library: Library,
-    like: Sequence[str] = (),
-    *,
-    seed: int,
-    pick: bool = False,
-    resume: bool = False,
+    library: Library, options: Options, like: Sequence[str] = (), *, seed: int, resume: bool = False
 ) -> Browser:
-    collection, session = library.at_hand, Session(library.source)
-    state, notice = State(seed=seed), ""
+    session = Session(library)
+    state, notice = State(ColorsView, Pane.SIDE, seed=seed), ""
     saved = session.resume() if resume else session.last()
     if saved:
         examples = len(saved.relevance.liked + saved.relevance.unliked)
@@ -81,12 +77,10 @@ def start_browser(
     elif resume:
         notice = "There is nothing to resume for this folder."
     if like:
-        liked = tuple(dict.fromkeys(map(absolute, like)))
-        Examples(collection, liked)  # refuses a file that is no picture
-        relevance = Relevance(liked)
-        state = state.changed(
-            view=View.SIMILAR, ranked=True, relevance=relevance, searched=relevance
-        )
-    browser = Browser(collection, session, state, picking=pick)
+        liked = Relevance(tuple(dict.fromkeys(map(absolute, like))))
+        Examples(library.stored, liked.liked)  # refuses a file that is no picture
+        state = replace(state, view=SimilarView, pane=Pane.IMAGES, ranked=True, relevance=liked)
+        state = replace(state, views={SimilarView: SimilarView(searched=liked)})
+    browser = Browser(library, session, state, options)
     browser.notice = notice
     return browser

@@ -12,9 +12,7 @@ from tui_nav.cli.options import Scope
 from tui_nav.cli.output import note
 from tui_nav.cli.progress import progress_bar
 from tui_nav.errors import FolderError
-from tui_nav.library.library import Library
-from tui_nav.library.refresh.scan import locate
-from tui_nav.library.report import Report
+from tui_nav.library.api import Library, Report, locate
 from tui_nav.text import counted
 
 STANDARD_INPUT = "-"

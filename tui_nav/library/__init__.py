@@ -1,1 +1,1 @@
-"""A library and what can be asked of it. `library.Library` is the door to all of it."""
+"""A library and what can be asked of it. Other packages import `api` alone."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import time
 from bisect import bisect
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -15,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tui_nav.color import LAB_BINS
-from tui_nav.descriptor import NO_DATE, QUANTILES, Floats, Records, Rows
+from tui_nav.descriptor import QUANTILES, Floats, Records, Rows
 from tui_nav.library.refresh.files import Fault, Files, name_id
 from tui_nav.search.diagram import GRAY_TINT
 from tui_nav.search.hunt import layout_vectors
@@ -97,12 +96,6 @@ class Collection:
 
     def by_name(self, rows: Rows) -> Rows:
         return rows[np.argsort(self._name_ranks[rows], kind="stable")]
-
-    def dates(self, rows: Rows) -> NDArray[np.int64]:
-        """Seconds on a local clock, good for ordering: when taken, or else the file's date."""
-        taken = self.facts["taken"][rows]
-        modified = self.files["mtime"][rows] // 10**9 + time.localtime().tm_gmtoff
-        return np.asarray(np.where(taken == NO_DATE, modified, taken))
 
     @cached_property
     def is_gray(self) -> Mask:

@@ -1,81 +1,107 @@
 """One image of a library."""
 
+from __future__ import annotations
+
 import os
-from dataclasses import dataclass
-from datetime import datetime, timedelta
+from dataclasses import dataclass, fields
+from datetime import datetime
 from pathlib import Path
+from typing import Any, ClassVar
 
-import numpy as np
-
-from tui_nav.color import to_hex
-from tui_nav.descriptor import NO_DATE
-from tui_nav.imaging.formats import FORMATS
 from tui_nav.library.collection import Collection
+from tui_nav.library.fields import FIELDS
 
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Entry:
+    """A row of a collection. Each of FIELDS is an attribute."""
+
     collection: Collection
     row: int
 
     def __repr__(self) -> str:
-        return f"<{type(self).__name__} {self.path}>"
+        return f"<Entry {self.path}>"
 
     def __fspath__(self) -> str:
-        return os.fsdecode(self.collection.prefix + self.collection.name(self.row))
+        return _path(self.collection, self.row)
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in FIELDS:
+            raise AttributeError(f"an image has no field {name!r}")
+        return FIELDS[name].of(self.collection, self.row)
 
     @property
     def path(self) -> Path:
         return Path(self)
 
     @property
-    def width(self) -> int:
-        return int(self._facts["width"])
-
-    @property
-    def height(self) -> int:
-        return int(self._facts["height"])
-
-    @property
-    def format(self) -> str:
-        return FORMATS[int(self._facts["format"])]
-
-    @property
     def digest(self) -> bytes:
         """A hash of the file's content."""
         return bytes(self.collection.files["digest"][self.row])
 
-    @property
-    def bytes(self) -> int:
-        return int(self.collection.files["size"][self.row])
 
-    @property
-    def date(self) -> datetime:
-        """When the picture was taken, or else the file's date, on the local clock."""
-        if (taken := int(self._facts["taken"])) != NO_DATE:
-            return datetime(1970, 1, 1) + timedelta(seconds=taken)
-        return datetime.fromtimestamp(int(self.collection.files["mtime"][self.row]) // 10**9)
+@dataclass(frozen=True, repr=False)
+class Match:
+    """A search result. Scores reach about 1, and compare only within one search.
 
-    @property
-    def color(self) -> str:
-        """The mean sRGB color, as `#rrggbb`."""
-        return to_hex(self._facts["color"])
+    One from a search reads each field from its entry when asked, so that a million cost little.
+    A copy or a pickle holds the fields alone, and leaves the collection behind.
+    """
 
-    @property
-    def key(self) -> str:
-        return self.collection.tree.key(int(self.collection.leaves[self.row]))
-
-    @property
-    def _facts(self) -> np.void:
-        facts: np.void = self.collection.facts[self.row]
-        return facts
-
-
-@dataclass(frozen=True, slots=True, repr=False)
-class Match(Entry):
-    """A search result. Scores reach about 1, and compare only within one search."""
-
+    path: Path
     score: float
+    width: int
+    height: int
+    format: str
+    bytes: int
+    date: datetime  # when the picture was taken, or else the file's date, on the local clock
+    color: str  # the mean sRGB color, as `#rrggbb`
+    key: str
+
+    _collection: ClassVar[Collection | None] = None  # set with `_row` by `matches_at`
 
     def __repr__(self) -> str:
         return f"<Match {self.score:.3f} {self.path}>"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Match) and (self.score, self.path) == (other.score, other.path)
+
+    def __hash__(self) -> int:
+        return hash(os.fspath(self))
+
+    def __fspath__(self) -> str:
+        if self._collection is None:
+            return os.fspath(self.path)
+        return _path(self._collection, self._row)
+
+    def __getattr__(self, name: str) -> Any:
+        if self._collection is not None and name in FIELDS:
+            return FIELDS[name].of(self._collection, self._row)
+        if name.startswith("_") or (entry := entry_of(self)) is None:
+            raise AttributeError(f"a match has no field {name!r}")
+        return getattr(entry, name)
+
+    def __reduce__(self) -> tuple[type[Match], tuple[Any, ...]]:
+        return Match, tuple(getattr(self, it.name) for it in fields(self))
+
+
+def matches_at(collection: Collection, rows: list[int], scores: list[float]) -> list[Match]:
+    matches, new, assign = [], object.__new__, object.__setattr__
+    for row, score in zip(rows, scores, strict=True):
+        match = new(Match)
+        assign(match, "_collection", collection)
+        assign(match, "_row", row)
+        assign(match, "score", score)
+        matches.append(match)
+    return matches
+
+
+def entry_of(image: object) -> Entry | None:
+    """The row that an image is tied to, if any."""
+    if isinstance(image, Match) and image._collection is not None:
+        return Entry(image._collection, image._row)
+    return image if isinstance(image, Entry) else None
+
+
+def _path(collection: Collection, row: int) -> str:
+    return os.fsdecode(collection.prefix + collection.name(row))

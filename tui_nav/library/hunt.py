@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from tui_nav.errors import QueryError
-from tui_nav.library.collection import ABSENT, Collection
+from tui_nav.library.collection import ABSENT
 from tui_nav.library.entry import Entry
 from tui_nav.library.examples import StrPath, absolute
-from tui_nav.library.query import Query, allowed, color_scores
+from tui_nav.library.query import Results
 from tui_nav.search.hunt import Belief
 
 QUICK_UNDOS = 4
@@ -25,14 +25,13 @@ class Round(NamedTuple):
 class Hunt:
     """Ask for a screen, pick the image closest to the one you remember, and ask again."""
 
-    def __init__(self, collection: Collection, start: Query, seed: int | None) -> None:
-        self.collection = collection
+    def __init__(self, start: Results, seed: int | None) -> None:
+        self.collection = collection = start.collection
         self.rounds: list[Round] = []
         self._seed = np.random.SeedSequence(seed).entropy
         self._shown: tuple[Path, ...] = ()
-        scores = color_scores(collection, start)
-        prior = 0 if scores is None else COLOR_TRUST * np.log(scores + 0.02)
-        log_odds = np.where(allowed(collection, start), prior, -np.inf).astype(np.float32)
+        log_odds = np.full(len(start.mask), -np.inf, np.float32)
+        log_odds[start.mask] = COLOR_TRUST * np.log(start.scores + 0.02) if start.query.ranks else 0
         # By the number of rounds: the first belief, and the last few for a quick undo.
         self._beliefs = {0: Belief(collection.vectors, collection.layouts, log_odds)}
 

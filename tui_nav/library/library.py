@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import os
 from collections.abc import Callable, Generator, Iterable
 from contextlib import closing
@@ -16,19 +17,23 @@ from tui_nav.descriptor import Rows
 from tui_nav.errors import QueryError
 from tui_nav.library.check.findings import KINDS, CheckProgress, Findings, parse_kinds
 from tui_nav.library.collection import ABSENT, Collection
-from tui_nav.library.entry import Entry, Match
+from tui_nav.library.entry import Match, entry_of
 from tui_nav.library.examples import StrPath, absolute
 from tui_nav.library.hunt import Hunt
+from tui_nav.library.methods import DEFAULT_METHOD
 from tui_nav.library.pyramid import Node
-from tui_nav.library.query import Method, Query, rank, vectors_for
+from tui_nav.library.query import Query, Results
 from tui_nav.library.refresh.index import Index
 from tui_nav.library.refresh.run import Plan
 from tui_nav.library.refresh.scan import Source
 from tui_nav.library.report import Progress, Report
-from tui_nav.search.pyramid import Group
+from tui_nav.search.diagram import Point
+from tui_nav.search.palettes import parse_rgb
 
 if TYPE_CHECKING:
     from PIL.Image import Image
+
+    from tui_nav.imaging.decode import Picture
 
 Images = StrPath | Iterable[StrPath]
 
@@ -40,6 +45,7 @@ class Library:
         self.source = source
         self.catalog = Catalog(cache_folder())
         self._index = Index(self.catalog, source)
+        self._pinned: Collection | None = None
 
     @classmethod
     def open(
@@ -65,14 +71,20 @@ class Library:
         return Path(os.fsdecode(self.source.root))
 
     @property
-    def at_hand(self) -> Collection:
+    def stored(self) -> Collection:
         """The images as this very library was last indexed, or none. It never waits for a scan."""
         return self._index.stored
 
     @property
     def collection(self) -> Collection:
         """The images as last indexed, be it as part of another library."""
-        return self._index.collection
+        return self._index.collection if self._pinned is None else self._pinned
+
+    def at(self, collection: Collection) -> Self:
+        """This library as it was at one moment, whatever is indexed later."""
+        pinned = copy.copy(self)
+        pinned._pinned = collection
+        return pinned
 
     def index(
         self,
@@ -110,29 +122,49 @@ class Library:
         *,
         mood: str | None = None,
         region: str | None = None,
-        method: Method = "look",
+        method: str = DEFAULT_METHOD,
         passed_over: Images = (),
+        unseen_first: bool = False,
+        contains: str | None = None,
+        near: str | None = None,
+        gray: int | None = None,
+        shuffle: int | None = None,
+        order: str = "match",
     ) -> list[Match]:
-        """The best matches first, or with nothing to rank by, the images in order of name."""
+        """The best matches, or with nothing to rank by, the images in order of name."""
         if limit is not None and limit < 0:
             raise QueryError(f"cannot find {limit} images: ask for 0 or more")
         examples = (tuple(dict.fromkeys(self._paths(it))) for it in (like, unlike, passed_over))
         liked, unliked, passed = examples
-        palette = tuple(_several(colors))
-        query = Query(liked, unliked, passed, palette, mood, filter or "", region or "", method)
-        ranking = rank(self.collection, query)
-        if query.ranks:
-            return ranking.matches(limit)
-        rows = self.collection.by_name(ranking.rows())[:limit].tolist()
-        return [Match(self.collection, row, 1.0) for row in rows]
+        query = Query(
+            like=liked,
+            unlike=unliked,
+            passed_over=passed,
+            colors=tuple(_several(colors)),
+            mood=mood,
+            contains=contains,
+            method=method,
+            near=None if near is None else Point.of(parse_rgb(near)),
+            gray=gray,
+            shuffle=shuffle,
+            filter=filter or "",
+            region=region,
+            order=order,
+            unseen_first=unseen_first,
+        )
+        return self.search(query).matches(limit)
 
-    def pyramid(self, matches: Images | None = None, *, method: Method = "look") -> Node:
+    def search(self, query: Query) -> Results:
+        """`find`, for those who want rows and counts."""
+        return Results(self.collection, query)
+
+    def pyramid(self, matches: Images | None = None, *, method: str = DEFAULT_METHOD) -> Node:
         """The top of a pyramid over some of the library's images, by default over all."""
         collection = self.collection
         rows = collection.rows if matches is None else self._rows(list(_several(matches)))
         if not len(rows):
             raise QueryError("a pyramid needs at least one image")
-        return Node(collection, Group(rows, vectors_for(collection, Query(method=method).method)))
+        return Node.over(collection, rows, method)
 
     def hunt(
         self,
@@ -144,7 +176,7 @@ class Library:
     ) -> Hunt:
         """Start a hunt for a remembered picture, from what is known of it."""
         start = Query(colors=tuple(_several(colors)), mood=mood, filter=filter or "")
-        return Hunt(self.collection, start, seed)
+        return Hunt(self.search(start), seed)
 
     def check(
         self,
@@ -181,11 +213,17 @@ class Library:
                 other = library.collection
         yield from run_checks(self.catalog, self.collection, other, kinds)
 
-    def thumbnail(self, image: Entry | Path, box: tuple[int, int] = (256, 256)) -> Image:
+    def thumbnail(self, image: StrPath, box: tuple[int, int] = (256, 256)) -> Image:
         """An RGB picture of a match or of any file, with enough pixels to fill the box."""
         from tui_nav.library.pixels import thumbnail
 
-        return thumbnail(self.catalog, image, box)
+        return thumbnail(self.catalog, entry_of(image) or absolute(image), box)
+
+    def original(self, path: Path, edge: int | None = None) -> Picture:
+        """A file decoded anew, no smaller than needed for a longer side of `edge` pixels."""
+        from tui_nav.library.pixels import original
+
+        return original(path, edge)
 
     def _paths(self, images: Images) -> list[Path]:
         """As the library spells them. Its own paths may lead through linked folders."""
@@ -198,8 +236,9 @@ class Library:
 
     def _rows(self, images: list[Any]) -> Rows:
         collection = self.collection
-        if all(isinstance(it, Entry) and it.collection is collection for it in images):
-            return np.array([it.row for it in images], np.intp)
+        known = [it.row for it in map(entry_of, images) if it and it.collection is collection]
+        if len(known) == len(images):
+            return np.array(known, np.intp)
         rows = collection.rows_of(self._paths(images))
         if ABSENT in rows:
             raise QueryError(f"{os.fspath(images[rows.argmin()])} is not in this library")

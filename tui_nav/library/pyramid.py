@@ -5,8 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 
+from tui_nav.descriptor import Rows
 from tui_nav.library.collection import Collection
 from tui_nav.library.entry import Entry
+from tui_nav.library.methods import method_named
 from tui_nav.search.pyramid import Group
 
 
@@ -16,6 +18,13 @@ class Node:
 
     collection: Collection
     group: Group
+
+    @classmethod
+    def over(cls, collection: Collection, rows: Rows, method_name: str) -> Node:
+        """The top of a pyramid over those of the rows that the method can compare."""
+        method = method_named(method_name)
+        vectors = method.vectors(getattr(collection, method.column))
+        return cls(collection, Group(rows[method.mask(collection)[rows]], vectors))
 
     def __repr__(self) -> str:
         return f"<Node of {self.size}, like {self.path}>"

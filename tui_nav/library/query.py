@@ -1,53 +1,72 @@
-"""What is asked of a library, and the ranking that answers it."""
+"""The one search: what can be asked of a library, and the results that answer it."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Literal, get_args
 
 import numpy as np
 
 from tui_nav.descriptor import Floats, Rows
 from tui_nav.errors import QueryError
 from tui_nav.library.collection import ABSENT, Collection, Mask
-from tui_nav.library.entry import Match
+from tui_nav.library.entry import Match, matches_at
 from tui_nav.library.examples import Examples
+from tui_nav.library.fields import ORDERS, ordered
 from tui_nav.library.filter import parse_filter, passing_filter
+from tui_nav.library.methods import DEFAULT_METHOD, METHODS, method_named
+from tui_nav.library.pyramid import Node
 from tui_nav.search.arrays import best
-from tui_nav.search.histograms import histogram_scores, rarity, weighted
-from tui_nav.search.look import look_scores
+from tui_nav.search.diagram import Point, color_distances, gray_distances
 from tui_nav.search.palettes import Palette, palette_scores, parse_mood, parse_palette
-from tui_nav.search.pyramid import VectorsOf
-
-Method = Literal["look", "lab", "rgb"]
-METHODS: tuple[Method, ...] = get_args(Method)
+from tui_nav.search.shuffle import shuffled
+from tui_nav.search.tree import LIGHTNESS
 
 MOST_PASSED_OVER = 256
+LEAST_SHARE = 0.02  # of a picture, for it to contain a color
 
 
 @dataclass(frozen=True)
 class Query:
-    """Examples, colors and the mood rank; the filter and the region restrict."""
+    """The terms of `Library.find`."""
 
+    # These rank together.
     like: tuple[Path, ...] = ()
     unlike: tuple[Path, ...] = ()
     passed_over: tuple[Path, ...] = ()  # seen, and not liked
     colors: tuple[str, ...] = ()
     mood: str | None = None
+    contains: str | None = None  # a color; it also restricts
+    method: str = DEFAULT_METHOD
+    # Each of these ranks alone.
+    near: Point | None = None  # by the median color
+    gray: int | None = None  # by nearness to this gray, from 0 to 255
+    shuffle: int | None = None  # a seed
+    # These restrict.
     filter: str = ""
-    region: str = ""
-    method: Method = "look"
+    region: str | None = None
+    # These arrange the best.
+    order: str = "match"
+    unseen_first: bool = False
 
     def __post_init__(self) -> None:
         """Refuse at once what cannot be understood."""
-        if self.method not in METHODS:
-            raise QueryError(f"unknown method {self.method!r}: use {', '.join(METHODS)}")
-        parse_palette(self.colors)
+        method_named(self.method)
         parse_filter(self.filter)
-        if self.mood is not None:
-            parse_mood(self.mood)
+        self.palettes()
+        if self.order not in ORDERS:
+            raise QueryError(f"unknown order {self.order!r}: use {', '.join(ORDERS)}")
+        if self.gray is not None and not 0 <= self.gray <= 255:
+            raise QueryError(f"{self.gray} is no gray: give a level from 0 to 255")
+        if self._rankings > 1:
+            raise QueryError("near, gray and shuffle each rank alone: give nothing else to rank by")
+
+    def palettes(self) -> list[Sequence[Palette]]:
+        """For the colors and for the mood, the palettes of which a picture should fit one."""
+        colors = [[parse_palette(self.colors)]] if self.colors else []
+        return [*colors, *([] if self.mood is None else [parse_mood(self.mood)])]
 
     @property
     def color_terms(self) -> list[str]:
@@ -56,78 +75,122 @@ class Query:
 
     @property
     def ranks(self) -> bool:
-        return bool(self.like or self.unlike or self.colors or self.mood)
+        return self._rankings > 0
+
+    @property
+    def _rankings(self) -> int:
+        together = bool(self.like or self.unlike or self.color_terms or self.contains)
+        return together + sum(it is not None for it in (self.near, self.gray, self.shuffle))
 
 
-@dataclass(frozen=True)
-class Ranking:
+@dataclass(frozen=True, eq=False)
+class Results:
+    """The images that a query allows. Nothing is computed before it is asked for."""
+
     collection: Collection
-    scores: Floats  # for every row; −inf for those that are left out
-    count: int
+    query: Query
+
+    def __len__(self) -> int:
+        return int(np.count_nonzero(self.mask))
+
+    @cached_property
+    def mask(self) -> Mask:
+        """Which rows are results. The examples are not."""
+        query = self.query
+        mask = passing_filter(self.collection, query.filter)
+        if query.region is not None:
+            mask = mask & _in_region(self.collection, query.region, query.gray is not None)
+        if query.contains:
+            mask = mask & (self._shares >= LEAST_SHARE)
+        if query.like or query.unlike:
+            mask = mask & METHODS[query.method].mask(self.collection)
+            for examples in self._examples:
+                mask[examples.rows] = False
+        return mask
+
+    @property
+    def close_count(self) -> int:
+        """How many of the best count as close. In a small library, 256 would be mostly poor."""
+        return 256 if len(self) >= 1024 else 64 if len(self) >= 128 else 16
+
+    @cached_property
+    def scores(self) -> Floats:
+        """For each result, in the order of the rows."""
+        collection, query, rows = self.collection, self.query, self._rows
+        if query.near is not None:
+            return 1 - color_distances(collection.medians[rows], query.near)
+        if query.gray is not None:
+            tints = collection.facts["tint"][rows]
+            return 1 - gray_distances(collection.medians[rows], tints, query.gray)
+        fits = [palette_scores(collection.lab, it)[rows] for it in query.palettes()]
+        fits += [self._shares[rows]] if query.contains else []
+        fit = np.prod(fits, axis=0) if fits else None
+        if query.like or query.unlike:
+            likeness = self._likeness()[rows]
+            # Colors only lessen a score, and less than examples do: feedback refines a mood.
+            return likeness if fit is None else np.minimum(likeness, likeness * np.sqrt(fit))
+        return np.ones(len(rows), np.float32) if fit is None else fit
 
     def rows(self, limit: int | None = None) -> Rows:
-        """The best rows, best first."""
-        return best(self.scores, self.count if limit is None else min(limit, self.count))
+        """The best, in the query's order. With nothing to rank by, the first in that order."""
+        order = self.query.order
+        if self.query.ranks:
+            return ordered(self.collection, self._best(limit), order)
+        return ordered(self.collection, self._rows, "name" if order == "match" else order)[:limit]
 
     def matches(self, limit: int | None = None) -> list[Match]:
         rows = self.rows(limit)
-        scored = zip(rows.tolist(), self.scores[rows].tolist(), strict=True)
-        return [Match(self.collection, row, score) for row, score in scored]
+        scores = np.empty(len(self.mask), np.float32)
+        scores[self._rows] = self.scores
+        return matches_at(self.collection, rows.tolist(), scores[rows].tolist())
+
+    def pyramid(self) -> Node:
+        """Over the close results, the best in its first row, or over all if nothing ranks."""
+        rows = self._best(self.close_count) if self.query.ranks else self._rows
+        return Node.over(self.collection, rows, self.query.method)
+
+    def _best(self, limit: int | None) -> Rows:
+        collection, query, rows = self.collection, self.query, self._rows
+        if query.shuffle is not None:
+            return shuffled(rows, collection.files["id"], collection.leaves, query.shuffle, limit)
+        if not query.unseen_first:
+            return rows[best(self.scores, limit)]
+        ranked = rows[best(self.scores, limit and max(limit, self.close_count))]
+        close = ranked[: self.close_count]
+        is_seen = np.isin(close, collection.rows_of(query.passed_over))
+        close[:] = close[np.argsort(is_seen, kind="stable")]
+        return ranked[:limit]
+
+    def _likeness(self) -> Floats:
+        method = METHODS[self.query.method]
+        column = getattr(self.collection, method.column)
+        liked, unliked = (examples.column(method.column) for examples in self._examples)
+        if not len(liked):
+            return 1 - method.score(column, unliked, liked, column[:0])
+        passed = self.collection.rows_of(self.query.passed_over[-MOST_PASSED_OVER:])
+        return method.score(column, liked, unliked, column[passed[passed != ABSENT]])
+
+    @cached_property
+    def _rows(self) -> Rows:
+        return np.flatnonzero(self.mask)
+
+    @cached_property
+    def _examples(self) -> list[Examples]:
+        return [Examples(self.collection, it) for it in (self.query.like, self.query.unlike)]
+
+    @cached_property
+    def _shares(self) -> Floats:
+        """How much of each row's picture has the color that it should contain."""
+        return palette_scores(self.collection.lab, [parse_palette([self.query.contains or ""])])
 
 
-def rank(collection: Collection, query: Query) -> Ranking:
-    """Score every image that the query allows. Its examples are left out."""
-    liked, unliked = Examples(collection, query.like), Examples(collection, query.unlike)
-    scores = color_scores(collection, query)
-    if query.like or query.unlike:
-        passed = collection.rows_of(query.passed_over[-MOST_PASSED_OVER:])
-        likeness = _likeness(collection, query.method, liked, unliked, passed[passed != ABSENT])
-        # Colors only lessen a score, and less than examples do: feedback refines a mood.
-        scores = likeness if scores is None else np.minimum(likeness, likeness * np.sqrt(scores))
-    elif scores is None:
-        scores = np.ones(len(collection.alive), np.float32)
-    wanted = allowed(collection, query).copy()
-    wanted[liked.rows] = wanted[unliked.rows] = False
-    np.copyto(scores, -np.inf, where=~wanted)
-    return Ranking(collection, scores, int(np.count_nonzero(wanted)))
-
-
-def allowed(collection: Collection, query: Query) -> Mask:
-    """Which rows pass the filter and lie in the region."""
-    passing = passing_filter(collection, query.filter)
-    if not query.region:
-        return passing
-    return passing & collection.tree.holds(collection.tree.region(query.region), collection.leaves)
-
-
-def color_scores(collection: Collection, query: Query) -> Floats | None:
-    """How well each row fits the query's colors and mood, if it has any."""
-    terms: list[Sequence[Palette]] = [[parse_palette(query.colors)]] if query.colors else []
-    terms += [parse_mood(query.mood)] if query.mood else []
-    scores = [palette_scores(collection.lab, palettes) for palettes in terms]
-    return np.prod(scores, axis=0) if scores else None
-
-
-def vectors_for(collection: Collection, method: Method) -> VectorsOf:
-    """The unit vectors by which a method tells how similar two rows are."""
-    if method == "look":
-        return lambda rows: collection.vectors[rows]
-    histograms = getattr(collection, method)
-    rarities = rarity(histograms)
-    return lambda rows: weighted(histograms[rows], rarities)
-
-
-def _likeness(
-    collection: Collection, method: Method, liked: Examples, unliked: Examples, passed: Rows
-) -> Floats:
-    if not len(liked):
-        return 1 - _likeness(collection, method, unliked, liked, passed[:0])
-    if method == "look":
-        vectors = collection.vectors
-        return look_scores(
-            vectors, liked.column("vectors"), unliked.column("vectors"), vectors[passed]
-        )
-    histograms = getattr(collection, method)
-    rarities = rarity(histograms)
-    wanted, unwanted = (weighted(it.column(method), rarities) for it in (liked, unliked))
-    return histogram_scores(histograms, rarities, wanted, unwanted)
+def _in_region(collection: Collection, key: str, is_for_grays: bool) -> Mask:
+    region = collection.tree.region(key)
+    if is_for_grays:
+        # A faint tint scatters the gray images over a region's neighbors, so go by lightness.
+        low, high = collection.tree.bounds(region)
+        lightness = collection.medians[:, LIGHTNESS]
+        grays = collection.is_gray & (lightness >= low[LIGHTNESS]) & (lightness <= high[LIGHTNESS])
+        if grays.any():
+            return grays
+    return collection.tree.holds(region, collection.leaves)

@@ -12,6 +12,7 @@ import numpy as np
 from tui_nav.imaging.formats import FORMATS
 from tui_nav.library.collection import Collection
 from tui_nav.library.entry import Entry
+from tui_nav.library.fields import FIELDS
 from tui_nav.search.tree import LEAF
 
 
@@ -43,7 +44,7 @@ def summarize(collection: Collection) -> Summary:
         by_area = np.argsort(facts["width"].astype(np.int64) * facts["height"])
         for name, index in (("smallest", 0), ("median", len(rows) // 2), ("largest", -1)):
             sizes[name] = Size(*facts[["width", "height"]][by_area[index]].tolist())
-        moments = collection.dates(rows)
+        moments = FIELDS["date"].column(collection, rows)
         for name, row in (("oldest", rows[moments.argmin()]), ("newest", rows[moments.argmax()])):
             dates[name] = Entry(collection, int(row)).date
     return Summary(

@@ -25,6 +25,11 @@ class Point(NamedTuple):
     doubled_by: int
     lightness: int = 128
 
+    @classmethod
+    def of(cls, rgb: tuple[int, int, int]) -> Point:
+        red, green, blue = rgb
+        return cls(red - green, red + green - 2 * blue, sum(rgb) // 3)
+
     def color(self) -> tuple[int, int, int]:
         """An sRGB color of this chromaticity, as near to this lightness as there is one."""
         offsets = _offsets(self.rg, self.doubled_by / 2)

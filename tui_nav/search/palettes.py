@@ -142,15 +142,20 @@ def _find_shade(color: str) -> Shade | None:
     for known, shade in NAMED_SHADES.items():
         if name == known.replace(" ", ""):
             return shade
+    with suppress(QueryError):
+        return Shade.around(parse_rgb(name))
+    return None
+
+
+def parse_rgb(color: str) -> tuple[int, int, int]:
+    """One color, as CSS writes it."""
     from PIL.ImageColor import getrgb
 
-    if re.fullmatch(r"[0-9a-f]{6}", name):
-        name = f"#{name}"
     with suppress(ValueError):
-        red, green, blue, *_ = getrgb(name)
+        red, green, blue, *_ = getrgb(re.sub(r"^(?=[0-9a-fA-F]{6}$)", "#", color))
         if max(red, green, blue) <= 255:
-            return Shade.around((red, green, blue))
-    return None
+            return red, green, blue
+    raise QueryError(f"unknown color {color!r}: use a CSS name, #ff8800 or rgb(…)")
 
 
 def _advice(color: str) -> str:

@@ -15,7 +15,7 @@ from textual.theme import Theme
 
 from tui_nav.browsing.browser import Browser
 from tui_nav.graphics.terminal import Terminal
-from tui_nav.library.library import Library
+from tui_nav.library.api import Library
 from tui_nav.tui.keys import KEYS
 from tui_nav.tui.pictures.app import PictureApp
 from tui_nav.tui.screen import Main
@@ -42,28 +42,22 @@ class NavApp(PictureApp[Sequence[Path]]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", show=False, priority=True)]
 
     def __init__(
-        self,
-        terminal: Terminal,
-        library: Library,
-        browser: Browser,
-        *,
-        against: str | None = None,
-        refresh: bool = True,
+        self, terminal: Terminal, library: Library, browser: Browser, *, refresh: bool = True
     ) -> None:
         super().__init__(terminal)
         self.animation_level = "none"
         self.register_theme(DARKROOM)
         if "TEXTUAL_THEME" not in os.environ:
             self.theme = DARKROOM.name
-        self.main = Main(library, browser, against, refresh)
+        self.main = Main(library, browser, refresh=refresh)
 
     def get_default_screen(self) -> Screen[Any]:
         return self.main
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        for place, key in enumerate(KEYS):
-            if self.main.sight and key.when(self.main.sight):
-                yield SystemCommand(key.meaning, key.label, partial(self.main.action_press, place))
+        for index, key in enumerate(KEYS):
+            if self.main.model and key.when(self.main.model):
+                yield SystemCommand(key.meaning, key.label, partial(self.main.action_press, index))
         yield SystemCommand("theme: light, dark and others", "", self.action_change_theme)
 
     async def on_event(self, event: events.Event) -> None:

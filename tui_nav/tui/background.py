@@ -1,90 +1,120 @@
-"""Indexing and checking, on a thread, while the screens go on answering keys."""
+"""The screens' jobs. They run on the queue's thread, and change the browser by sending moves."""
 
-import threading
 import time
 from collections.abc import Callable, Generator
 from contextlib import closing
-from dataclasses import dataclass
-from typing import TypeVar
+from functools import partial
 
-from textual.message import Message
+from tui_nav.browsing.browser import Browser, Move
+from tui_nav.browsing.view import Work
+from tui_nav.library.api import Collection, Library, Progress, Report
+from tui_nav.tui.jobs import Job, Run
 
-from tui_nav.library.check.findings import Findings
-from tui_nav.library.collection import Collection
-from tui_nav.library.library import Library
-from tui_nav.library.report import Progress, Report
+Send = Callable[[Move], object]
 
-P = TypeVar("P", bound=Progress)
-
+REFRESH = "refresh"
 STATUS_SECONDS = 0.25
-FAREWELL_SECONDS = 2.0  # to save finished work; a longer step is abandoned, which is safe
+LEAST_REST = 2.0  # seconds between two scans
+REST_FACTOR = 30  # times as long as a scan took, so that watching costs a thirtieth of a core
+RETRY_SECONDS = 60.0
 
 
-@dataclass
-class News(Message):
-    activity: str
-    is_busy: bool = True
-    is_indexed: bool = False
-    preview: Collection | None = None
-    findings: Findings | None = None
-    error: Exception | None = None
+class Refresher:
+    """Indexes the library, and scans it again and again for as long as the screens run."""
 
-
-class Background:
-    def __init__(
-        self,
-        library: Library,
-        tell: Callable[[News], object],
-        against: str | None,
-        *,
-        refresh: bool,
-    ) -> None:
+    def __init__(self, library: Library, send: Send) -> None:
         self._library = library
-        self._tell = tell
-        self._against = against
-        self._refresh = refresh
-        self._stopping = False
-        self._check_wanted = threading.Event()
+        self._send = send
+        self._shown: Collection | None = None  # None: the screens wait for a run to end
 
-    def start(self, delay: float) -> None:
-        self._thread = threading.Timer(delay, self._run)
-        self._thread.daemon = True
-        self._thread.start()
+    def job(self, *, scan: bool) -> Job:
+        return Job(REFRESH, self._scan if scan else self._load, self._fail)
 
-    def check(self) -> None:
-        self._check_wanted.set()
+    def _load(self) -> Run:
+        len(self._library)  # may search the catalog, which must not hold up a key
+        yield
+        self._send(partial(_indexed, self._library, ""))
+        return None
 
-    def stop(self) -> None:
-        self._stopping = True
-        self._thread.cancel()
-        self._check_wanted.set()
-        self._thread.join(FAREWELL_SECONDS)
+    def _scan(self) -> Run:
+        started = scanned = time.monotonic()
+        show = _throttled(REFRESH, self._send)
+        with closing(self._library.indexing(previews=True)) as steps:
+            while not (step := next(steps)).report:
+                if step.total is None:
+                    scanned = time.monotonic()
+                if step.preview:
+                    self._shown = None
+                    self._send(partial(_previewed, step.preview))
+                if self._shown is None:  # a scan that finds nothing new goes unnoticed
+                    show(step)
+                yield
+        has_news = self._shown is not self._library.collection
+        if has_news:
+            self._shown = self._library.collection
+            self._send(partial(_indexed, self._library, _left_out(step.report)))
+        # Reading new files is paid for once, but all else on each run.
+        cost = (scanned if has_news else time.monotonic()) - started
+        return max(LEAST_REST, REST_FACTOR * cost)
 
-    def _run(self) -> None:
-        """Index, and then wait until the check is wanted or the app ends."""
-        try:
-            last = self._follow(self._library.indexing(previews=True)) if self._refresh else None
-            outcome = _left_out(last.report) if last and last.report else ""
-            if not self._stopping:
-                len(self._library)  # may search the catalog, which must not hold up a key
-                self._tell(News(outcome, False, is_indexed=True))
-                self._check_wanted.wait()
-            if not self._stopping and (done := self._follow(self._library.checking(self._against))):
-                self._tell(News(outcome, False, findings=done.findings))
-        except Exception as error:
-            self._tell(News("stopped", False, error=error))
+    def _fail(self, reason: str) -> float | None:
+        self._shown = None
+        self._send(partial(_not_indexed, reason))
+        return RETRY_SECONDS
 
-    def _follow(self, steps: Generator[P]) -> P | None:
-        """Pass the progress on, and return the last step unless the work was stopped."""
-        due, last = time.monotonic() + STATUS_SECONDS, None
-        with closing(steps):
-            for last in steps:
-                if self._stopping:
-                    return None
-                if last.preview or time.monotonic() > due:
-                    self._tell(News(str(last), preview=last.preview))
-                    due = time.monotonic() + STATUS_SECONDS
-        return last
+
+def job_for(work: Work, send: Send) -> Job:
+    """The job that does what a view needs."""
+
+    def run() -> Generator[None]:
+        show = _throttled(work.name, send)
+        with closing(work.steps()) as steps:
+            for step in steps:
+                show(step)
+                yield
+        send(partial(end, "", partial(work.finish, step)))
+
+    def fail(reason: str) -> None:
+        send(partial(end, reason, partial(work.fail, reason)))
+
+    def end(notice: str, outcome: Move, browser: Browser) -> None:
+        del browser.progress[work.name]
+        browser.notice = notice or browser.notice
+        outcome(browser)
+
+    return Job(work.name, run, fail)
+
+
+def _throttled(name: str, send: Send) -> Callable[[Progress], None]:
+    """Shows a job's progress a few times a second."""
+    due = time.monotonic() + STATUS_SECONDS
+
+    def show(step: Progress) -> None:
+        nonlocal due
+        if step.preview or time.monotonic() > due:
+            send(lambda browser: browser.progress.update({name: str(step)}))
+            due = time.monotonic() + STATUS_SECONDS
+
+    return show
+
+
+def _previewed(collection: Collection, browser: Browser) -> None:
+    browser.is_indexed = False
+    browser.arrive(collection)
+
+
+def _indexed(library: Library, left_out: str, browser: Browser) -> None:
+    """This move may have waited its turn, so the library is asked for what it holds by now."""
+    browser.progress.pop(REFRESH, None)
+    browser.is_indexed, browser.trouble, browser.left_out = True, "", left_out
+    browser.arrive(library.collection)
+
+
+def _not_indexed(reason: str, browser: Browser) -> None:
+    browser.progress.pop(REFRESH, None)
+    if reason != browser.trouble:
+        browser.notice = reason
+    browser.is_indexed, browser.trouble = False, reason
 
 
 def _left_out(report: Report) -> str:

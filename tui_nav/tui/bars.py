@@ -8,32 +8,27 @@ from rich.cells import cell_len
 from rich.text import Text
 from textual import events
 
+from tui_nav.browsing.listing import Item
+from tui_nav.browsing.model import ViewModel
 from tui_nav.browsing.moves import navigate
-from tui_nav.browsing.sight import Sight
-from tui_nav.browsing.state import View
-from tui_nav.text import byte_size, counted
+from tui_nav.browsing.views import VIEWS, number_of
+from tui_nav.library.api import FIELDS
+from tui_nav.text import counted
 from tui_nav.tui.canvas import Label
 from tui_nav.tui.hints import hints
-from tui_nav.tui.panel import Panel, PicturePanel, Scene, Wanted, shortened
+from tui_nav.tui.panel import Clicked, Panel, PicturePanel, Scene, shortened
 
-TAB_WIDTHS = {view: len(view.name) + 4 for view in View}
+TABS = {view: f" {number_of(view)} {view.name} " for view in VIEWS}
 
 
 class TopBar(PicturePanel):
-    def draw(self, sight: Sight) -> Scene:
-        tabs = Text.assemble(
-            *(
-                (
-                    f" {view.value} {view.name.title()} ",
-                    self.ink("cursor" if view is sight.state.view else "muted"),
-                )
-                for view in View
-            )
-        )
-        counts = Text(f"  {counted(sight.total, 'image')}", self.ink("muted"))
+    def draw(self, model: ViewModel) -> Scene:
+        inks = {view: "cursor" if view is model.state.view else "muted" for view in VIEWS}
+        tabs = Text.assemble(*((TABS[view], self.ink(inks[view])) for view in VIEWS))
+        counts = Text(f"  {counted(model.total, 'image')}", self.ink("muted"))
         counts.append(
-            f"  {len(sight.state.marks):,} marked  ",
-            self.ink("mark" if sight.state.marks else "muted"),
+            f"  {len(model.state.marks):,} marked  ",
+            self.ink("mark" if model.state.marks else "muted"),
         )
         root, home = self.library.root, Path.home()
         folder = Path("~", root.relative_to(home)) if root.is_relative_to(home) else root
@@ -43,52 +38,53 @@ class TopBar(PicturePanel):
 
     def on_click(self, event: events.Click) -> None:
         start = self.content_region.right
-        for view in reversed(View):
-            start -= TAB_WIDTHS[view]
+        for view in reversed(VIEWS):
+            start -= len(TABS[view])
             if event.screen_x >= start:
-                self.post_message(Wanted(partial(navigate.show, view)))
+                self.post_message(Clicked(partial(navigate.show, view)))
                 return
 
 
 class StatusBar(PicturePanel):
     """The image under the cursor or a notice, and what goes on in the background."""
 
-    activity = ""
     question = ""  # the title of the prompt, which lies over the rest of this line
 
-    def draw(self, sight: Sight) -> Scene:
+    def draw(self, model: ViewModel) -> Scene:
         if self.question:
             return [], [Label(0, 0, Text(f"{self.question}:", self.ink("accent")))]
-        activity = shortened(self.activity, self.size.width)
-        room = self.size.width - (cell_len(activity) + 2 if activity and not sight.notice else 0)
-        if sight.notice:
-            return [], [Label(0, 0, Text(shortened(sight.notice, room), self.ink("warning")))]
+        activity = shortened(model.activity, self.size.width)
+        room = self.size.width - (cell_len(activity) + 2 if activity and not model.notice else 0)
+        if model.notice:
+            return [], [Label(0, 0, Text(shortened(model.notice, room), self.ink("warning")))]
         labels = [
             Label(self.size.width - cell_len(activity), 0, Text(activity, self.ink("accent")))
         ]
-        if item := sight.item:
-            entry, name = item.entry, self.name_of(item)
-            facts = (
-                f"  {entry.width}×{entry.height}  {byte_size(entry.bytes)}  {entry.date:%Y-%m-%d}"
-                if entry
-                else f"  {item.note}"
-            )
+        if item := model.item:
+            name, facts = self.name_of(item), "  ".join(["", *_facts(item)])
             facts = shortened(facts, max(room - cell_len(name), room // 2))
             name = shortened(name, room - cell_len(facts), keep_end=True)
             labels.append(Label(0, 0, Text.assemble(name, (facts, self.ink("muted")))))
         return [], labels
 
 
+def _facts(item: Item) -> list[str]:
+    if not (entry := item.entry):
+        return [item.note.text]
+    shown = (field.show(getattr(entry, name)) for name, field in FIELDS.items() if field.show)
+    return [f"{entry.width}×{entry.height}", *filter(None, shown)]
+
+
 class KeyBar(Panel):
     override: Sequence[str] = ()  # the hints of an open prompt
 
-    def draw(self, sight: Sight) -> Scene:
-        if self.override and sight.notice:
-            mistake = shortened(sight.notice, self.size.width)
+    def draw(self, model: ViewModel) -> Scene:
+        if self.override and model.notice:
+            mistake = shortened(model.notice, self.size.width)
             return [], [Label(0, 0, Text(mistake, self.ink("warning")))]
         last = Text() if self.override else self._hint("q quit") + "  " + self._hint("? help")
         line = Text()
-        for hint in map(self._hint, self.override or hints(sight)):
+        for hint in map(self._hint, self.override or hints(model)):
             if line.cell_len + hint.cell_len + last.cell_len + 2 <= self.size.width:
                 line += hint + "  "
         return [], [Label(0, 0, line), Label(self.size.width - last.cell_len, 0, last)]

@@ -10,12 +10,12 @@ from rich.text import Text
 from textual import events
 from textual.geometry import Size
 
+from tui_nav.browsing.model import DiagramModel, ViewModel
 from tui_nav.browsing.moves import navigate
-from tui_nav.browsing.sight import Map, Sight
 from tui_nav.browsing.state import Pane
 from tui_nav.search.diagram import Cell, Diagram
 from tui_nav.tui.canvas import Label, TrueColors
-from tui_nav.tui.panel import Panel, Scene, Wanted
+from tui_nav.tui.panel import Clicked, Panel, Scene
 
 CELL_WIDTH = 2  # characters, which makes a cell square
 OTHER_LINES = 3  # the heading, a gap and the strip of grays
@@ -40,63 +40,65 @@ def _odd(cells: int) -> int:
     return max(cells - 1, 0) | 1
 
 
-class ColorMap(Panel, TrueColors):
+class DiagramPane(Panel, TrueColors):
     _drawn = Size()
 
     @property
     def diagram(self) -> Diagram:
         return Diagram(_odd(self.size.width // CELL_WIDTH), _odd(self.size.height - OTHER_LINES))
 
-    def present(self, sight: Sight | None) -> None:
+    def present(self, model: ViewModel | None) -> None:
         """Hundreds of cells take long to draw, and most moves leave them as they are."""
-        before, self.sight = self.sight, sight
-        if not (before and sight and _looks(before) == _looks(sight)) or self.size != self._drawn:
+        before, self.model = self.model, model
+        if not (before and model and _looks(before) == _looks(model)) or self.size != self._drawn:
             self.redraw()
 
-    def draw(self, sight: Sight) -> Scene:
+    def draw(self, model: ViewModel) -> Scene:
         self._drawn = self.size
-        if not (map := sight.map):
+        if not isinstance(side := model.side, DiagramModel):
             return [], []
-        title = "contains this color" if sight.state.contains else "mostly this color"
-        labels = [self.heading(title, active=sight.state.pane is Pane.DIAGRAM)]
-        for row, colors in enumerate(self._colors(map).tolist()):
-            y = 1 + row + (row == map.diagram.rows)
+        labels = [self.heading(side.title, active=model.state.pane is Pane.SIDE)]
+        for row, colors in enumerate(self._colors(side).tolist()):
+            y = 1 + row + (row == side.diagram.rows)
             for column, color in enumerate(colors):
                 labels.append(
-                    Label(column * CELL_WIDTH, y, _painted(_glyphs(Cell(column, row), map), *color))
+                    Label(
+                        column * CELL_WIDTH, y, _painted(_glyphs(Cell(column, row), side), *color)
+                    )
                 )
         return [], labels
 
-    def _colors(self, map: Map) -> NDArray[np.uint8]:
-        diagram = map.diagram
+    def _colors(self, side: DiagramModel) -> NDArray[np.uint8]:
+        diagram = side.diagram
         grays = np.linspace(0, 255, diagram.columns)[None, :, None].repeat(3, axis=2)
         backdrop = np.array(self.background_colors[1].rgb)
-        strengths = np.where(map.counts[:-1, :, None] > 0, 1, EMPTY_STRENGTH)
+        strengths = np.where(side.counts[:-1, :, None] > 0, 1, EMPTY_STRENGTH)
         colors = backdrop + (diagram.colors() - backdrop) * strengths
         return np.concatenate([colors, grays]).astype(np.uint8)
 
     def on_click(self, event: events.Click) -> None:
         if (offset := event.get_content_offset(self)) and offset.y:
-            cell = Cell(offset.x // CELL_WIDTH, offset.y - 1)
-            self.post_message(Wanted(partial(navigate.choose_cell, cell)))
+            column, row = offset.x // CELL_WIDTH, offset.y - 1
+            self.post_message(Clicked(partial(navigate.point_at_side, column, row)))
 
 
-def _looks(sight: Sight) -> object:
-    map, state = sight.map, sight.state
-    return map and (map.counts.tobytes(), map.cursor, map.outline, state.contains, state.pane)
+def _looks(model: ViewModel) -> object:
+    if not isinstance(side := model.side, DiagramModel):
+        return None
+    return side.title, side.counts.tobytes(), side.cursor, side.outline, model.state.pane
 
 
-def _glyphs(cell: Cell, map: Map) -> str:
-    if cell == map.cursor:
+def _glyphs(cell: Cell, side: DiagramModel) -> str:
+    if cell == side.cursor:
         return CURSOR
-    if map.outline:
-        first, last = map.outline
+    if side.outline:
+        first, last = side.outline
         if first.column <= cell.column <= last.column and first.row <= cell.row <= last.row:
             line = {first.row: _TOP, last.row: _BOTTOM}.get(cell.row, _SIDE)
             line = _FLAT if first.row == last.row else line
             if glyphs := line[cell.column == first.column, cell.column == last.column]:
                 return glyphs
-    return "· " if map.counts[cell.row, cell.column] and cell.row == map.diagram.rows else "  "
+    return "· " if side.counts[cell.row, cell.column] and cell.row == side.diagram.rows else "  "
 
 
 @lru_cache(maxsize=4096)

@@ -4,27 +4,34 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from tui_nav.browsing.browser import Move
+from tui_nav.browsing.browser import Browser, Move
+from tui_nav.browsing.model import ViewModel
 from tui_nav.browsing.moves import marks, navigate, search
-from tui_nav.browsing.sight import Sight
-from tui_nav.browsing.state import View
+from tui_nav.browsing.view import View
+from tui_nav.browsing.views import VIEWS, check, colors, hunt, number_of
+from tui_nav.browsing.views.check import CheckView
+from tui_nav.browsing.views.colors import ColorsView
+from tui_nav.browsing.views.hunt import HuntView
+from tui_nav.browsing.views.similar import SimilarView
+from tui_nav.library.api import METHODS
 
-When = Callable[[Sight], bool]
+When = Callable[[ViewModel], bool]
 
 
-def _always(_: Sight) -> bool:
+def _always(_: ViewModel) -> bool:
     return True
 
 
-def _within(*views: View) -> When:
-    return lambda sight: sight.state.view in views and not sight.state.zoom
+def _within(*views: type[View]) -> When:
+    return lambda model: model.state.view in views and not model.state.zoom
 
 
-def _checking(sight: Sight) -> bool:
-    return sight.state.view is View.CHECK
+def _checking(model: ViewModel) -> bool:
+    return model.state.view is CheckView
 
 
-_BROWSING = _within(*View)
+_BROWSING = _within(*VIEWS)
+_NUMBERS = {str(number_of(view)): view for view in VIEWS}
 
 
 @dataclass(frozen=True)
@@ -49,13 +56,8 @@ def _arrows(
 SECTIONS = {
     "Move": [
         *(
-            Key(
-                str(view.value),
-                "1 2 3 4",
-                f"view: {view.name.title()}",
-                partial(navigate.show, view),
-            )
-            for view in View
+            Key(number, " ".join(_NUMBERS), f"view: {view.name}", partial(navigate.show, view))
+            for number, view in _NUMBERS.items()
         ),
         *_arrows("arrows hjkl", "move", navigate.arrow, "left,h down,j up,k right,l", _always),
         Key("tab", "Tab", "next pane", partial(navigate.next_pane, 1), _BROWSING),
@@ -71,26 +73,26 @@ SECTIONS = {
             "[ ]",
             "level: wider",
             navigate.wider,
-            _within(View.COLORS, View.SIMILAR),
+            _within(ColorsView, SimilarView),
         ),
         Key(
             "right_square_bracket",
             "[ ]",
             "level: narrower",
             navigate.narrower,
-            _within(View.COLORS, View.SIMILAR),
+            _within(ColorsView, SimilarView),
         ),
     ],
     "Colors": [
         *_arrows(
             "Shift+arrows",
             "next region",
-            navigate.next_region,
+            colors.next_region,
             "shift+left,H shift+down,J shift+up,K shift+right,L",
-            _within(View.COLORS),
+            _within(ColorsView),
         ),
-        Key("a", "a", "mostly or contains", navigate.toggle_contains, _within(View.COLORS)),
-        Key("t", "t", "this image's region", navigate.show_region),
+        Key("a", "a", "mostly or contains", colors.toggle_contains, _within(ColorsView)),
+        Key("t", "t", "this image's region", colors.show_region),
         Key("c", "c", "type colors or a mood", "ask_colors", _BROWSING),
     ],
     "Search": [
@@ -99,19 +101,19 @@ SECTIONS = {
         Key("n", "n", "not like this, or take out", partial(search.judge, False)),
         Key("r", "r", "search again, or new sample", search.search_again),
         Key("slash", "/", "filter by path, date or size", "ask_filter", _BROWSING),
-        Key("m", "m", "method: look, lab, rgb", search.next_method, _BROWSING),
-        Key("p", "p", "pyramid or ranked list", search.toggle_pyramid, _within(View.SIMILAR)),
+        Key("m", "m", f"method: {', '.join(METHODS)}", search.next_method, _BROWSING),
+        Key("p", "p", "pyramid or ranked list", search.toggle_pyramid, _within(SimilarView)),
         Key(
             "o",
             "o",
             "order: match, name, date…",
             search.next_order,
-            _within(View.COLORS, View.SIMILAR),
+            _within(ColorsView, SimilarView),
         ),
-        Key("x", "x", "in a hunt, none is close", navigate.none_is_close, _within(View.HUNT)),
+        Key("x", "x", "in a hunt, none is close", hunt.none_is_close, _within(HuntView)),
     ],
     "Look": [
-        Key("i", "i", "open or close the viewer", navigate.toggle_viewer),
+        Key("i", "i", "open or close the viewer", Browser.toggle_viewer),
         Key("plus,equals_sign", "+ -", "size: larger", "magnify(1)"),
         Key("minus", "+ -", "size: smaller", "magnify(-1)"),
     ],
@@ -119,8 +121,8 @@ SECTIONS = {
         Key("space", "Space", "mark or unmark", marks.toggle_mark),
         Key("v", "v", "mark a range, at both ends", marks.mark_range, _BROWSING),
         Key("F", "F", "mark all liked images", marks.mark_liked),
-        Key("d", "d", "mark this group's spares", marks.mark_spares, _checking),
-        Key("D", "D", "mark all exact spare copies", marks.mark_exact_spares, _checking),
+        Key("d", "d", "mark this group's spares", check.mark_spares, _checking),
+        Key("D", "D", "mark all exact spare copies", check.mark_exact_spares, _checking),
         Key("u", "u", "unmark all", marks.unmark_all),
         Key("M", "M", "list the marked", marks.list_marks),
         Key("y", "y", "copy the marked, or this", "copy"),

@@ -1,4 +1,4 @@
-"""The base of all that is drawn from a sight, and the small pieces that they share."""
+"""The base of all that is drawn from a view model, and the small pieces that they share."""
 
 from __future__ import annotations
 
@@ -14,15 +14,15 @@ from textual.message import Message
 
 from tui_nav.browsing.browser import Move
 from tui_nav.browsing.listing import Item
-from tui_nav.browsing.sight import Sight
-from tui_nav.library.library import Library
+from tui_nav.browsing.model import ViewModel
+from tui_nav.library.api import Library
 from tui_nav.text import printable
 from tui_nav.tui.canvas import Canvas, Label, Tile
 
 Scene = tuple[list[Tile], list[Label]]
 
 
-class Wanted(Message):
+class Clicked(Message):
     """A click asks for a move."""
 
     def __init__(self, move: Move) -> None:
@@ -44,17 +44,17 @@ class Panel(Canvas):
         for name in ("accent", "cursor", "idle", "muted", "faint", "mark", "like", "warning")
     }
 
-    sight: Sight | None = None
+    model: ViewModel | None = None
 
-    def draw(self, sight: Sight) -> Scene:
+    def draw(self, model: ViewModel) -> Scene:
         raise NotImplementedError
 
-    def present(self, sight: Sight | None) -> None:
-        self.sight = sight
+    def present(self, model: ViewModel | None) -> None:
+        self.model = model
         self.redraw()
 
     def redraw(self) -> None:
-        self.show(*(self.draw(self.sight) if self.sight and self.size else ([], [])))
+        self.show(*(self.draw(self.model) if self.model and self.size else ([], [])))
 
     def ink(self, name: str) -> Style:
         style = self.get_component_rich_style(f"ink--{name}")
@@ -101,8 +101,8 @@ class PicturePanel(Panel):
         key = item.entry.digest if item.entry else item.path
         return Tile(key, region, partial(self.library.thumbnail, item.entry or item.path))
 
-    def badges(self, item: Item, sight: Sight) -> Text:
-        state, badges = sight.state, Text()
+    def badges(self, item: Item, model: ViewModel) -> Text:
+        state, badges = model.state, Text()
         for paths, symbol, ink in (
             (state.marks, "●", "mark"),
             (state.relevance.liked, "♥", "like"),

@@ -8,15 +8,16 @@ from rich.text import Text
 from textual.geometry import Region
 from textual.message import Message
 
+from tui_nav.browsing.browser import Browser
 from tui_nav.browsing.closeup import Details, closeup
 from tui_nav.browsing.listing import Item
+from tui_nav.browsing.model import ViewModel
 from tui_nav.browsing.moves import navigate
-from tui_nav.browsing.sight import Sight
 from tui_nav.browsing.zoom import Zoom
-from tui_nav.library.library import Library
+from tui_nav.library.api import Library
 from tui_nav.text import dotted
 from tui_nav.tui.canvas import Label, Tile, TrueColors
-from tui_nav.tui.panel import PicturePanel, Scene, Wanted, shortened
+from tui_nav.tui.panel import Clicked, PicturePanel, Scene, shortened
 
 
 class Viewer(PicturePanel, TrueColors):
@@ -27,17 +28,17 @@ class Viewer(PicturePanel, TrueColors):
         super().__init__(library)
         self._details: dict[Hashable, Details] = {}
 
-    def draw(self, sight: Sight) -> Scene:
-        if not (item := sight.item) or not (zoom := sight.state.zoom):
+    def draw(self, model: ViewModel) -> Scene:
+        if not (item := model.item) or not (zoom := model.state.zoom):
             return [], []
-        page, (width, height) = sight.page, self.size
-        place = Region(0, 0, width, height - 1)
-        key = self.tile(item, place).key
+        page, (width, height) = model.page, self.size
+        area = Region(0, 0, width, height - 1)
+        key = self.tile(item, area).key
         factor = f"{zoom.factor}×" if zoom.doublings else ""
         right = dotted(
-            item.note if item.entry else "", factor, f"{page.cursor + 1:,}/{page.count:,}"
+            item.note.text if item.entry else "", factor, f"{page.cursor + 1:,}/{page.count:,}"
         )
-        line = self.badges(item, sight)
+        line = self.badges(item, model)
         if details := self._details.get(key):
             for color in details.colors:
                 line.append("██", color)
@@ -49,10 +50,10 @@ class Viewer(PicturePanel, TrueColors):
             Label(0, height - 1, line),
             Label(width - len(right), height - 1, Text(right, self.ink("muted"))),
         ]
-        return [Tile((key, zoom), place, partial(self._load, key, item, zoom))], labels
+        return [Tile((key, zoom), area, partial(self._load, key, item, zoom))], labels
 
     def _load(self, key: Hashable, item: Item, zoom: Zoom, box: tuple[int, int]) -> Image:
-        image, self._details[key] = closeup(item, zoom, box)
+        image, self._details[key] = closeup(self.library, item, zoom, box)
         self.post_message(self.Decoded())
         return image
 
@@ -60,10 +61,10 @@ class Viewer(PicturePanel, TrueColors):
         self.redraw()
 
     def on_click(self) -> None:
-        self.post_message(Wanted(navigate.toggle_viewer))
+        self.post_message(Clicked(Browser.toggle_viewer))
 
     def on_mouse_scroll_down(self) -> None:
-        self.post_message(Wanted(partial(navigate.page, 1)))
+        self.post_message(Clicked(partial(navigate.page, 1)))
 
     def on_mouse_scroll_up(self) -> None:
-        self.post_message(Wanted(partial(navigate.page, -1)))
+        self.post_message(Clicked(partial(navigate.page, -1)))

@@ -4,10 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from tui_nav.browsing.browser import Browser
-from tui_nav.browsing.findings import SPARE
 from tui_nav.browsing.state import Pane
-from tui_nav.library.collection import ABSENT
-from tui_nav.library.filter import passing_filter
 from tui_nav.text import counted
 
 
@@ -32,49 +29,27 @@ def mark_range(browser: Browser) -> None:
         return
     browser.change(anchor=None)
     indexes = range(min(start, pager.index), max(start, pager.index) + 1)
-    _mark((pager.listing[index].path for index in indexes), browser)
+    mark((pager.listing[index].path for index in indexes), browser)
 
 
 def mark_liked(browser: Browser) -> None:
     if liked := browser.state.relevance.liked:
-        _mark(liked, browser)
+        mark(liked, browser)
     else:
         browser.notice = "No image is liked yet. f likes one."
 
 
-def mark_spares(browser: Browser) -> None:
-    """The spare copies in the group under the cursor."""
-    pager = browser.images
-    group = [pager.listing[index] for index in pager.group] if pager.listing.group_starts else []
-    if spares := [item.path for item in group if item.note == SPARE]:
-        _mark(spares, browser)
-    else:
-        browser.notice = "Go to a group of duplicates first."
-
-
-def mark_exact_spares(browser: Browser) -> None:
-    """Only exact copies are safe to take without a look."""
-    cases = [case for kind in browser.kinds if kind.name == "exact" for case in kind.cases]
-    spares = [path for case in cases for path, note in case if note == SPARE]
-    passing = passing_filter(browser.collection, browser.state.filter)
-    rows = browser.collection.rows_of(spares)
-    _mark(
-        (it for it, row in zip(spares, rows, strict=True) if row != ABSENT and passing[row]),
-        browser,
-    )
-
-
 def unmark_all(browser: Browser) -> None:
     if count := len(browser.state.marks):
-        browser.change(undoable=True, marks={}, listed_marks=())
+        browser.relist(undoable=True, marks={}, listed_marks=())
         browser.notice = f"Unmarked {counted(count, 'image')}. Esc brings the marks back."
 
 
 def list_marks(browser: Browser) -> None:
     state = browser.state
     if state.listed_marks or state.marks:
-        browser.change(listed_marks=() if state.listed_marks else tuple(state.marks))
-        browser.change(pane=Pane.IMAGES, zoom=None)
+        listed = () if state.listed_marks else tuple(state.marks)
+        browser.change(listed_marks=listed, pane=Pane.IMAGES, zoom=None, anchor=None)
     else:
         browser.notice = "Nothing is marked yet. Space marks an image."
 
@@ -83,7 +58,7 @@ def finish(browser: Browser) -> None:
     browser.chosen = list(browser.state.marks)
 
 
-def _mark(paths: Iterable[Path], browser: Browser) -> None:
+def mark(paths: Iterable[Path], browser: Browser) -> None:
     before = browser.state.marks
     browser.change(marks={**before, **dict.fromkeys(paths)})
     added = len(browser.state.marks) - len(before)

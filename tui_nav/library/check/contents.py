@@ -10,6 +10,7 @@ import numpy as np
 from tui_nav.descriptor import Rows
 from tui_nav.library.collection import Collection
 from tui_nav.library.examples import absolute
+from tui_nav.library.fields import FIELDS
 from tui_nav.library.refresh.files import DIGEST_BYTES, STATUS
 
 
@@ -33,7 +34,7 @@ class Contents:
         self.collection = collection
         facts = collection.facts[rows]
         pixels = facts["width"].astype(np.int64) * facts["height"]
-        age = collection.files["mtime"][rows], collection.dates(rows)
+        age = collection.files["mtime"][rows], FIELDS["date"].column(collection, rows)
         rows = rows[np.lexsort((collection.name_sizes[rows], *age, ~facts["quality"], -pixels))]
         digests = collection.files["digest"][rows].view(f"S{DIGEST_BYTES}")
         digests, firsts, content = np.unique(digests, return_index=True, return_inverse=True)

@@ -10,19 +10,19 @@ from textual import events
 from textual.geometry import Region
 
 from tui_nav.browsing.listing import Item, Shape
+from tui_nav.browsing.model import Page, ViewModel
 from tui_nav.browsing.moves import marks, navigate
-from tui_nav.browsing.sight import Page, Sight
 from tui_nav.browsing.state import Pane
-from tui_nav.library.library import Library
+from tui_nav.library.api import Library
 from tui_nav.text import byte_size
 from tui_nav.tui.canvas import Label
-from tui_nav.tui.panel import PicturePanel, Scene, Wanted, shortened
+from tui_nav.tui.panel import Clicked, PicturePanel, Scene, shortened
 
-ASPECT = 1.45  # of a thumbnail's place, between the two usual shapes of a photo
+ASPECT = 1.45  # of a thumbnail's area, between the two usual shapes of a photo
 GAP = 1
 
 
-class Sheet(PicturePanel):
+class ThumbnailPane(PicturePanel):
     """The cursor lives in the captions, so moving it repaints no picture."""
 
     PANE: ClassVar[Pane]
@@ -33,14 +33,14 @@ class Sheet(PicturePanel):
 
     @property
     def proportion(self) -> float:
-        """Columns for each line of a thumbnail's place."""
+        """Columns for each line of a thumbnail's area."""
         return ASPECT * self.cell[1] / self.cell[0]
 
-    def page_of(self, sight: Sight) -> Page:
-        return sight.tray if self.PANE is Pane.TRAY else sight.images
+    def page_of(self, model: ViewModel) -> Page:
+        return model.tray if self.PANE is Pane.TRAY else model.images
 
-    def in_lines(self, sight: Sight) -> Scene:
-        page = self.page_of(sight)
+    def in_lines(self, model: ViewModel) -> Scene:
+        page = self.page_of(model)
         (columns, lines), captions = page.shape, 2 if page.is_grouped else 1
         width = (self.size.width + GAP) // columns - GAP
         stride = self.size.height // lines  # with a blank line between, where those are spare
@@ -49,30 +49,30 @@ class Sheet(PicturePanel):
         tiles, labels, self._targets = [], [], []
         for y, line in enumerate(page.lines):
             for x, (index, item) in enumerate(line):
-                place = Region(left + x * (width + GAP), 1 + y * stride, width, height)
+                area = Region(left + x * (width + GAP), 1 + y * stride, width, height)
                 name = self.name_of(item) if page.is_grouped else item.path.name
-                tiles.append(self.tile(item, place))
+                tiles.append(self.tile(item, area))
                 labels.append(
-                    Label(place.x, place.bottom, self.caption(index, item, name, width, sight))
+                    Label(area.x, area.bottom, self.caption(index, item, name, width, model))
                 )
                 if page.is_grouped:
-                    labels.append(Label(place.x, place.bottom + 1, self._facts(item, width)))
-                self._targets.append((place.grow((0, 0, captions, 0)), index))
+                    labels.append(Label(area.x, area.bottom + 1, self._facts(item, width)))
+                self._targets.append((area.grow((0, 0, captions, 0)), index))
         return tiles, labels
 
     def caption(
-        self, index: int, item: Item, name: str, width: int, sight: Sight, suffix: str = ""
+        self, index: int, item: Item, name: str, width: int, model: ViewModel, suffix: str = ""
     ) -> Text:
-        page, badges = self.page_of(sight), self.badges(item, sight)
+        page, badges = self.page_of(model), self.badges(item, model)
         is_cursor = index == page.cursor and (
-            sight.state.pane is self.PANE or self.PANE is Pane.IMAGES
+            model.state.pane is self.PANE or self.PANE is Pane.IMAGES
         )
         pointer = "▸" if is_cursor else ""
         room = width - badges.cell_len - len(pointer + suffix)
         name = name if cell_len(name) <= room else name.removesuffix(item.path.suffix)
         caption = Text.assemble(pointer, badges, shortened(name, room, keep_end=True), suffix)
         caption.align("center", width)
-        if (is_cursor and sight.state.pane is self.PANE) or index in page.span:
+        if (is_cursor and model.state.pane is self.PANE) or index in page.span:
             return Text(caption.plain, self.ink("cursor"))
         caption.stylize_before(self.ink("idle" if is_cursor else "muted"))
         return caption
@@ -81,7 +81,7 @@ class Sheet(PicturePanel):
         entry = item.entry
         facts = f" {entry.width}×{entry.height} {byte_size(entry.bytes)}" if entry else ""
         text = Text.assemble(
-            (item.note, self.ink("accent" if item.note == "best" else "warning")),
+            (item.note.text, self.ink("accent" if item.note.is_good else "warning")),
             (facts, self.ink("muted")),
         )
         text.align("center", width)
@@ -91,20 +91,20 @@ class Sheet(PicturePanel):
         offset = event.get_content_offset(self)
         for region, index in self._targets:
             if offset is not None and region.contains_point(offset):
-                self.post_message(Wanted(partial(navigate.point_at, self.PANE, index)))
+                self.post_message(Clicked(partial(navigate.point_at, self.PANE, index)))
                 if event.button == 3:
-                    self.post_message(Wanted(marks.toggle_mark))
+                    self.post_message(Clicked(marks.toggle_mark))
                 elif event.chain == 2:
-                    self.post_message(Wanted(navigate.enter))
+                    self.post_message(Clicked(navigate.enter))
 
     def on_mouse_scroll_down(self) -> None:
-        self.post_message(Wanted(partial(navigate.scroll, self.PANE, 1)))
+        self.post_message(Clicked(partial(navigate.scroll, self.PANE, 1)))
 
     def on_mouse_scroll_up(self) -> None:
-        self.post_message(Wanted(partial(navigate.scroll, self.PANE, -1)))
+        self.post_message(Clicked(partial(navigate.scroll, self.PANE, -1)))
 
 
-class Tray(Sheet):
+class Tray(ThumbnailPane):
     PANE = Pane.TRAY
 
     @property
@@ -113,10 +113,10 @@ class Tray(Sheet):
         height = round((self.size.width / columns - GAP) / self.proportion)
         return Shape(columns, max(1, (self.size.height - 1) // (height + 1)))
 
-    def draw(self, sight: Sight) -> Scene:
-        page = sight.tray
-        tiles, labels = self.in_lines(sight)
+    def draw(self, model: ViewModel) -> Scene:
+        page = model.tray
+        tiles, labels = self.in_lines(model)
         right = f"{page.number}/{page.pages}" if page.pages > 1 else ""
         title = f"{page.title} · {page.count}" if page.count else page.title
-        labels.append(self.heading(title, right, active=sight.state.pane is self.PANE))
+        labels.append(self.heading(title, right, active=model.state.pane is self.PANE))
         return tiles, labels + ([] if page.count else self.paragraph(page.advice, 2))

@@ -3,21 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tui_nav.browsing.browser import Browser, Move
-from tui_nav.browsing.listing import Item, Pager, Seat, Shape
-from tui_nav.browsing.place import Terrain
-from tui_nav.browsing.state import Pane, State, View
+from tui_nav.browsing.listing import Item, Pager, PyramidSlot, Shape
+from tui_nav.browsing.state import Pane, State
 from tui_nav.errors import QueryError
-from tui_nav.library.collection import Collection
-from tui_nav.library.filter import passing_filter
 from tui_nav.search.diagram import Cell, Diagram
-from tui_nav.search.tree import LIGHTNESS
 
 
 @dataclass(frozen=True)
@@ -26,7 +21,7 @@ class Page:
     advice: str
     lines: list[list[tuple[int, Item]]]  # each image with its index
     shape: Shape
-    seats: list[Seat]
+    slots: list[PyramidSlot]
     is_grouped: bool
     is_behind: bool
     cursor: int
@@ -37,9 +32,10 @@ class Page:
 
 
 @dataclass(frozen=True)
-class Map:
+class DiagramModel:
     """The diagram, with the strip of grays as one more row."""
 
+    title: str
     diagram: Diagram
     counts: NDArray[np.intp]
     cursor: Cell
@@ -47,15 +43,23 @@ class Map:
 
 
 @dataclass(frozen=True)
-class Sight:
+class Menu:
+    title: str
+    rows: list[tuple[str, int]]  # each with its count
+    cursor: int
+
+
+@dataclass(frozen=True)
+class ViewModel:
     state: State
     item: Item | None
     images: Page
     tray: Page
-    map: Map | None
-    kinds: list[tuple[str, int]]
+    side: DiagramModel | Menu | None
     total: int
     notice: str
+    activity: str  # what goes on in the background, or what came of it
+    why_no_images: str
     is_picking: bool
 
     @property
@@ -67,8 +71,12 @@ class Sight:
         """The marked images, or else the one under the cursor."""
         return list(self.state.marks) or ([self.item.path] if self.item else [])
 
+    @property
+    def enter_hint(self) -> str:
+        return "Enter choose" if self.is_picking else "Enter view"
 
-def after(move: Move, browser: Browser) -> Sight:
+
+def after(move: Move, browser: Browser) -> ViewModel:
     """Make a move, and see what follows from it."""
     try:
         move(browser)
@@ -77,21 +85,32 @@ def after(move: Move, browser: Browser) -> Sight:
     if not browser.item:  # the last image has left the tray, or the library
         pane = Pane.IMAGES if browser.state.pane is Pane.TRAY else browser.state.pane
         browser.change(pane=pane, zoom=None)
-    state = browser.state
-    images = _page(browser.images, state.anchor)
-    if state.view is View.SIMILAR and not state.listed_marks:
-        browser.seen.update((item.path, None) for line in images.lines for _, item in line)
-    return Sight(
+    images = _page(browser.images, browser.state.anchor)
+    if not browser.state.listed_marks:
+        browser.view.note_shown(images, browser)
+    state, outcome = browser.state, "stopped" if browser.trouble else browser.left_out
+    return ViewModel(
         state=state,
         item=browser.item,
         images=images,
         tray=_page(browser.tray, state.anchor if state.pane is Pane.TRAY else None),
-        map=_map(browser) if state.view is View.COLORS else None,
-        kinds=[(kind.title, len(kind.cases)) for kind in browser.kinds],
+        side=browser.view.side(browser),
         total=len(browser.collection),
         notice=browser.notice,
-        is_picking=browser.picking,
+        activity=next(filter(None, browser.progress.values()), outcome),
+        why_no_images=_why_no_images(browser),
+        is_picking=browser.options.pick,
     )
+
+
+def _why_no_images(browser: Browser) -> str:
+    if browser.collection:
+        if browser.state.filter:
+            return "No image passes the filter. / changes it, and Esc takes it back."
+        return "There is no other image to compare with. Esc goes back."
+    if browser.is_indexed:
+        return "There are no images here. q quits; then name another folder."
+    return browser.trouble or "Looking for images…"
 
 
 def _page(pager: Pager, anchor: Path | None) -> Page:
@@ -102,7 +121,7 @@ def _page(pager: Pager, anchor: Path | None) -> Page:
         advice=listing.advice,
         lines=[[(index, listing[index]) for index in line] for line in pager.lines],
         shape=pager.shape,
-        seats=list(listing.seats),
+        slots=list(listing.slots),
         is_grouped=bool(listing.group_starts),
         is_behind=listing.is_behind,
         cursor=cursor,
@@ -111,19 +130,3 @@ def _page(pager: Pager, anchor: Path | None) -> Page:
         pages=pager.pages,
         count=len(listing),
     )
-
-
-def _map(browser: Browser) -> Map:
-    state, diagram = browser.state, browser.room.diagram
-    terrain = Terrain(browser.collection, browser.room.page.size)
-    counts = _counts(browser.collection, diagram, state.filter)
-    outline = terrain.outline(state.place, diagram) if state.place and not state.contains else None
-    return Map(diagram, counts, (state.place or terrain.start()).cell(diagram), outline)
-
-
-@lru_cache(maxsize=1)
-def _counts(collection: Collection, diagram: Diagram, filter: str) -> NDArray[np.intp]:
-    passing = passing_filter(collection, filter)
-    grays = collection.medians[:, LIGHTNESS][passing & collection.is_gray].astype(np.intp)
-    strip = np.bincount(grays * diagram.columns // 256, minlength=diagram.columns)
-    return np.vstack([diagram.counts(collection.medians, passing), strip])

@@ -1,0 +1,89 @@
+"""What a view has to say for itself, and what it does unless it says otherwise."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Generator
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple
+
+from tui_nav.browsing.browser import Browser
+from tui_nav.browsing.lists import ListSpec, NamedList
+from tui_nav.browsing.model import DiagramModel, Menu, Page, ViewModel
+from tui_nav.browsing.state import Pane
+from tui_nav.library.api import Progress
+
+
+class Work(NamedTuple):
+    """Something slow that a view needs done in the background."""
+
+    name: str
+    steps: Callable[[], Generator[Progress]]
+    finish: Callable[[Any, Browser], None]  # gets the last step
+    fail: Callable[[str, Browser], None]  # gets the reason
+
+
+@dataclass(frozen=True)
+class View:
+    """A subclass's fields are the view's own state. A move replaces it, through the browser."""
+
+    name: ClassVar[str]
+    panes: ClassVar[tuple[Pane, ...]] = (Pane.IMAGES, Pane.TRAY)  # it opens on the first
+    side_kind: ClassVar[type[DiagramModel | Menu] | None] = None  # what `side` gives
+
+    def images(self, browser: Browser) -> ListSpec:
+        raise NotImplementedError
+
+    def tray(self, browser: Browser) -> ListSpec:
+        relevance = browser.state.relevance
+        examples = (*relevance.liked[::-1], *relevance.unliked[::-1])
+        advice = "f adds an image that you like, n one that you do not."
+        return NamedList("relevance set", examples, advice)
+
+    def side(self, browser: Browser) -> DiagramModel | Menu | None:
+        return None
+
+    def work(self, browser: Browser) -> Work | None:
+        """Asked after every move while the view is shown. What is under way is not begun again."""
+        return None
+
+    def hints(self, model: ViewModel) -> list[str]:
+        """For the footer, the most useful first. Each is a key, a space and its meaning."""
+        enter = model.enter_hint
+        if model.state.pane is Pane.TRAY:
+            more = ["Tab next pane", "s similar", "t region"]
+            return ["f/n take out", "F mark liked", enter, *more]
+        more = ["Tab next pane", "/ filter", "v range", "o order"]
+        return ["s similar", "f like", "Space mark", enter, *more]
+
+    def viewer_hints(self, model: ViewModel) -> list[str]:
+        """Those of its own keys that also matter in the viewer."""
+        return []
+
+    def open(self, browser: Browser) -> None:
+        state = browser.state
+        pane = state.pane if state.view is type(self) else self.panes[0]
+        browser.relist(view=type(self), pane=pane)
+
+    def enter(self, browser: Browser) -> None:
+        """Enter, on one of its images."""
+        browser.choose_or_view()
+
+    def back(self, browser: Browser) -> None:
+        """Esc, with nothing open over the view."""
+        if not browser.undo():
+            browser.change(pane=self.panes[0])
+
+    def step_side(self, across: int, down: int, browser: Browser) -> None:
+        """An arrow, in the side pane."""
+
+    def click_side(self, column: int, row: int, browser: Browser) -> None:
+        """A click on a cell of the diagram, or on a row of the menu."""
+
+    def wider(self, browser: Browser) -> None:
+        """A level up, where it has levels."""
+
+    def narrower(self, browser: Browser) -> None:
+        """A level down."""
+
+    def note_shown(self, page: Page, browser: Browser) -> None:
+        """This page of its images is about to be on the screen."""

@@ -1,0 +1,194 @@
+"""The Colors view: a random sample, or the images at a color on the diagram."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tui_nav.browsing.browser import Browser
+from tui_nav.browsing.listing import Listing, by_order
+from tui_nav.browsing.lists import MOST_RANKED, ListSpec
+from tui_nav.browsing.model import DiagramModel, ViewModel
+from tui_nav.browsing.regions import ColorCursor, Regions
+from tui_nav.browsing.state import Pane
+from tui_nav.browsing.view import View
+from tui_nav.browsing.views.similar import search_again_hint
+from tui_nav.color import to_hex
+from tui_nav.library.api import Examples, Library, Query
+from tui_nav.search.diagram import Cell, Diagram, Point
+from tui_nav.search.shades import color_name
+from tui_nav.search.tree import LIGHTNESS
+from tui_nav.text import counted, dotted
+
+
+@dataclass(frozen=True)
+class ColorsView(View):
+    name = "Colors"
+    panes = (Pane.SIDE, Pane.IMAGES, Pane.TRAY)
+    side_kind = DiagramModel
+
+    cursor: ColorCursor | None = None  # None: the random sample
+    contains: bool = False  # "contains this color", not "mostly this color"
+
+    def images(self, browser: Browser) -> ListSpec:
+        state = browser.state
+        query = Query(filter=state.filter, order=state.order)
+        if self.cursor is None:
+            return RandomSample(query, state.seed)
+        if self.contains:
+            return ContainingColor(query, self.cursor.painted())
+        return RegionImages(query, self.cursor, browser.capacity.page.size)
+
+    def side(self, browser: Browser) -> DiagramModel:
+        diagram, outline = browser.capacity.diagram, None
+        if self.cursor and not self.contains:
+            outline = _regions(browser).outline(self.cursor, diagram)
+        title = "contains this color" if self.contains else "mostly this color"
+        counts = _counts(browser.library, diagram, browser.state.filter)
+        return DiagramModel(title, diagram, counts, _cursor(browser).cell(diagram), outline)
+
+    def hints(self, model: ViewModel) -> list[str]:
+        if model.state.pane is not Pane.SIDE:
+            return [*search_again_hint(model.state), *super().hints(model)]
+        return [
+            *search_again_hint(model.state),
+            "arrows color",
+            "Enter images",
+            "[] level",
+            "c colors",
+            "/ filter",
+            "a mostly" if self.contains else "a contains",
+            "Shift+arrows next region",
+        ]
+
+    def back(self, browser: Browser) -> None:
+        if browser.state.pane is not Pane.SIDE:
+            super().back(browser)
+        elif not browser.undo():
+            _go(None, browser)
+
+    def step_side(self, across: int, down: int, browser: Browser) -> None:
+        _go(_cursor(browser).stepped(across, down, browser.capacity.diagram), browser)
+
+    def click_side(self, column: int, row: int, browser: Browser) -> None:
+        _go(_cursor(browser).at(Cell(column, row), browser.capacity.diagram), browser)
+
+    def wider(self, browser: Browser) -> None:
+        item = browser.images.item
+        _go(_regions(browser).wider(_cursor(browser)), browser)
+        if item and browser.state.pane is Pane.IMAGES:
+            browser.images = browser.images.on(item.path)
+
+    def narrower(self, browser: Browser) -> None:
+        _go(_regions(browser).narrower(_cursor(browser), browser.capacity.diagram), browser)
+
+
+def next_region(across: int, down: int, browser: Browser) -> None:
+    _go(_regions(browser).beyond(_cursor(browser), across, down), browser)
+
+
+def toggle_contains(browser: Browser) -> None:
+    browser.relist(ColorsView(_cursor(browser), not browser.state.of(ColorsView).contains))
+
+
+def show_region(browser: Browser) -> None:
+    if item := browser.item:
+        medians = Examples(browser.collection, [item.path]).column("medians")
+        cursor = _regions(browser).of(Point(*medians[0].tolist()))
+        browser.relist(ColorsView(cursor), undoable=True, view=ColorsView, pane=Pane.IMAGES)
+        browser.images = browser.images.on(item.path)
+
+
+def show_new_sample(browser: Browser) -> None:
+    _go(None, browser)
+    browser.change(order="match", seed=browser.state.seed + 1)
+    browser.state.of(ColorsView).open(browser)
+
+
+def _go(cursor: ColorCursor | None, browser: Browser) -> None:
+    browser.relist(replace(browser.state.of(ColorsView), cursor=cursor))
+
+
+def _cursor(browser: Browser) -> ColorCursor:
+    return browser.state.of(ColorsView).cursor or _regions(browser).start()
+
+
+def _regions(browser: Browser) -> Regions:
+    return Regions(browser.collection, browser.capacity.page.size)
+
+
+@lru_cache(maxsize=1)
+def _counts(library: Library, diagram: Diagram, filter: str) -> NDArray[np.intp]:
+    collection, passing = library.collection, library.search(Query(filter=filter)).mask
+    grays = collection.medians[:, LIGHTNESS][passing & collection.is_gray].astype(np.intp)
+    strip = np.bincount(grays * diagram.columns // 256, minlength=diagram.columns)
+    return np.vstack([diagram.counts(collection.medians, passing), strip])
+
+
+@dataclass(frozen=True)
+class RandomSample(ListSpec):
+    query: Query
+    seed: int
+
+    def listing(self, library: Library) -> Listing:
+        if self.query.order != "match":
+            results = library.search(self.query)
+            title = dotted(counted(len(results), "image"), by_order(self.query))
+            return Listing(library, title, results.rows())
+        results = library.search(replace(self.query, shuffle=self.seed))
+        title = f"a random sample · {counted(len(results), 'image')}"
+        return Listing(library, title, results.rows(MOST_RANKED))
+
+
+@dataclass(frozen=True)
+class RegionImages(ListSpec):
+    """The images of the region at the cursor, nearest to its color first."""
+
+    query: Query
+    cursor: ColorCursor
+    page_size: int
+
+    def listing(self, library: Library) -> Listing:
+        collection, (point, _, on_grays) = library.collection, self.cursor
+        key = collection.tree.key(Regions(collection, self.page_size).region(self.cursor))
+        name = color_name(self.cursor.painted()) if key or on_grays else "all colors"
+        if on_grays:
+            nearest = replace(self.query, gray=point.lightness)
+        else:
+            nearest = replace(self.query, near=point)
+        results, limit = library.search(replace(nearest, region=key)), None
+        count = counted(len(results), "image")
+        if not len(results):
+            results, limit = library.search(nearest), self.page_size
+            count = "empty, showing the nearest"
+        elif on_grays and not collection.is_gray.any():
+            count = "none, showing the nearest"
+        has_key = key and not (on_grays and _grays_differ(library, key))
+        title = dotted(name, count, f"key {key}" if has_key else "", by_order(self.query))
+        return Listing(library, title, results.rows(limit))
+
+
+def _grays_differ(library: Library, key: str) -> bool:
+    """Whether `find --region` would give other images than the strip of grays does."""
+    grays, all = (library.search(Query(region=key, gray=gray)).mask for gray in (0, None))
+    return not np.array_equal(grays, all)
+
+
+@dataclass(frozen=True)
+class ContainingColor(ListSpec):
+    """The images that hold most of a color, whatever else is in them."""
+
+    query: Query
+    color: tuple[int, int, int]
+
+    def listing(self, library: Library) -> Listing:
+        results = library.search(replace(self.query, contains=to_hex(self.color)))
+        count = counted(len(results), "image")
+        if not len(results):
+            results = library.search(replace(self.query, colors=(to_hex(self.color),)))
+            count = "none, showing the nearest"
+        title = dotted(f"contains {color_name(self.color)}", count, by_order(self.query))
+        return Listing(library, title, results.rows(MOST_RANKED))

@@ -1,0 +1,182 @@
+"""The Similar view: the matches of a search, ranked or as a level of the pyramid."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from tui_nav.browsing.browser import Browser
+from tui_nav.browsing.listing import Listing, Pager, PyramidSlot, by_order
+from tui_nav.browsing.lists import MOST_RANKED, ListSpec
+from tui_nav.browsing.model import Page, ViewModel
+from tui_nav.browsing.state import Pane, Relevance, State
+from tui_nav.browsing.view import View
+from tui_nav.library.api import DEFAULT_METHOD, Library, Query
+from tui_nav.search.pyramid import Group
+from tui_nav.text import counted, dotted
+
+
+@dataclass(frozen=True)
+class SimilarView(View):
+    name = "Similar"
+
+    searched: Relevance = field(default_factory=Relevance)  # the set at the last search
+    passed_over: tuple[Path, ...] = ()
+    trail: tuple[int, ...] = ()  # the way down the pyramid
+    seen: Mapping[Path, None] = field(default_factory=dict)  # on screen since the last search
+
+    def images(self, browser: Browser) -> ListSpec:
+        state = browser.state
+        query = Query(
+            like=self.searched.liked,
+            unlike=self.searched.unliked,
+            passed_over=self.passed_over,
+            colors=state.colors,
+            mood=state.mood,
+            method=state.method,
+            filter=state.filter,
+        )
+        if state.ranked:
+            return RankedList(replace(query, order=state.order, unseen_first=True), state.seed)
+        return PyramidLevel(query, state.seed, self.trail)
+
+    def hints(self, model: ViewModel) -> list[str]:
+        again, judge = search_again_hint(model.state), ["f like", "n unlike", "Space mark"]
+        if model.state.pane is Pane.TRAY:
+            return [*again, *super().hints(model)]
+        if model.images.slots:
+            return [*again, "Enter down", "[ up", "p list", *judge, "i view", "s similar"]
+        more = ["p pyramid", "s similar", "F mark liked", "v range", "o order", "Esc back"]
+        return [*again, *judge, model.enter_hint, *more]
+
+    def open(self, browser: Browser) -> None:
+        """Coming here also takes in the images that have arrived."""
+        if browser.lists.drop_if_behind(self.name):
+            browser.change(replace(self, trail=()))
+        super().open(browser)
+
+    def enter(self, browser: Browser) -> None:
+        if (slot := browser.images.slot) and slot.size > 1:
+            self.narrower(browser)
+        else:
+            super().enter(browser)
+
+    def back(self, browser: Browser) -> None:
+        if self.trail and not browser.state.ranked:
+            self.wider(browser)
+        else:
+            super().back(browser)
+
+    def wider(self, browser: Browser) -> None:
+        if not self.trail or browser.state.ranked:
+            return
+        slot = browser.images.slot
+        came_from = self.trail[-1], slot.group if slot else 0
+        browser.relist(replace(self, trail=self.trail[:-1]))
+        slots = [(it.group, it.corner) for it in browser.images.listing.slots]
+        browser.images = browser.images.at(slots.index(came_from) if came_from in slots else 0)
+
+    def narrower(self, browser: Browser) -> None:
+        slot, item = browser.images.slot, browser.images.item
+        if item and slot and slot.corner is not None:
+            browser.relist(replace(self, trail=(*self.trail, slot.group)))
+            browser.images = browser.images.on(item.path)
+
+    def note_shown(self, page: Page, browser: Browser) -> None:
+        shown = dict.fromkeys(item.path for line in page.lines for _, item in line)
+        if not shown.keys() <= self.seen.keys():
+            browser.change(replace(self, seen={**self.seen, **shown}))
+
+
+def search_again_hint(state: State) -> list[str]:
+    is_due = state.relevance and state.relevance != state.of(SimilarView).searched
+    return ["r search again"] if is_due else []
+
+
+@dataclass(frozen=True)
+class RankedList(ListSpec):
+    query: Query
+    seed: int  # tells one search from the next, whose cursor starts anew
+
+    def listing(self, library: Library) -> Listing:
+        results = library.search(self.query)
+        # In any other order, the far matches would bury the close ones.
+        limit = MOST_RANKED if self.query.order == "match" else results.close_count
+        rows = results.rows(limit if self.query.ranks else None)
+        title = dotted(_describe(self.query), counted(len(rows), "image"), by_order(self.query))
+        return Listing(library, title, rows)
+
+    def follow(self, library: Library, pager: Pager, *, hold: bool) -> Pager | None:
+        if not hold:  # a search from the command line follows the indexing
+            return None
+        fresh = self.listing(library)
+        held = fresh.after(pager.listing, pager.shown.stop)
+        return pager.showing(replace(held, is_behind=not np.array_equal(held.rows, fresh.rows)))
+
+
+@dataclass(frozen=True)
+class PyramidLevel(ListSpec):
+    """One node of the pyramid: its groups, each shown by its own groups' representatives."""
+
+    query: Query
+    seed: int
+    trail: tuple[int, ...]
+
+    def listing(self, library: Library) -> Listing:
+        way = [_pyramid(library, self.query)]
+        for turn in self.trail:
+            way += way[-1].children[turn : turn + 1]
+        if not len(way[-1].rows):
+            return Listing(library, _describe(self.query))
+        slots, parts, rows = [], [], []
+        for number, group in enumerate(way[-1].children or [way[-1]]):
+            for corner, part in enumerate(group.children or [group]):
+                slots.append(
+                    PyramidSlot(number, corner if group.children else None, len(part.rows))
+                )
+                parts.append(part)
+                # A picture that was shown further up goes on standing for its part.
+                faces = (it.medoid for it in [*way, group][2:] if it.medoid in part.rows)
+                rows.append(next(faces, part.medoid))
+        best_match = way[0].rows[0] if self.query.ranks else -1
+        first = next((at for at, part in enumerate(parts) if best_match in part.rows), 0)
+        trail = " › ".join(f"{len(group.rows):,}" for group in way)
+        title = dotted(_describe(self.query), trail)
+        return Listing(library, title, np.array(rows), slots=slots, first=first)
+
+    def open(self, library: Library, last_spec: ListSpec | None, last: Pager | None) -> Pager:
+        """A pyramid keeps its library on the way down, or its groups would shift."""
+        if not (last and isinstance(last_spec, PyramidLevel) and self._is_level_of(last_spec)):
+            return super().open(library, last_spec, last)
+        listing = replace(self.listing(last.listing.library), is_behind=last.listing.is_behind)
+        return Pager(listing).at(listing.first)
+
+    def follow(self, library: Library, pager: Pager, *, hold: bool) -> Pager | None:
+        return replace(pager, listing=replace(pager.listing, is_behind=True)) if hold else None
+
+    def _is_level_of(self, other: PyramidLevel) -> bool:
+        return (self.query, self.seed) == (other.query, other.seed)
+
+
+@lru_cache(maxsize=2)
+def _pyramid(library: Library, query: Query) -> Group:
+    return library.search(query).pyramid().group
+
+
+def _describe(query: Query) -> str:
+    terms = [
+        f"{word} {_named(paths)}"
+        for word, paths in (("like", query.like), ("not", query.unlike))
+        if paths
+    ]
+    terms += query.color_terms
+    method = "" if query.method == DEFAULT_METHOD else f"by {query.method}"
+    return dotted(*(terms or ["all that pass" if query.filter else "the whole library"]), method)
+
+
+def _named(paths: tuple[Path, ...]) -> str:
+    return paths[0].name if len(paths) == 1 else counted(len(paths), "image")

@@ -1,0 +1,49 @@
+"""The door: all that the commands and the screens may know of this package.
+
+It is not `__init__`, which the workers import on their way to the little that they need.
+"""
+
+from tui_nav.library.check.findings import KINDS, TITLES, Findings, parse_kinds
+from tui_nav.library.collection import ABSENT, Collection
+from tui_nav.library.entry import Entry, Match
+from tui_nav.library.examples import Examples, absolute
+from tui_nav.library.fields import FIELDS, FILTER_FIELDS, ORDERS
+from tui_nav.library.hunt import Hunt, Round
+from tui_nav.library.library import Library
+from tui_nav.library.methods import DEFAULT_METHOD, METHODS
+from tui_nav.library.pyramid import Node
+from tui_nav.library.query import Query, Results
+from tui_nav.library.refresh.forgetting import forget
+from tui_nav.library.refresh.scan import locate
+from tui_nav.library.report import Progress, Report
+from tui_nav.library.summary import Summary, summarize
+
+__all__ = [
+    "ABSENT",
+    "DEFAULT_METHOD",
+    "FIELDS",
+    "FILTER_FIELDS",
+    "KINDS",
+    "METHODS",
+    "ORDERS",
+    "TITLES",
+    "Collection",
+    "Entry",
+    "Examples",
+    "Findings",
+    "Hunt",
+    "Library",
+    "Match",
+    "Node",
+    "Progress",
+    "Query",
+    "Report",
+    "Results",
+    "Round",
+    "Summary",
+    "absolute",
+    "forget",
+    "locate",
+    "parse_kinds",
+    "summarize",
+]

@@ -1,0 +1,127 @@
+"""A queue of background jobs that can be repeated, paused and cancelled."""
+
+import logging
+import math
+import threading
+import time
+from collections.abc import Callable, Generator
+from dataclasses import dataclass
+
+from tui_nav.errors import TuiNavError
+
+CLOSING_SECONDS = 2.0  # to save finished work; a longer step is abandoned, which is safe
+
+# One run of a job. It returns the seconds until the next run, or None if there is to be none.
+Run = Generator[None, None, float | None]
+
+
+@dataclass(frozen=True)
+class Job:
+    name: str
+    start: Callable[[], Run]
+    # Gets a line for the user, and returns the seconds until another try, if there is to be one.
+    on_error: Callable[[str], float | None]
+
+
+@dataclass(eq=False)
+class _Queued:
+    job: Job
+    due: float
+    run: Run | None = None
+    is_paused: bool = False
+    is_cancelled: bool = False
+
+    @property
+    def ready_at(self) -> float:
+        return -math.inf if self.is_cancelled else math.inf if self.is_paused else self.due
+
+
+class JobQueue:
+    """One thread takes one step at a time, of the earliest added job that is ready.
+
+    So a job gives way, pauses or ends wherever it yields. The methods are for any thread.
+    """
+
+    def __init__(self) -> None:
+        self._queue: list[_Queued] = []
+        self._changed = threading.Condition()
+        self._is_closed = False
+        self._thread = threading.Thread(target=self._work, name="jobs", daemon=True)
+        self._thread.start()
+
+    def add(self, job: Job, delay: float = 0) -> None:
+        with self._changed:
+            if not self._is_closed:
+                self._queue.append(_Queued(job, time.monotonic() + delay))
+                self._changed.notify()
+
+    def pause(self, name: str) -> None:
+        self._set(name, is_paused=True)
+
+    def resume(self, name: str) -> None:
+        self._set(name, is_paused=False)
+
+    def cancel(self, name: str) -> None:
+        """Its generator is closed, so that it can save what it has done."""
+        self._set(name, is_cancelled=True)
+
+    def close(self) -> None:
+        with self._changed:
+            self._is_closed = True
+            for queued in self._queue:
+                self.cancel(queued.job.name)
+            self._changed.notify()
+        self._thread.join(CLOSING_SECONDS)
+
+    def _set(self, name: str, **flags: bool) -> None:
+        with self._changed:
+            for queued in self._queue:
+                if queued.job.name == name:
+                    vars(queued).update(flags)
+            self._changed.notify()
+
+    def _work(self) -> None:
+        while queued := self._next():
+            try:
+                rest = _step(queued)
+            except Exception as error:
+                queued.run, rest = None, queued.job.on_error(_explained(queued.job, error))
+            with self._changed:
+                if rest is None:
+                    self._queue.remove(queued)
+                else:
+                    queued.due = time.monotonic() + rest
+
+    def _next(self) -> _Queued | None:
+        """Wait for a job to be ready, or for the end."""
+        with self._changed:
+            while self._queue or not self._is_closed:
+                now = time.monotonic()
+                if ready := next((it for it in self._queue if it.ready_at <= now), None):
+                    return ready
+                wait = min((it.ready_at - now for it in self._queue), default=math.inf)
+                self._changed.wait(min(wait, threading.TIMEOUT_MAX))
+        return None
+
+
+def _step(queued: _Queued) -> float | None:
+    """Return the seconds until the job's next step, or None if that was its last."""
+    if queued.is_cancelled:
+        if queued.run:
+            queued.run.close()
+        return None
+    queued.run = queued.run or queued.job.start()
+    try:
+        next(queued.run)
+    except StopIteration as end:
+        queued.run = None
+        rest: float | None = end.value
+        return rest
+    return 0
+
+
+def _explained(job: Job, error: Exception) -> str:
+    if isinstance(error, TuiNavError):
+        return str(error)
+    logging.getLogger(__name__).exception("The job %r failed", job.name)
+    return f"A fault of ours stopped the {job.name}; `tui-nav doctor` names the log. {error!r}"

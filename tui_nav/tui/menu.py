@@ -1,0 +1,30 @@
+"""A side pane of rows to choose from, each with a count."""
+
+from functools import partial
+
+from rich.text import Text
+from textual import events
+
+from tui_nav.browsing.model import Menu, ViewModel
+from tui_nav.browsing.moves import navigate
+from tui_nav.browsing.state import Pane
+from tui_nav.tui.canvas import Label
+from tui_nav.tui.panel import Clicked, Panel, Scene, shortened
+
+
+class MenuPane(Panel):
+    def draw(self, model: ViewModel) -> Scene:
+        if not isinstance(menu := model.side, Menu):
+            return [], []
+        active = model.state.pane is Pane.SIDE
+        labels = [self.heading(menu.title, active=active)]
+        for row, (title, count) in enumerate(menu.rows):
+            is_cursor, number = row == menu.cursor, f" {count:,}"
+            width = self.size.width - len(number)
+            line = shortened(("▸" if is_cursor else " ") + title, width).ljust(width) + number
+            ink = self.ink("cursor" if active else "idle") if is_cursor else ""
+            labels.append(Label(0, 1 + row, Text(line, ink)))
+        return [], labels
+
+    def on_click(self, event: events.Click) -> None:
+        self.post_message(Clicked(partial(navigate.point_at_side, 0, event.y - 1)))
