@@ -214,7 +214,7 @@ def test_a_half_indexed_library_is_a_fair_sample(tmp_path):
 
 def test_a_long_scan_gives_something_to_look_at_before_it_ends(tmp_path, monkeypatch):
     monkeypatch.setattr("tui_nav.library.refresh.run.EARLY_SAMPLE_SECONDS", 0)
-    monkeypatch.setattr("tui_nav.library.refresh.scan.BATCH", 10)
+    monkeypatch.setattr("tui_nav.library.refresh.scan.CHUNK_FILES", 10)
     with Library.open(fill(tmp_path, each=10)) as library:
         steps = list(library.indexing(previews=True))
     assert (steps[0].total, len(steps[0].preview), steps[-1].report.images) == (None, 10, 40)

@@ -105,7 +105,7 @@ def file_system(monkeypatch):
     """A file system whose clock stands still if `one_tick`, and that adds `mount` to its inodes."""
     settings, add = SimpleNamespace(one_tick=False, mount=0), scan.Scanned.add
 
-    def add_as_seen(part, name, status_of, extra):
+    def add_as_seen(chunk, name, status_of, extra):
         real = status_of()
         times = (0, 0) if settings.one_tick else (real.st_mtime_ns, real.st_ctime_ns)
         status = SimpleNamespace(
@@ -115,7 +115,7 @@ def file_system(monkeypatch):
             st_ctime_ns=times[1],
             st_ino=real.st_ino + settings.mount,
         )
-        add(part, name, lambda: status, extra)
+        add(chunk, name, lambda: status, extra)
 
     monkeypatch.setattr(scan.Scanned, "add", add_as_seen)
     return settings

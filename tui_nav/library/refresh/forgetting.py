@@ -97,7 +97,7 @@ class _Named:
 def _former_paths(catalog: Catalog, given: list[StrPath]) -> Iterator[bytes]:
     """Where the named files and folders lay when they were indexed, if they have moved since."""
     source = Source.of(given, hidden=True)
-    present = [file for part in source.scan() for file in seen_files(source.root, part.files())]
+    present = [file for chunk in source.scan() for file in seen_files(source.root, chunk.files())]
     sizes = {file.size for file in present}
     gone = {
         file: digest

@@ -37,7 +37,7 @@ class Indexer:
         self.described = np.zeros(len(files), bool)  # these are in the catalog, with a descriptor
         self.failures: dict[bytes, Fault] = {}
         self.lacking: dict[bytes, str] = {}
-        self.previews: dict[int, bytes] = {}  # provisional descriptors by row; never stored
+        self.provisional: dict[int, bytes] = {}  # descriptors from glances, by row; never stored
         self.settled = 0
         self.decoded = 0
         self._catalog = catalog
@@ -132,7 +132,7 @@ class Indexer:
     def _glanced(self, outcomes: dict[int, Outcome]) -> None:
         for row, outcome in outcomes.items():
             if outcome.descriptor:
-                self.previews[row] = outcome.descriptor
+                self.provisional[row] = outcome.descriptor
             elif outcome.has_hung:
                 self._taken[row] = True
                 self._remember_hang([row], outcome)
@@ -190,7 +190,7 @@ class Indexer:
 
     def _fail(self, row: int, outcome: Outcome) -> None:
         self.settled += 1
-        self.previews.pop(row, None)
+        self.provisional.pop(row, None)
         if outcome.extra:
             self.lacking[self.files.names[row]] = outcome.extra
         else:
@@ -205,7 +205,7 @@ class Indexer:
             self._fail(row, outcome._replace(reason=reason))
 
     def _adopt(self, row: int, outcome: bytes | Fault) -> None:
-        self.previews.pop(row, None)
+        self.provisional.pop(row, None)
         if isinstance(outcome, Fault):
             self.failures[self.files.names[row]] = outcome
         else:

@@ -63,10 +63,10 @@ class Refresh:
         unsettled, found = [], 0
         is_awaited = self._plan.previews and not self._last
         sample_due = time.monotonic() + EARLY_SAMPLE_SECONDS
-        for part in self._source.scan():
-            self._failures |= part.failures
-            self._lacking.update(part.lacking.values())
-            files = part.files()
+        for chunk in self._source.scan():
+            self._failures |= chunk.failures
+            self._lacking.update(chunk.lacking.values())
+            files = chunk.files()
             found += len(files)
             unsettled.append(files if self._plan.rebuild else self._not_kept(files))
             preview = None
@@ -143,7 +143,7 @@ class Refresh:
         return Changes(self._kept, arrived, self._failures | self._indexer.failures, lacking)
 
     def _preview_if_due(self, pacer: PreviewPacer) -> Collection | None:
-        settled, glanced = self._indexer.settled, len(self._indexer.previews)
+        settled, glanced = self._indexer.settled, len(self._indexer.provisional)
         if not pacer.is_due(settled, glanced):
             return None
         with pacer.showing(settled, glanced):
@@ -152,10 +152,10 @@ class Refresh:
     def _preview(self) -> Collection:
         indexer = self._indexer
         indexer.save()
-        glanced = indexer.files[np.array(list(indexer.previews), np.intp)]
+        glanced = indexer.files[np.array(list(indexer.provisional), np.intp)]
         stand_ins = [PROVISIONAL + id.to_bytes(8) for id in glanced.records["id"].tolist()]
         glanced.records["digest"] = stand_ins
-        provisional = dict(zip(stand_ins, indexer.previews.values(), strict=True))
+        provisional = dict(zip(stand_ins, indexer.provisional.values(), strict=True))
 
         def pictures_of(digests: Sequence[bytes]) -> Records:
             is_stored = np.array([digest not in provisional for digest in digests], bool)

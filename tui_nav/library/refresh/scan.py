@@ -25,7 +25,7 @@ LITTER = frozenset(
 )
 # Folders that macOS shows as one file. Removing a duplicate from inside would break them.
 PACKAGES = (b".photoslibrary", b".aplibrary", b".lrdata", b".app")
-BATCH = 1024
+CHUNK_FILES = 1024
 
 StrPath = str | os.PathLike[str]
 
@@ -101,7 +101,7 @@ def _expanded(path: StrPath) -> StrPath:
 
 @dataclass
 class Scanned:
-    """A part of a scan."""
+    """A chunk of a scan."""
 
     names: list[bytes] = field(default_factory=list)
     statuses: list[int] = field(default_factory=list)
@@ -167,7 +167,7 @@ class _Folder(NamedTuple):
 class _Scan:
     def __init__(self, source: Source) -> None:
         self._source = source
-        self._part = Scanned()
+        self._chunk = Scanned()
         # The suffixes of pictures, each with the extra that it lacks.
         self._extras = {suffix.encode(): missing_extra(suffix) for suffix in SUFFIXES}
         # Real folders go first, so that one which is also linked to keeps its own name.
@@ -178,8 +178,8 @@ class _Scan:
         for name in listed or ():
             if not exclusion.covers(name):
                 self._look_up(name)
-            if len(self._part.names) >= BATCH:
-                yield self._take_part()
+            if len(self._chunk.names) >= CHUNK_FILES:
+                yield self._take_chunk()
         self._start_from((b"",) if listed is None else self._source.folders)
         # Folders are told apart by their real paths. Inodes would not do: over NFS, all btrfs
         # subvolumes have the same.
@@ -191,12 +191,12 @@ class _Scan:
                 try:
                     yield from self._read(folder, taken)
                 except OSError as error:
-                    self._part.fail(folder.prefix.rstrip(b"/"), error)
-        yield self._part
+                    self._chunk.fail(folder.prefix.rstrip(b"/"), error)
+        yield self._chunk
 
-    def _take_part(self) -> Scanned:
-        part, self._part = self._part, Scanned()
-        return part
+    def _take_chunk(self) -> Scanned:
+        chunk, self._chunk = self._chunk, Scanned()
+        return chunk
 
     def _path(self, name: bytes) -> bytes:
         return os.path.join(self._source.root, name)
@@ -206,12 +206,12 @@ class _Scan:
         if own.startswith(b"._"):
             return
         if (suffix := _suffix(own)) in self._extras:
-            self._part.add(name, partial(os.stat, path), self._extras[suffix])
+            self._chunk.add(name, partial(os.stat, path), self._extras[suffix])
             return
         try:  # A list from `find` names other files too. One without a suffix may be a folder.
             os.stat(path, follow_symlinks=b"." not in own)
         except OSError as error:
-            self._part.fail(name, error)
+            self._chunk.fail(name, error)
 
     def _start_from(self, prefixes: Iterable[bytes]) -> None:
         """Each is scanned as if it alone were the library, unless it lies in another of them."""
@@ -238,8 +238,8 @@ class _Scan:
             for entry in entries:
                 if self._sort_out(entry, folder, taken):
                     inner.append((entry.name + b"/", entry.is_symlink()))
-                elif len(self._part.names) >= BATCH:
-                    yield self._take_part()
+                elif len(self._chunk.names) >= CHUNK_FILES:
+                    yield self._take_chunk()
         above = {**folder.above, identity: path}
         for own, is_link in sorted(inner):
             real = os.path.join(folder.real, own[:-1])
@@ -251,7 +251,7 @@ class _Scan:
     def _sort_out(
         self, entry: os.DirEntry[bytes], folder: _Folder, taken: Container[bytes]
     ) -> bool:
-        """Add a picture file to the part. Returns whether the entry is a folder to go into."""
+        """Add a picture file to the chunk. Returns whether the entry is a folder to go into."""
         own = entry.name
         if own[0] == ord(".") and (not self._source.hidden or own.startswith(b"._")):
             return False
@@ -263,10 +263,10 @@ class _Scan:
                 return own not in LITTER and not own.endswith(PACKAGES)
         except OSError as error:
             if error.errno not in _LEADS_NOWHERE:  # it may be a folder full of pictures
-                self._part.fail(name, error)
+                self._chunk.fail(name, error)
                 return False
         if (suffix := _suffix(own)) in self._extras:
-            self._part.add(name, entry.stat, self._extras[suffix])
+            self._chunk.add(name, entry.stat, self._extras[suffix])
         return False
 
 
