@@ -6,6 +6,7 @@ import sys
 
 import tui_nav
 from tests.photos import index, save
+from tests.terminal import FakeTerminal
 from tui_nav import log
 from tui_nav.library.refresh import indexer, work
 
@@ -53,6 +54,22 @@ def test_a_fault_of_ours_ends_a_command_with_one_line(photos, command, monkeypat
     assert str(log.log_path()) in result.err
     assert "ZeroDivisionError" in log.log_path().read_text()
     assert str(log.log_path()) in command("doctor").out.decode()
+
+
+def test_a_crash_of_the_screens_is_told_in_the_same_way(photos):
+    script = (
+        "from tui_nav.cli import main; from tui_nav.tui.app import NavApp; "
+        "NavApp.action_quit = lambda _: 1 / 0; main()"
+    )
+    state = {name: os.environ[name] for name in ("TUI_NAV_CACHE", "XDG_STATE_HOME")}
+    with FakeTerminal([sys.executable, "-c", script, str(photos)], env=state) as terminal:
+        terminal.wait_for("24 images")
+        terminal.press("ctrl+c")
+        assert terminal.wait_for_exit() == 2
+        terminal.assert_restored()
+    assert b"fault in tui-nav" in terminal.output
+    assert b"Traceback" not in terminal.output
+    assert "ZeroDivisionError" in log.log_path().read_text()
 
 
 def test_the_log_is_private_and_bounded(monkeypatch):

@@ -11,7 +11,7 @@ from tui_nav.browsing.session import Session
 from tui_nav.browsing.state import Pane, Relevance, State
 from tui_nav.browsing.views.colors import ColorsView
 from tui_nav.browsing.views.similar import SimilarView
-from tui_nav.cli import ERROR, INTERRUPTED
+from tui_nav.cli import INTERRUPTED
 from tui_nav.cli.options import Scope
 from tui_nav.cli.output import print_paths
 from tui_nav.cli.target import Target
@@ -50,8 +50,8 @@ def run_screens(
         sys.setswitchinterval(SWITCH_SECONDS)
         app = NavApp(probe(graphics), library, browser, refresh=not scope.no_refresh)
         chosen = app.run()
-    if app.return_code:  # a crash or a signal, after which the marks wait for --resume
-        return ERROR if app.return_code == 1 else app.return_code
+    if app.return_code:  # after a signal, as after a crash, the marks wait for --resume
+        return app.return_code
     browser.session.finish()
     if chosen is None:
         return INTERRUPTED

@@ -62,6 +62,17 @@ class PictureApp(App[T]):
         self._measured_cell: tuple[int, int] | None = None
         self._adopt(terminal)
 
+    def run(self, **options: Any) -> T | None:
+        """Raises what crashed the app, once the terminal is restored."""
+        result = super().run(**options)
+        if self._exception:
+            raise self._exception
+        return result
+
+    def _fatal_error(self) -> None:
+        """Textual would print pages of traceback. It is for the caller of `run` to tell."""
+        self._close_messages_no_wait()
+
     def copy_to_clipboard(self, text: str) -> None:
         super().copy_to_clipboard(text.encode(errors="replace").decode())
         if self.terminal.tmux_client:
