@@ -1,12 +1,15 @@
 """The screens, through Textual's Pilot."""
 
 import asyncio
+import json
 import os
 import random
 import shutil
 from contextlib import asynccontextmanager
 
 import pytest
+from platformdirs import user_state_path
+from xxhash import xxh3_64_hexdigest
 
 from tests.photos import fill, picture, save
 from tui_nav import Library, TuiNavError
@@ -14,6 +17,7 @@ from tui_nav.browsing.browser import Options
 from tui_nav.browsing.views.similar import SimilarView
 from tui_nav.cli.screens import start_browser
 from tui_nav.graphics.terminal import Terminal
+from tui_nav.tui import background
 from tui_nav.tui.app import NavApp
 from tui_nav.tui.keys import KEYS
 from tui_nav.tui.screen import Main, News
@@ -54,6 +58,11 @@ class User:
         library.index()
         await self.main.move(lambda browser: browser.arrive(library.collection))
 
+    async def settle(self):
+        """Wait until the first load and what the view needs are done."""
+        browser = self.main._browser
+        await self.until(lambda: browser.is_indexed and not browser.progress)
+
     async def until(self, condition):
         async with asyncio.timeout(60):
             while not condition():
@@ -76,6 +85,24 @@ async def browsing(library, size=(120, 36), refresh=False, seed=0, **options):
         await user.until(lambda: user.model)
         await pilot.pause()
         yield user
+
+
+@pytest.fixture
+def scans(monkeypatch):
+    """Counts the scans that have begun, and has the screens scan without a rest."""
+    begun, indexing = [], Library.indexing
+    monkeypatch.setattr(background, "LEAST_REST", 0.02)
+    monkeypatch.setattr(background, "REST_FACTOR", 0)
+    monkeypatch.setattr(
+        Library, "indexing", lambda *it, **options: begun.append(1) or indexing(*it, **options)
+    )
+    return begun
+
+
+def arrive(path, write):
+    """A file appears whole, so that no scan can see it half written."""
+    write(draft := path.with_name(f".{path.name}"))
+    draft.replace(path)
 
 
 async def test_arrows_on_the_diagram_lead_to_sunsets_and_s_to_more_of_them(samples):
@@ -289,6 +316,123 @@ async def test_late_news_never_brings_back_an_older_collection(library, photos, 
         assert user.model.total == 28
 
 
+async def test_listings_follow_the_disk_and_the_cursor_keeps_its_image(library, photos, scans):
+    async with browsing(library, refresh=True) as user:
+        await user.press("o enter l l")
+        first, _, current, *_ = user.shown
+        first.unlink()
+        await user.until(lambda: first not in user.shown)
+        arrive(photos / "new.png", save)
+        await user.until(lambda: user.model.images.count == 24)
+        arrive(current, lambda draft: save(draft, size=(50, 30)))
+        await user.sees("50×30")
+        assert user.current == current
+
+
+async def test_a_hunt_loses_a_file_that_is_gone_and_keeps_the_rest(library, scans):
+    async with browsing(library, refresh=True) as user:
+        await user.press("3 l")
+        gone, *rest = user.shown
+        gone.unlink()
+        await user.until(lambda: user.model.total == 23)
+        assert (user.shown, user.current) == (rest, rest[0])
+
+
+async def test_the_matches_stay_when_their_example_is_removed(library, scans):
+    async with browsing(library, refresh=True) as user:
+        example = user.current
+        await user.press("s p")
+        before = user.shown
+        example.unlink()
+        await user.until(lambda: user.model.total == 23)
+        assert user.shown == before
+
+
+async def test_findings_follow_the_disk_and_the_cursor_keeps_its_image(library, photos, scans):
+    async with browsing(library, refresh=True) as user:
+        await user.press("4")
+        arrive(photos / "red/z.png", lambda draft: shutil.copy(photos / "red/red0.png", draft))
+        await user.until(lambda: ("Exact duplicates", 1) in user.model.side.rows)
+        await user.press("k k k enter l")
+        current = user.current
+        arrive(photos / "blue/z.png", lambda draft: shutil.copy(photos / "blue/blue0.png", draft))
+        (photos / "empty.jpg").touch()
+        both = {("Broken files", 1), ("Exact duplicates", 2)}
+        await user.until(lambda: both <= set(user.model.side.rows))
+        assert user.current == current
+        for name in ("red/z.png", "blue/z.png"):
+            (photos / name).unlink()
+        await user.until(lambda: "Exact duplicates" not in user.text)
+
+
+async def test_a_scan_that_finds_nothing_new_changes_nothing(library, photos, scans):
+    (photos / "empty.jpg").touch()
+    async with browsing(library, refresh=True) as user:
+        await user.press("4")
+        await user.sees("Broken files")
+        await user.settle()
+        model, count = user.model, len(scans)
+        await user.until(lambda: len(scans) > count + 3)
+        assert user.model is model
+
+
+async def test_no_refresh_never_scans(library, photos, scans):
+    save(photos / "new.png")
+    async with browsing(library) as user:
+        await user.press("4")
+        await user.settle()
+        await user.settle()
+        assert (user.model.total, scans) == (24, [])
+
+
+@pytest.mark.parametrize("work", ["indexing", "checking"])
+async def test_a_fault_in_a_job_is_logged_and_shown_and_the_marks_stay(
+    library, monkeypatch, caplog, work
+):
+    monkeypatch.setattr(Library, work, lambda *_, **__: 1 / 0)
+    async with browsing(library, refresh=True) as user:
+        await user.press("space 4")
+        await user.until(lambda: "ZeroDivisionError" in user.model.images.advice)
+        await user.sees("A fault of ours")
+        await user.press("q")
+    assert len(user.app.return_value) == 1
+    assert "ZeroDivisionError" in caplog.text
+
+
+async def test_marks_that_the_first_release_saved_open_whole(library):
+    marks = [library.root / "red/red1.png", library.root / os.fsdecode(b"gone\xff.png")]
+    liked, unliked = library.root / "blue/blue0.png", library.root / "green/green0.png"
+    saved = {"version": 1, "marks": list(map(str, marks))}
+    saved |= {"liked": [str(liked)], "unliked": [str(unliked)]}
+    name = f"folder-{xxh3_64_hexdigest(os.fsencode(library.root))}"
+    (folder := user_state_path("tui-nav") / name).mkdir(parents=True)
+    (folder / "1798761600000000000.json").write_text(json.dumps(saved))
+    async with browsing(library, resume=True) as user:
+        await user.sees("Restored 2 marks and 2 examples")
+        relevance = user.model.state.relevance
+        assert (relevance.liked, relevance.unliked) == ((liked,), (unliked,))
+        await user.press("q")
+    assert user.app.return_value == marks
+
+
+async def test_the_api_lists_what_the_screens_list(samples):
+    def paths(**terms):
+        return [match.path for match in samples.find(limit=len(user.shown), **terms)]
+
+    async with browsing(samples, seed=7) as user:
+        assert user.shown == paths(shuffle=7)
+        for order in ("name", "date", "size"):
+            await user.press("o")
+            assert user.shown == paths(order=order)
+        await user.press("o left right")
+        assert user.shown == paths(near="gray", region=user.model.images.title.split()[-1])
+        await user.press("a")
+        assert user.shown == paths(contains="#b2b2b2")
+        example = user.current
+        await user.press("s p")
+        assert user.shown == paths(like=example)
+
+
 async def test_cleared_marks_stay_cleared_once_others_are_set(library):
     async with browsing(library) as user:
         await user.press("enter space l space u l space escape escape")
@@ -336,6 +480,7 @@ async def test_random_keys_clicks_and_resizes_never_crash(tmp_path, each, seed, 
             shutil.copy(tmp_path / "red/red0.png", tmp_path / "copy.png")
             (tmp_path / "broken.jpg").touch()
         async with browsing(library, seed=seed) as user:
+            await user.settle()
             for step in range(150):
                 roll, (width, height) = chance.random(), user.app.size
                 if step % 40 == 5:
@@ -357,4 +502,5 @@ async def test_random_keys_clicks_and_resizes_never_crash(tmp_path, each, seed, 
                     answers = ["r e d enter", "escape", "enter", "1 enter"]
                     print("press", typed := chance.choice(answers if is_asked else keys))
                     await user.press(typed)
+                await user.settle()
             assert user.app.is_running

@@ -35,7 +35,7 @@ def quantize(image: Image.Image, size: int) -> Image.Image:
     """Return an RGB image in a palette of at most `size` colors.
 
     This is k-means with extra weight on smooth areas, where steps would show. Pillow's fast
-    method draws bands across skies, and its good one is several times slower than this.
+    method draws bands across skies; its good one and libimagequant are several times slower.
     """
     pixels = np.asarray(image).reshape(-1, 3)
     few_colors = image.getcolors(max(len(pixels) // 8, size)) is not None

@@ -43,7 +43,8 @@ class Refresher:
             while not (step := next(steps)).report:
                 if step.total is None:
                     scanned = time.monotonic()
-                if step.preview:
+                # A file that cannot be read is tried on each run, and gives a preview of no news.
+                if step.preview and len(step.preview) != len(self._shown or ()):
                     self._shown = None
                     self._send(partial(_previewed, step.preview))
                 if self._shown is None:  # a scan that finds nothing new goes unnoticed

@@ -24,9 +24,9 @@ from tui_nav.tui.pictures.holes import HOLE
 
 @dataclass(frozen=True)
 class Tile:
-    """A picture and its place in the content area. Equal keys mean the same pixels.
+    """A picture and its area in the content area. Equal keys mean the same pixels.
 
-    `load` gets the size of the place in pixels and returns an RGB image of any size, or raises
+    `load` gets the size of the area in pixels and returns an RGB image of any size, or raises
     PictureError. It is called on worker threads, up to two at a time.
     """
 

@@ -18,7 +18,7 @@ from tui_nav.text import byte_size
 from tui_nav.tui.canvas import Label
 from tui_nav.tui.panel import Clicked, PicturePanel, Scene, shortened
 
-ASPECT = 1.45  # of a thumbnail's area, between the two usual shapes of a photo
+ASPECT = 1.45  # of a tile, between the two usual shapes of a photo
 GAP = 1
 
 
@@ -33,7 +33,7 @@ class ThumbnailPane(PicturePanel):
 
     @property
     def proportion(self) -> float:
-        """Columns for each line of a thumbnail's area."""
+        """Columns for each line of a tile."""
         return ASPECT * self.cell[1] / self.cell[0]
 
     def page_of(self, model: ViewModel) -> Page:

@@ -37,7 +37,7 @@ class PictureWidget(Widget):
     """What the app needs of a canvas."""
 
     def spots(self) -> Iterator[Spot]:
-        """Yield the places of its pictures on the screen."""
+        """Yield the areas of its pictures on the screen."""
         raise NotImplementedError
 
     def pictures_loaded(self) -> None:
