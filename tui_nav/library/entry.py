@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from tui_nav.library.collection import Collection
-from tui_nav.library.fields import FIELDS
+from tui_nav.library.fields import FIELDS, Field
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -75,14 +75,28 @@ class Match:
         return _path(self._collection, self._row)
 
     def __getattr__(self, name: str) -> Any:
-        if self._collection is not None and name in FIELDS:
-            return FIELDS[name].of(self._collection, self._row)
         if name.startswith("_") or (entry := entry_of(self)) is None:
             raise AttributeError(f"a match has no field {name!r}")
         return getattr(entry, name)
 
     def __reduce__(self) -> tuple[type[Match], tuple[Any, ...]]:
         return Match, tuple(getattr(self, it.name) for it in fields(self))
+
+
+@dataclass(frozen=True)
+class _FromRow:
+    """A field of a match that holds no value of its own. `__getattr__` would take twice as long."""
+
+    field: Field
+
+    def __get__(self, match: Match | None, _: type) -> Any:
+        if match is None or match._collection is None:
+            return self
+        return self.field.of(match._collection, match._row)
+
+
+for _name, _field in FIELDS.items():
+    setattr(Match, _name, _FromRow(_field))
 
 
 def matches_at(collection: Collection, rows: list[int], scores: list[float]) -> list[Match]:

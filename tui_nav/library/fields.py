@@ -4,7 +4,6 @@ import time
 from bisect import bisect
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -47,7 +46,8 @@ def _sizes(collection: Collection, at: At) -> Any:
 
 
 def _keys(collection: Collection, at: At) -> Any:
-    return np.frompyfunc(collection.tree.key, 1, 1)(collection.leaves[at])
+    leaves, key = collection.leaves[at], collection.tree.key
+    return np.array(list(map(key, leaves.tolist()))) if leaves.ndim else key(int(leaves))
 
 
 def _dates(collection: Collection, at: At) -> Any:
@@ -61,14 +61,21 @@ def _utc_offsets(moments: NDArray[np.int64]) -> NDArray[np.int64] | int:
     if not moments.ndim:
         return _utc_offset(int(moments))
     first, last = (int(moments.min()), int(moments.max())) if len(moments) else (0, 0)
-    weeks = [(start, _utc_offset(start)) for start in range(first, last + WEEK + 1, WEEK)]
-    changes = [
-        start + bisect(range(start, end), False, key=lambda it: _utc_offset(it) != before)
-        for (start, before), (end, after) in pairwise(weeks)
-        if before != after
-    ]
-    offsets = np.array([_utc_offset(moment) for moment in (first, *changes)])
-    return offsets[np.searchsorted(changes, moments, side="right")] if changes else int(offsets[0])
+    starts = range(first, last + WEEK + 1, WEEK)
+    offsets = np.array([_utc_offset(start) for start in starts])
+    if not np.ptp(offsets):
+        return int(offsets[0])
+    changes = np.array(starts[1:])  # for each week, from when on the next one's offset holds
+    for week in np.flatnonzero(np.diff(offsets)).tolist():
+        changes[week] = _next_change(starts[week])
+    weeks = (moments - first) // WEEK
+    return np.asarray(offsets[weeks + (moments >= changes[weeks])])
+
+
+def _next_change(start: int) -> int:
+    """The second at which the clocks change, within a week in which they do."""
+    before, week = _utc_offset(start), range(start, start + WEEK)
+    return start + bisect(week, False, key=lambda it: _utc_offset(it) != before)
 
 
 def _utc_offset(moment: int) -> int:

@@ -140,9 +140,8 @@ class Results:
 
     def matches(self, limit: int | None = None) -> list[Match]:
         rows = self.rows(limit)
-        scores = np.empty(len(self.mask), np.float32)
-        scores[self._rows] = self.scores
-        return matches_at(self.collection, rows.tolist(), scores[rows].tolist())
+        scores = self.scores[self._rows.searchsorted(rows)]
+        return matches_at(self.collection, rows.tolist(), scores.tolist())
 
     def pyramid(self) -> Node:
         """Over the close results, the best in its first row, or over all if nothing ranks."""
@@ -172,7 +171,8 @@ class Results:
 
     @cached_property
     def _rows(self) -> Rows:
-        return np.flatnonzero(self.mask)
+        is_all = self.mask is self.collection.alive
+        return self.collection.rows if is_all else np.flatnonzero(self.mask)
 
     @cached_property
     def _examples(self) -> list[Examples]:

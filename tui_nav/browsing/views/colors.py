@@ -173,8 +173,8 @@ class RegionImages(ListSpec):
 
 def _grays_differ(library: Library, key: str) -> bool:
     """Whether `find --region` would give other images than the strip of grays does."""
-    grays, all = (library.search(Query(region=key, gray=gray)).mask for gray in (0, None))
-    return not np.array_equal(grays, all)
+    grays, whole = (library.search(Query(region=key, gray=gray)).mask for gray in (0, None))
+    return not np.array_equal(grays, whole)
 
 
 @dataclass(frozen=True)
