@@ -216,6 +216,24 @@ def test_a_preview_or_thumbnail_is_no_second_frame():
     assert not decode(heic, 256).several_frames
 
 
+def test_only_the_mp_type_makes_a_stereo_pair():
+    def read(data):
+        picture = decode(data, 256)
+        return picture.format, picture.several_frames
+
+    untyped = encode(quadrants(), "MPO", save_all=True, append_images=[quadrants()])
+    second_entry = untyped.rindex(struct.pack("<I", 0x030000), 0, untyped.index(b"\xff\xdb")) + 16
+    stereo = untyped[:second_entry] + struct.pack("<I", 0x020002) + untyped[second_entry + 4 :]
+    gain_map = quadrants()
+    gain_map.encoderinfo = {"xmp": b'<rdf:Description hdrgm:Version="1.0"/>'}
+    assert read(stereo) == ("MPO", True)
+    assert read(untyped) == ("JPEG", True)
+    assert read(encode(quadrants(), "MPO", save_all=True, append_images=[gain_map])) == (
+        "JPEG",
+        False,
+    )
+
+
 @pytest.mark.parametrize("format", ["JPEG", "PNG"])
 @pytest.mark.parametrize(
     ("size", "edge", "expected"),

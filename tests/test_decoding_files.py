@@ -1,11 +1,16 @@
 """Reading bytes, and what file names promise."""
 
+import ast
 import os
+import re
 import subprocess
 import sys
+from pathlib import Path
 
+import PIL
 import pytest
 
+from tui_nav import imaging
 from tui_nav.errors import PictureError, UnreadableFileError, UnsupportedPictureError
 from tui_nav.imaging.files import read_file
 from tui_nav.imaging.formats import FORMATS, SUFFIXES, suffix_fits
@@ -96,6 +101,27 @@ from tui_nav.imaging.decode import decode
 stored = io.BytesIO()
 Image.new("RGB", (8, 8)).save(stored, "JPEG")
 decode(stored.getvalue(), 256)
-print({"numpy", "rawpy", "pillow_heif", "pillow_jxl", "PIL.ImageCms"} & set(sys.modules))
+print({"tifffile", "rawpy", "pillow_heif", "pillow_jxl", "PIL.ImageCms"} & set(sys.modules))
 """)
     assert lines == ["False", "set()"]
+
+
+def private_names_of_others(tree):
+    """Imported, taken from another object, or used in a subclass of an image file."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.ImportFrom):
+            yield from (*node.module.split("."), *(alias.name for alias in node.names))
+        elif isinstance(node, ast.Attribute) and ast.unparse(node.value) != "self":
+            yield node.attr
+        elif isinstance(node, ast.ClassDef) and "File" in "".join(map(ast.unparse, node.bases)):
+            yield from re.findall(r"(?:self\.|def )(\w+)", ast.unparse(node))
+
+
+def test_none_of_pillows_private_names_is_used():
+    def sources(package):
+        return [path.read_text() for path in Path(package.__file__).parent.rglob("*.py")]
+
+    private = set(re.findall(r"(?:self\.|def |import )(_[a-zA-Z]\w*)", "".join(sources(PIL))))
+    assert {"_new", "_imaging", "_im", "_size", "_read_dpi_from_exif"} <= private
+    used = {name for text in sources(imaging) for name in private_names_of_others(ast.parse(text))}
+    assert used & private == set()

@@ -4,6 +4,7 @@ import gc
 import os
 import signal
 import sys
+import warnings
 from collections.abc import Sequence
 from types import FrameType
 
@@ -22,6 +23,7 @@ def main() -> None:
             signal.signal(number, _leave)
     # Imports make many objects and no garbage; at the usual pace, collecting slows the start.
     gc.set_threshold(100_000)
+    warnings.showwarning = _log_warning
     status = run(sys.argv[1:])
     gc.freeze()
     sys.exit(status)
@@ -60,6 +62,13 @@ def _log_failure(arguments: Sequence[str]) -> str:
 
     logger.exception("a command failed: %s", list(arguments))
     return str(log_path())
+
+
+def _log_warning(message: Warning | str, *origin: object, **more: object) -> None:
+    """A library's warning would only confuse on standard error."""
+    from tui_nav.log import logger
+
+    logger.warning("%s %s", message, origin[:3])
 
 
 def _fail(message: str) -> int:

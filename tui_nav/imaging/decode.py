@@ -1,7 +1,8 @@
 """The one way from a file's bytes to pixels."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from importlib import import_module
 
 from PIL import Image
@@ -13,13 +14,16 @@ from tui_nav.errors import (
     UnreadableFileError,
     UnsupportedPictureError,
 )
+from tui_nav.imaging.damage.verdicts import CorruptStreamError
 from tui_nav.imaging.formats import missing_extra_for_format
 from tui_nav.imaging.picture import Picture
-from tui_nav.imaging.quiet import no_warnings
 from tui_nav.imaging.signatures import identify
 from tui_nav.imaging.source import Source, finish
+from tui_nav.log import logger
 
 __all__ = ["Picture", "decode", "read_source"]
+
+_Reader = Callable[[bytes, int | None], Source]
 
 # The module in `readers` for each format, imported when a file first needs it.
 _READERS = {
@@ -36,7 +40,9 @@ _READERS = {
     "JPEG XL": "jxl",
     "RAW": "raw",
 }
-_TRUNCATION_WORDS = ("truncated", "not enough image data", "end of file")
+
+# Pillow's plugins warn of each flawed tag. Appended, so that a host program's own filters prevail.
+warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.\w+Plugin", append=True)
 
 
 def decode(data: bytes, edge: int | None) -> Picture:
@@ -56,15 +62,19 @@ def read_source(data: bytes, edge: int | None) -> Source:
     if extra := missing_extra_for_format(name):
         raise MissingExtraError(extra)
     with _explaining(name):
-        source: Source = import_module(f"{__package__}.readers.{_READERS[name]}").read(data, edge)
-        return source
+        read: _Reader = import_module(f"{__package__}.readers.{_READERS[name]}").read
+        with suppress(CorruptStreamError):  # Another thread may have held the memory just then.
+            return read(data, edge)
+        return read(data, edge)
 
 
 @contextmanager
 def _explaining(name: str) -> Iterator[None]:
+    """Nothing that is caught here says anything about the file's health."""
     try:
-        with no_warnings():
-            yield
+        yield
+    except CorruptStreamError as error:
+        raise BrokenPictureError(str(error)) from error
     except PictureError:
         raise
     except MemoryError:
@@ -73,13 +83,7 @@ def _explaining(name: str) -> Iterator[None]:
         raise UnreadableFileError(f"the {name} decoder does not load: {error}") from error
     except Image.DecompressionBombError as error:
         raise UnsupportedPictureError(f"more pixels than the {name} decoder accepts") from error
-    except Exception as error:  # Decoders meet damage with every kind of exception.
-        raise BrokenPictureError(_reason(name, error)) from error
-
-
-def _reason(name: str, error: Exception) -> str:
-    detail = " ".join("".join(filter(str.isprintable, str(error).replace("\n", " "))).split())
-    if any(words in detail.lower() for words in _TRUNCATION_WORDS):
-        return f"truncated {name}: the file ends before the picture does"
-    first_sentence = detail.partition(". ")[0][:80]
-    return f"damaged or unsupported {name} ({first_sentence or type(error).__name__})"
+    except Exception as error:
+        logger.exception("Unexpected error in decoding a %s", name)
+        reason = f"unexpected {type(error).__name__} in decoding it; see the log"
+        raise UnreadableFileError(reason) from error

@@ -2,6 +2,8 @@
 
 from PIL import Image
 
+from tui_nav.errors import PictureError
+from tui_nav.imaging.damage.jpeg_layout import START
 from tui_nav.imaging.exif import LABEL, preview_jpeg, read_exif, stated_size
 from tui_nav.imaging.picture import Picture
 from tui_nav.imaging.readers.jpeg import JpegFile
@@ -21,10 +23,12 @@ def embedded_preview(head: bytes) -> Picture | None:
 
 
 def _read(head: bytes) -> Picture | None:
+    if not head.startswith(START):
+        return None
     try:
         main = JpegFile(head)
         block, size, profile = main.info["exif"], main.size, main.info.get("icc_profile")
-    except OSError:  # Some cameras put so much before the picture that the head ends first.
+    except PictureError:  # Some cameras put so much before the picture that the head ends first.
         block = head[head.index(LABEL) :]
         size, profile = stated_size(block), None
     preview = JpegFile(preview_jpeg(block))

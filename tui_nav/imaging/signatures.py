@@ -2,7 +2,7 @@
 
 import re
 
-from tui_nav.errors import BrokenPictureError
+from tui_nav.errors import BrokenPictureError, UnsupportedPictureError
 from tui_nav.imaging.exif import Directory
 
 # The first that matches decides. These are the only formats that ever reach a decoder.
@@ -22,15 +22,32 @@ _PICTURES = {
     "JPEG XL": rb"\0\0\0\x0cJXL \r\n\x87\n|\xff\x0a",
 }
 
-_IMPOSTORS = {
-    "an empty file": rb"\Z",
+_PROLOG = rb"(?i)(\xef\xbb\xbf)?(\s|<\?xml[^>]*>|<!--.*?-->)*+"
+_HTTP_ERROR = (
+    rb"(bad request|unauthorized|forbidden|(file |page |image )?not found|access denied"
+    rb"|too many requests|internal server error|bad gateway|service unavailable|gateway time-?out)"
+)
+_ERROR_PAGES = {
+    "an HTML page, not a picture": _PROLOG
+    + rb"<(!doctype html|html|head|body|title|h1|meta|center)[\s>]",
+    "a web server's error message, not a picture": _PROLOG
+    + rb"(<(error|errorresponse)[\s>]"
+    + rb'|\{[^{]{0,200}"(errors?"\s*:\s*(true|[1-9{]|"[^"]|\[\s*[{"])'
+    + rb'|(status|code|status_?code)"\s*:\s*"?[45]\d\d\b|(message|detail)"\s*:\s*"'
+    + _HTTP_ERROR
+    + rb")|(http/[\d.]+ |error:? |[45]\d\d[\s:.-]*)*+"
+    + _HTTP_ERROR
+    + rb"[ -~]{0,80}\s*\Z|error code: \d+\s*\Z)",
+}
+
+# These are sound, for all we know.
+_OTHER_FILES = {
     "a Git LFS pointer; fetch the picture with 'git lfs pull'": rb"version https://git-lfs",
-    "a git-annex pointer; fetch the picture with 'git annex get'": rb"/annex/objects/",
-    "an HTML page, not a picture": rb"(?i).{0,200}<(!doctype html|html|head|body)\b",
+    "a git-annex pointer; fetch the picture with 'git annex get'": rb"[./\w]*/annex/objects/",
     "an SVG drawing, which is not a supported format": rb".{0,400}<svg\b",
+    "a Windows icon, which is not a supported format": rb"\0\0\x01\0[^\0]\0",
     "a PDF document, not a picture": rb"%PDF",
     "a video, not a picture": rb"....ftyp(isom|mp4|qt  |M4V|3gp)",
-    "starts with nothing but zeros, like an unfinished copy": rb"\0+\Z",
     "text, not a picture": rb"[\t\r\n -~]+\Z",
 }
 
@@ -41,13 +58,18 @@ _SENSOR_COMPRESSIONS = {32767, 32769, 32770, 34713, 65000, 65535}  # the camera 
 
 
 def identify(data: bytes) -> str:
-    """The name of the format. Raises BrokenPictureError, saying what the file is instead."""
+    """The name of the format. For any other file, raises an error that says what it is."""
     head = data[:_HEAD_BYTES]
-    name = _first_match(_PICTURES, head)
-    if name is None:
-        reason = _first_match(_IMPOSTORS, head)
-        raise BrokenPictureError(reason or "not a picture in a supported format")
-    return "RAW" if name == "TIFF" and _holds_sensor_data(data) else name
+    if name := _first_match(_PICTURES, head):
+        return "RAW" if name == "TIFF" and _holds_sensor_data(data) else name
+    if not data:
+        raise BrokenPictureError("an empty file")
+    if not any(head) and data.count(0) == len(data):
+        raise BrokenPictureError("nothing but zeros, like an unfinished copy")
+    if reason := _first_match(_ERROR_PAGES, head):
+        raise BrokenPictureError(reason)
+    reason = _first_match(_OTHER_FILES, head)
+    raise UnsupportedPictureError(reason or "not a picture in a supported format")
 
 
 def _first_match(patterns: dict[str, bytes], head: bytes) -> str | None:

@@ -67,7 +67,8 @@ def finish(source: Source, edge: int | None) -> Picture:
     if orientation in _TURNS:
         image = image.transpose(_TURNS[orientation])
     # A plain image, so that no file's bytes stay alive and no tag is applied a second time.
-    image = image._new(image.im)
+    if image is source.image:
+        image = image.copy()
     image.info = {}
     width, height = source.size[::-1] if orientation in _SIDEWAYS else source.size
     return Picture(

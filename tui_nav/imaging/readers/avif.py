@@ -1,10 +1,9 @@
 """AVIF. Pillow reports the container's rotation as the EXIF orientation."""
 
-from io import BytesIO
-
 from PIL import AvifImagePlugin
 
-from tui_nav.imaging.readers.common import check_boxes, load
+from tui_nav.imaging.damage.boxes import check_heif
+from tui_nav.imaging.readers.common import load, open_with
 from tui_nav.imaging.source import Source, guess_quality
 
 # Files are decoded side by side, one to a core. Pillow has no such setting for a single call.
@@ -12,8 +11,8 @@ AvifImagePlugin.DEFAULT_MAX_THREADS = 1
 
 
 def read(data: bytes, edge: int | None) -> Source:
-    check_boxes(data)
-    image = AvifImagePlugin.AvifImageFile(BytesIO(data))
+    check_heif(data, "AVIF")
+    image = open_with(AvifImagePlugin.AvifImageFile, data, "AVIF")
     source = load(image, "AVIF", _bits(data))
     source.quality = guess_quality(len(data), source.size, usual_bits=0.6 * image.n_frames)
     return source

@@ -1,12 +1,11 @@
 """HEIC. libheif applies the container's rotation, and the plugin resets the EXIF orientation."""
 
-from io import BytesIO
-
 import pillow_heif
 from pillow_heif.as_plugin import HeifImageFile
 
+from tui_nav.imaging.damage.boxes import check_heif
 from tui_nav.imaging.limits import check_pixels
-from tui_nav.imaging.readers.common import check_boxes, load
+from tui_nav.imaging.readers.common import load, open_with
 from tui_nav.imaging.source import Source, guess_quality, reduction
 
 # Files are decoded side by side, one to a core. The plugin has no such setting for a single call.
@@ -14,8 +13,8 @@ pillow_heif.options.DECODE_THREADS = 1
 
 
 def read(data: bytes, edge: int | None) -> Source:
-    check_boxes(data)
-    image = HeifImageFile(BytesIO(data))  # type: ignore[no-untyped-call]
+    check_heif(data, "HEIC")
+    image = open_with(HeifImageFile, data, "HEIC")
     width, height = size = image.size
     check_pixels(size)
     # The encoder's own scaled copy, where it is large enough, spares decoding every tile.

@@ -2,41 +2,51 @@
 
 import math
 import struct
-from io import BytesIO
 
+from PIL import Image
 from PIL.Jpeg2KImagePlugin import Jpeg2KImageFile
 
+from tui_nav.imaging.damage.jpeg2000 import read_header
+from tui_nav.imaging.damage.verdicts import decoding, doubtful
 from tui_nav.imaging.exif import Exif
 from tui_nav.imaging.limits import check_pixels
 from tui_nav.imaging.picture import LOSSLESS
+from tui_nav.imaging.readers.common import open_with
 from tui_nav.imaging.source import Source, guess_quality, reduction
 
-_CODESTREAM, _CODING_STYLE, _END = b"\xff\x4f\xff\x51", b"\xff\x52\x00", b"\xff\xd9"
-_DEPTH_AT = 42
-
-
-class _Jpeg2000File(Jpeg2KImageFile):
-    def load_reduced(self, halvings: int) -> None:
-        # OpenJPEG rounds the reduced size up and Pillow to the nearest: make them agree.
-        step = 2**halvings
-        self._size = math.ceil(self.width / step) * step, math.ceil(self.height / step) * step
-        self.reduce = halvings
-        self.load()
-        self.reduce = 0  # Only now is `reduce` the method of every image again.
+_SIZES, _CODING_STYLE = 0xFF51, 0xFF52
 
 
 def read(data: bytes, edge: int | None) -> Source:
-    start = data.find(_CODESTREAM)
-    if data.find(_END, start) < 0:
-        raise EOFError("truncated")
-    image = _Jpeg2000File(BytesIO(data))
-    size = image.size
-    check_pixels(size)
-    levels, reversible = struct.unpack_from("9xB3x?", data, data.index(_CODING_STYLE, start))
+    header, end = read_header(data)
+    try:
+        *origin, depth = struct.unpack_from(">10xII18xB", header[_SIZES])
+        levels, reversible = struct.unpack_from("5xB3x?", header[_CODING_STYLE])
+    except (KeyError, struct.error):
+        raise doubtful("JPEG 2000", "its header makes no sense") from None
+    file = open_with(Jpeg2KImageFile, data[:end], "JPEG 2000")
+    check_pixels(size := file.size)
     # Palette indexes cannot be averaged, and Pillow fails to reduce a picture set off its origin.
-    if image.palette or any(struct.unpack_from(">16xII", data, start)):
+    if file.palette or any(origin):
         levels = 0
-    image.load_reduced(min(levels, reduction(size, edge).bit_length() - 1))
+    with decoding("JPEG 2000", size):
+        image = _load(file, min(levels, reduction(size, edge).bit_length() - 1))
     quality = LOSSLESS if reversible else guess_quality(len(data), size, usual_bits=0.9)
-    bits = max(8, (data[start + _DEPTH_AT] & 0x7F) + 1)
-    return Source(image, size, "JPEG 2000", Exif(), quality, bits=bits)
+    return Source(image, size, "JPEG 2000", Exif(), quality, bits=max(8, depth % 128 + 1))
+
+
+def _load(file: Jpeg2KImageFile, halvings: int) -> Image.Image:
+    """OpenJPEG rounds a reduced size up, and Pillow's `reduce` to the nearest, which then fails."""
+    if not halvings:
+        file.load()
+        return file
+    width, height = (math.ceil(side / 2**halvings) for side in file.size)
+    image = Image.new(file.mode, (width, height))
+    image.info = file.info
+    tile = file.tile[0]
+    assert isinstance(tile.args, tuple)
+    codec, _, *others = tile.args
+    file.tile = [tile._replace(extents=(0, 0, width, height), args=(codec, halvings, *others))]
+    file.im = image.im
+    file.load()
+    return image

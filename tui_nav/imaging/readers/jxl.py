@@ -8,6 +8,8 @@ from dataclasses import replace
 from PIL import Image
 from pillow_jxl import Decoder
 
+from tui_nav.imaging.damage.boxes import boxes
+from tui_nav.imaging.damage.verdicts import decoding, truncated
 from tui_nav.imaging.exif import read_exif
 from tui_nav.imaging.limits import check_pixels
 from tui_nav.imaging.picture import LOSSLESS
@@ -15,6 +17,7 @@ from tui_nav.imaging.readers import jpeg
 from tui_nav.imaging.source import Source, guess_quality
 
 _SIGNATURE = b"\xff\x0a"
+_CODESTREAM = (b"jxlc", b"jxlp")
 _ASPECTS = {1: (1, 1), 2: (12, 10), 3: (4, 3), 4: (3, 2), 5: (16, 9), 6: (5, 4), 7: (2, 1)}
 
 
@@ -24,12 +27,11 @@ class _Header:
     def __init__(self, data: bytes) -> None:
         start = 0
         if not data.startswith(_SIGNATURE):
-            while data[start + 4 : start + 8] not in (b"jxlc", b"jxlp", b""):
-                start += max(8, int.from_bytes(data[start : start + 4]))
-        start = data.index(_SIGNATURE, start and start + 8) + len(_SIGNATURE)
+            start = next((it.start for it in boxes(data) if it.kind in _CODESTREAM), len(data))
+        start = data.index(_SIGNATURE, start) + len(_SIGNATURE)
         self._bits = int.from_bytes(data[start : start + 32], "little")
         self.size = self._take_size()
-        self.is_animated = self.is_lossless = False
+        self.is_animated = self.is_lossless = self.is_ordinary = False
         self.bits, self.extra_channels = 8, 0
         self._take_metadata()
 
@@ -52,6 +54,7 @@ class _Header:
     def _take_metadata(self) -> None:
         """Follow the fields of ordinary files, and stop at the first that is rare."""
         if self._take(1):  # all defaults
+            self.is_ordinary = True
             return
         if self._take(1):  # extra fields
             self._take(3)  # orientation
@@ -70,19 +73,27 @@ class _Header:
         self.extra_channels = self._take(2)  # 2 and 3 stand for any higher number
         if self.extra_channels == 0 or (self.extra_channels == 1 and self._take(1)):  # plain alpha
             self.is_lossless = not self._take(1)  # Lossy files are stored in the XYB color space.
+            self.is_ordinary = True
 
 
 def read(data: bytes, edge: int | None) -> Source:
-    header = _Header(data)
+    parts = [] if data.startswith(_SIGNATURE) else list(boxes(data))
+    if any(it.kind in _CODESTREAM and it.end > len(data) for it in parts):
+        raise truncated("JPEG XL")
+    with decoding("JPEG XL"):
+        header = _Header(data)
     check_pixels(header.size)
-    is_jpeg, info, pixels, profile, boxes = Decoder(num_threads=0)(data)
+    # libjxl has one message for every failure, so only an ordinary file can be judged by it.
+    is_ordinary = header.is_ordinary and all(it.kind != b"jbrd" for it in parts)
+    with decoding("JPEG XL", header.size, "Generic Error" if is_ordinary else ""):
+        is_jpeg, info, pixels, profile, metadata = Decoder(num_threads=0)(data)
     if is_jpeg:  # The file was packed from a JPEG, and the plugin has given that back.
         return replace(jpeg.read(bytes(pixels), edge), format="JPEG XL")
     size = info.width, info.height
     image = Image.frombytes(info.mode.replace("F;16", "F"), size, pixels)
     image.info["icc_profile"] = bytes(profile) or None
     # An Exif box should start with an offset of four bytes, which some encoders leave out.
-    block = next((bytes(box.data) for box in boxes if box.box_type == b"Exif"), b"")
+    block = next((bytes(box.data) for box in metadata if box.box_type == b"Exif"), b"")
     exif = read_exif(block.removeprefix(bytes(4)))._replace(orientation=1)
     quality = LOSSLESS if header.is_lossless else guess_quality(len(data), size, usual_bits=0.7)
     bits = max(header.bits, 8)

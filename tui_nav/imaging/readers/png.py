@@ -1,27 +1,79 @@
 """PNG and animated PNG."""
 
+import struct
+import zlib
+from contextlib import suppress
 from io import BytesIO
 
-from PIL.PngImagePlugin import PngImageFile
+from PIL.PngImagePlugin import PngImageFile, PngStream
 
-from tui_nav.imaging.readers.common import load
+from tui_nav.errors import UnsupportedPictureError
+from tui_nav.imaging.damage.png import SIGNATURE, Chunk, examine, is_flawless, read_chunks
+from tui_nav.imaging.limits import check_pixels
+from tui_nav.imaging.readers.common import load, open_with
 from tui_nav.imaging.source import Source
 
 _BIT_DEPTH_AT = 24
+_PICTURE_CHUNKS = (b"IHDR", b"PLTE", b"IDAT")
+_ANIMATION_CHUNKS = (b"acTL", b"fcTL", b"fdAT")
+_LARGEST_PROFILE = 64 * 2**20
 
 
 def read(data: bytes, edge: int | None) -> Source:
-    try:
-        image = PngImageFile(BytesIO(data))
-        source = load(image, "PNG", data[_BIT_DEPTH_AT])
-    except (SyntaxError, OSError):
-        if b"IEND" not in data:
-            raise EOFError("truncated") from None
-        raise
+    chunks = read_chunks(data)
+    if chunks and chunks[0].kind == b"CgBI":
+        raise UnsupportedPictureError("unsupported PNG: Apple's CgBI variant")
+    source = None
+    if chunks and chunks[0].kind == b"IHDR" and chunks[0].is_sound and len(chunks[0].body) > 8:
+        check_pixels(struct.unpack_from(">II", chunks[0].body))
+    if is_flawless(chunks):
+        with suppress(UnsupportedPictureError):
+            source = _load(data)
+    if source is None:
+        examine(data, chunks)
+        source = _load_around_flaws(chunks)
     # Pillow scales the pixels to 8 bits, but not the color that stands for "transparent".
-    key, depth = image.info.get("transparency"), data[_BIT_DEPTH_AT]
-    if key and image.mode == "RGB" and depth == 16:
+    image, depth = source.image, data[_BIT_DEPTH_AT]
+    key = image.info.get("transparency")
+    if isinstance(key, tuple) and depth == 16:
         image.info["transparency"] = tuple(level >> 8 for level in key)
-    elif key and image.mode == "L" and key < 2**depth:
+    elif isinstance(key, int) and image.mode == "L" and key < 2**depth:
         image.info["transparency"] = key * 255 // (2**depth - 1)
     return source
+
+
+def _load(data: bytes) -> Source:
+    image = open_with(PngImageFile, data, "PNG")
+    return load(image, "PNG", data[_BIT_DEPTH_AT])
+
+
+def _load_around_flaws(chunks: list[Chunk]) -> Source:
+    """The first frame, with all the metadata that Pillow accepts."""
+    metadata = PngStream(BytesIO())
+    parts = [SIGNATURE]
+    for kind, body, _ in chunks:
+        if kind in (*_ANIMATION_CHUNKS, b"IEND"):
+            continue
+        if kind != b"IDAT":
+            metadata.fp = BytesIO(body)
+            try:
+                metadata.call(kind, 0, len(body))
+            except AttributeError:  # of a kind that Pillow passes over
+                pass
+            except (SyntaxError, ValueError, IndexError, struct.error):
+                if kind not in _PICTURE_CHUNKS:
+                    continue
+        parts.append(_chunk(kind, bytes(body)))
+    source = _load(b"".join([*parts, _chunk(b"IEND", b"")]))
+    source.several_frames = any(it.kind == b"fdAT" for it in chunks)
+    for chunk in chunks:
+        if chunk.kind == b"iCCP":  # Pillow takes no profile of more than a megabyte.
+            with suppress(zlib.error):
+                packed = bytes(chunk.body).partition(b"\0")[2][1:]
+                profile = zlib.decompressobj().decompress(packed, _LARGEST_PROFILE)
+                source.image.info["icc_profile"] = profile
+    return source
+
+
+def _chunk(kind: bytes, body: bytes) -> bytes:
+    return len(body).to_bytes(4) + kind + body + zlib.crc32(kind + body).to_bytes(4)

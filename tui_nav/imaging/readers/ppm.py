@@ -1,17 +1,31 @@
 """The Netpbm formats."""
 
 import re
-from io import BytesIO
 
 from PIL.PpmImagePlugin import PpmImageFile
 
-from tui_nav.imaging.readers.common import load
+from tui_nav.imaging.damage.rows import check_rows
+from tui_nav.imaging.damage.verdicts import truncated
+from tui_nav.imaging.limits import check_pixels
+from tui_nav.imaging.readers.common import load, open_with
 from tui_nav.imaging.source import Source
+
+_AS_TEXT = (b"P1", b"P2", b"P3")
 
 
 def read(data: bytes, edge: int | None) -> Source:
-    image = PpmImageFile(BytesIO(data))
-    return load(image, "PPM", _bits(image, header=data[: image.tile[0].offset]))
+    image = open_with(PpmImageFile, data, "PPM")
+    check_pixels(image.size)
+    start = image.tile[0].offset
+    bits = _bits(image, header=data[:start])
+    if not data.startswith(_AS_TEXT):
+        pixel_bytes = (bits + 7) // 8 * len(image.getbands())
+        stride = (image.width + 7) // 8 if image.mode == "1" else image.width * pixel_bytes
+        if start + stride * image.height > len(data):
+            raise truncated("PPM")
+        if image.mode != "1":
+            check_rows(data, "PPM", start, stride, image.height, pixel_bytes)
+    return load(image, "PPM", bits, corruption="not enough image data")
 
 
 def _bits(image: PpmImageFile, header: bytes) -> int:

@@ -5,8 +5,12 @@ from io import BytesIO
 
 import rawpy
 from PIL import Image
+from PIL.ExifTags import Base as Tag
 
-from tui_nav.imaging.exif import read_exif
+from tui_nav.errors import PictureError
+from tui_nav.imaging.damage.tiff import read_pages
+from tui_nav.imaging.damage.verdicts import decoding
+from tui_nav.imaging.exif import Directory, read_exif
 from tui_nav.imaging.limits import check_pixels
 from tui_nav.imaging.readers import jpeg
 from tui_nav.imaging.source import Source, reduction
@@ -20,17 +24,21 @@ _SENSOR_BITS = 16
 
 
 def read(data: bytes, edge: int | None) -> Source:
+    # Only DNG is sure to state true lengths. In other files, a wrong one needs LibRaw to agree.
+    is_tiff = data.startswith((b"II*\0", b"MM\0*"))
+    if is_tiff and Tag.DNGVersion in Directory(data):
+        read_pages(data, "raw file")
     try:
         with rawpy.imread(BytesIO(data)) as raw:
             sizes = raw.sizes
             size = sizes.width, sizes.height
             check_pixels(size)
             image = _preview(raw, size, edge) or _develop(raw, reduction(size, edge) > 1)
-    except rawpy.LibRawIOError as error:  # In memory, a read can only fail by passing the end.
-        raise EOFError("truncated") from error
     except rawpy.LibRawError as error:
-        # LibRaw words its errors as bytes.
-        raise ValueError(str(error).removeprefix("b").strip("'")) from error
+        if is_tiff and isinstance(error, rawpy.LibRawIOError):
+            read_pages(data, "raw file")
+        with decoding("raw file"):  # LibRaw words its errors as bytes.
+            raise ValueError(str(error).removeprefix("b").strip("'")) from error
     exif = read_exif(data)
     if not exif.camera:
         exif = read_exif(image.info.get("exif"))
@@ -42,7 +50,7 @@ def _preview(raw: rawpy.RawPy, size: tuple[int, int], edge: int | None) -> Image
     """The camera's own rendering, if it is large enough: far quicker, and what its owner saw."""
     # A full-size preview lacks the sensor's outermost pixels.
     needed = min(max(edge or max(size), _SMALLEST_PREVIEW), 0.97 * max(size))
-    with suppress(rawpy.LibRawError, SyntaxError, OSError, EOFError):
+    with suppress(rawpy.LibRawError, PictureError):
         stored = raw.extract_thumb().data
         if isinstance(stored, bytes):
             preview = jpeg.JpegFile(stored)

@@ -3,93 +3,68 @@
 import ctypes
 import logging
 from contextlib import suppress
-from io import BytesIO
 
-import numpy as np
-from PIL import Image, _imaging
+from PIL import Image
 from PIL.ExifTags import Base as Tag
-from PIL.TiffImagePlugin import ImageFileDirectory_v2, TiffImageFile
+from PIL.TiffImagePlugin import TiffImageFile
 
-from tui_nav.errors import BrokenPictureError, UnsupportedPictureError
-from tui_nav.imaging import levels
-from tui_nav.imaging.exif import Directory, read_exif
+from tui_nav.errors import UnsupportedPictureError
+from tui_nav.imaging.damage.tiff import LONG_RUN, Page, check_deflated, is_plain_lzw, read_pages
+from tui_nav.imaging.damage.verdicts import decoding, doubtful
+from tui_nav.imaging.exif import read_exif
 from tui_nav.imaging.limits import check_pixels
-from tui_nav.imaging.readers.common import load
-from tui_nav.imaging.source import Source, guess_quality, reduction
+from tui_nav.imaging.readers.common import load, open_with
+from tui_nav.imaging.source import Source, guess_quality
 
-_REDUCED_COPY = 1
-_NUMBER_KINDS = {1: "u", 2: "i", 3: "f"}
-_RGB = 2
+_CORRUPTION = "decoder error -2"
 
 # libtiff and Pillow's plugin also print their errors, which would land in the middle of a screen.
 logging.getLogger(TiffImageFile.__module__).addHandler(logging.NullHandler())
 with suppress(AttributeError):  # A build with libtiff linked in statically hides the function.
-    ctypes.CDLL(_imaging.__file__).TIFFSetErrorHandler(None)
-
-
-class _TiffFile(TiffImageFile):
-    def load_prepare(self) -> None:
-        # Pillow would apply its own pixel limit here, which is lower than ours and global.
-        if self._im is None:
-            self.im = Image.new(self.mode, _stored_size(self.tag_v2), None).im
-        super().load_prepare()
+    ctypes.CDLL(Image.core.__file__).TIFFSetErrorHandler(None)  # type: ignore[attr-defined]
 
 
 def read(data: bytes, edge: int | None) -> Source:
-    page = _first_page(data)
-    starts = page.get(Tag.StripOffsets) or page.get(Tag.TileOffsets)
-    if not starts or max(starts) >= len(data):
-        raise BrokenPictureError("truncated or damaged TIFF: its pixels are not in the file")
+    pages = read_pages(data)
+    if not pages or not all(pages[0].size):
+        raise doubtful("TIFF", "its directory names no picture")
+    check_pixels(pages[0].size)
     try:
-        image = _TiffFile(BytesIO(data))
-    except SyntaxError:
-        source = _read_array(data, page, edge)
-    else:
-        source = load(image, "TIFF", max(page.get(Tag.BitsPerSample, (1,))))
-        shown = len(set(image.getbands()) - {"X"})
-        source.has_hidden_bands = page.get(Tag.SamplesPerPixel, 1) > shown
-        source.exif = read_exif(data)._replace(orientation=1)  # Pillow has turned it.
-        if "jpeg" in image.info["compression"]:
-            source.quality = guess_quality(len(data), source.size, usual_bits=1.2)
-    is_thumbnail = Directory(data, page.next).number(Tag.NewSubfileType) & _REDUCED_COPY
-    source.several_frames = bool(page.next) and not is_thumbnail
+        source = _read_with_pillow(data, pages[0])
+    except UnsupportedPictureError:
+        from tui_nav.imaging.readers.odd_tiff import read_array
+
+        check_deflated(data, pages[0])
+        source = read_array(data, edge)
+    _check_later_pages(data, pages)
+    source.several_frames = not all(page.is_thumbnail for page in pages[1:])
+    source.bits = max((8, *pages[0].tags.get(Tag.BitsPerSample, ())))
+    shown = set(source.image.getbands()) - {"X"}
+    source.has_hidden_bands = pages[0].number(Tag.SamplesPerPixel) > len(shown)
     return source
 
 
-def _first_page(data: bytes) -> ImageFileDirectory_v2:
-    is_big = b"+" in data[:4]
-    page = ImageFileDirectory_v2(data[: 16 if is_big else 8])
-    stream = BytesIO(data)
-    stream.seek(page.next)
-    page.load(stream)
-    return page
+def _check_later_pages(data: bytes, pages: list[Page]) -> None:
+    """Decoding them all would take long, so take the first with a suspicious run of zeros."""
+    for number, page in enumerate(pages[1:], 1):
+        if page.is_thumbnail or not is_plain_lzw(page):
+            continue
+        if any(data.find(LONG_RUN, start, start + length) >= 0 for start, length in page.pieces):
+            with suppress(UnsupportedPictureError):
+                check_pixels(page.size)
+                _read_with_pillow(data, page, number)
+            return
 
 
-def _stored_size(page: ImageFileDirectory_v2) -> tuple[int, int]:
-    return page[Tag.ImageWidth], page[Tag.ImageLength]
-
-
-def _read_array(data: bytes, page: ImageFileDirectory_v2, edge: int | None) -> Source:
-    """Samples that Pillow has no mode for, such as float color, if they are stored plainly."""
-    width, height = size = _stored_size(page)
-    check_pixels(size)
-    bands, bits = page.get(Tag.SamplesPerPixel, 1), page[Tag.BitsPerSample][0]
-    starts, lengths = page.get(Tag.StripOffsets, ()), page.get(Tag.StripByteCounts, ())
-    is_one_block = starts and starts[0] + sum(lengths[:-1]) == starts[-1]
-    if not is_one_block or page.get(Tag.Compression, 1) != 1 or bits % 8:
-        raise UnsupportedPictureError(
-            f"unsupported TIFF: {bands} × {bits} bits a pixel, packed, tiled or compressed"
-        )
-    order = "<" if data.startswith(b"II") else ">"
-    kind = _NUMBER_KINDS[page.get(Tag.SampleFormat, (1,))[0]]
-    flat = np.frombuffer(data, f"{order}{kind}{bits // 8}", width * height * bands, starts[0])
-    if page.get(Tag.PlanarConfiguration, 1) == 1:
-        values = flat.reshape(height, width, bands)
-    else:
-        values = np.moveaxis(flat.reshape(bands, height, width), 0, -1)
-    step = max(1, reduction(size, edge) // 4)  # Bounds memory, and leaves the rest to averaging.
-    is_color = page.get(Tag.PhotometricInterpretation) == _RGB
-    values = values[::step, ::step, slice(3) if is_color else 0]
-    image = Image.fromarray(levels.to_bytes(values, *levels.visible_range(values)))
-    hides = bands > len(image.getbands())
-    return Source(image, size, "TIFF", read_exif(data), bits=max(bits, 8), has_hidden_bands=hides)
+def _read_with_pillow(data: bytes, page: Page, number: int = 0) -> Source:
+    image = open_with(TiffImageFile, data, "TIFF")
+    with decoding("TIFF"):
+        image.seek(number)
+    # If Pillow allocated this, it would apply its own pixel limit, which is lower and global.
+    image.im = Image.new(image.mode, page.size, None).im
+    corruption = _CORRUPTION if is_plain_lzw(page) else ""
+    source = load(image, "TIFF", corruption=corruption)
+    source.exif = read_exif(data)._replace(orientation=1)  # Pillow has turned it.
+    if "jpeg" in image.info["compression"]:
+        source.quality = guess_quality(len(data), source.size, usual_bits=1.2)
+    return source
