@@ -25,9 +25,9 @@ def read_metadata(data: bytes) -> bytes:
 def _exif(data: bytes) -> Exif:
     match identify(data):
         case "JPEG":
-            from PIL.JpegImagePlugin import JpegImageFile
+            from tui_nav.imaging.readers.jpeg import JpegFile
 
-            return read_exif(JpegImageFile(BytesIO(data)).info.get("exif"))
+            return read_exif(JpegFile(data).info.get("exif"))
         case "WebP":
             from PIL.WebPImagePlugin import WebPImageFile
 

@@ -38,10 +38,12 @@ class JpegFile(JpegImageFile):
         with suppress(SyntaxError, OSError, ValueError):
             super().__init__(stream := BytesIO(data))
             if self.tile:
-                self._read_scan_header(data, stream.tell())
+                self.scan_start = stream.tell()
+                self._read_scan_header(data, self.scan_start)
                 return
         # Pillow gives up on some flaws of the metadata.
         layout = Layout(data)
+        self.scan_start = layout.header[-1].end
         bare = layout.bare_header() + bytes(layout.header[-1])
         with decoding("JPEG"):
             super().__init__(BytesIO(bare))
