@@ -1,3 +1,4 @@
+import errno
 import logging
 import os
 import stat
@@ -54,6 +55,19 @@ def test_a_fault_of_ours_ends_a_command_with_one_line(photos, command, monkeypat
     assert str(log.log_path()) in result.err
     assert "ZeroDivisionError" in log.log_path().read_text()
     assert str(log.log_path()) in command("doctor").out.decode()
+
+
+@pytest.mark.parametrize("error", [OSError(errno.ENOMEM, "no"), ImportError("cannot map it")])
+def test_without_memory_for_the_log_a_command_still_ends_with_one_line(
+    photos, command, monkeypatch, error
+):
+    def fail(_):
+        raise error
+
+    monkeypatch.setattr(indexer.Indexer, "save", fail)
+    monkeypatch.setitem(sys.modules, "platformdirs", None)
+    result = command("check", photos)
+    assert (result.status, result.err.count("\n")) == (2, 1)
 
 
 def test_a_crash_of_the_screens_is_told_in_the_same_way(photos):

@@ -35,7 +35,7 @@ class _LogFile(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         lines = self.format(record)[:MOST_ENTRY_CHARACTERS].rstrip().split("\n")
         entry = "\n    ".join(map(printable, lines)) + "\n"
-        with suppress(OSError):  # a full disk must not stop the work as well
+        with suppress(OSError, MemoryError, ImportError):  # a full disk or memory stops no work
             path = log_path()
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             with open(os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600), "ab") as file:

@@ -1,11 +1,13 @@
 """The commands."""
 
+import errno
 import gc
 import os
 import signal
 import sys
 import warnings
 from collections.abc import Sequence
+from contextlib import suppress
 from types import FrameType
 
 from tui_nav.cli.output import discard_output, note
@@ -13,6 +15,7 @@ from tui_nav.errors import TuiNavError
 
 ERROR = 2
 INTERRUPTED = 130
+NO_MEMORY = "not enough memory: free some, or work on a smaller folder"
 
 
 def main() -> None:
@@ -44,10 +47,12 @@ def run(arguments: Sequence[str]) -> int:
         discard_output()
         if isinstance(error, BrokenPipeError):  # the reader has what it wanted
             return 0
+        if error.errno == errno.ENOMEM:
+            return _fail(NO_MEMORY)
         _log_failure(arguments)
         return _fail(f"{error.filename or 'output'}: {str(error.strerror or error).lower()}")
     except MemoryError:
-        return _fail("not enough memory: free some, or work on a smaller folder")
+        return _fail(NO_MEMORY)
     except Exception as error:
         return _fail(
             f"this is a fault in tui-nav, not yours ({type(error).__name__}). "
@@ -58,17 +63,12 @@ def run(arguments: Sequence[str]) -> int:
 
 def _log_failure(arguments: Sequence[str]) -> str:
     """Log the exception that is being handled. Returns where."""
-    from tui_nav.log import log_path, logger
+    with suppress(ImportError, MemoryError):  # without memory, even an import fails
+        from tui_nav.log import log_path, logger
 
-    logger.exception("a command failed: %s", list(arguments))
-    return str(log_path())
-
-
-def _log_warning(message: Warning | str, *origin: object, **more: object) -> None:
-    """A library's warning would only confuse on standard error."""
-    from tui_nav.log import logger
-
-    logger.warning("%s %s", message, origin[:3])
+        logger.exception("a command failed: %s", list(arguments))
+        return str(log_path())
+    return "this line"
 
 
 def _fail(message: str) -> int:
