@@ -5,6 +5,8 @@ import stat
 import subprocess
 import sys
 
+import pytest
+
 import tui_nav
 from tests.photos import index, save
 from tests.terminal import FakeTerminal

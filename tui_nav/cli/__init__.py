@@ -71,6 +71,13 @@ def _log_failure(arguments: Sequence[str]) -> str:
     return "this line"
 
 
+def _log_warning(message: Warning | str, *origin: object, **more: object) -> None:
+    """A library's warning would only confuse on standard error."""
+    from tui_nav.log import logger
+
+    logger.warning("%s %s", message, origin[:3])
+
+
 def _fail(message: str) -> int:
     note(message)
     return ERROR
