@@ -2,10 +2,13 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test
+.PHONY: demo model test
 
 demo: $(VENV)/.app
 	$(BIN)/tui-nav sample_data
+
+model: $(VENV)/.app
+	$(BIN)/tui-nav model install
 
 test: $(VENV)/.dev
 	$(BIN)/ruff check .
@@ -18,7 +21,7 @@ $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/.app: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable .
+	$(BIN)/pip install --quiet --editable '.[model]'
 	touch $@
 
 $(VENV)/.dev: pyproject.toml | $(BIN)/pip

@@ -7,16 +7,23 @@ from types import SimpleNamespace
 import pytest
 
 from tests.photos import fill
+from tests.tiny_model import publish
 from tui_nav import Library
 from tui_nav.cli import run
+from tui_nav.model import install, publisher
+from tui_nav.model.location import model_folder
+
+USERS_MODEL = model_folder()
 
 
 @pytest.fixture(autouse=True)
 def private_folders(tmp_path_factory, monkeypatch):
-    """Keep every test away from the user's own catalog and marks."""
+    """Keep every test away from the user's own catalog, marks and model."""
     home = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("TUI_NAV_CACHE", str(home / "cache"))
     monkeypatch.setenv("XDG_STATE_HOME", str(home / "state"))
+    monkeypatch.setenv("TUI_NAV_MODEL", str(home / "model"))
+    monkeypatch.setenv("HF_ENDPOINT", "no-hub:")
     monkeypatch.delenv("TUI_NAV_GRAPHICS", raising=False)
 
 
@@ -27,6 +34,39 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip("the public image sets are not here")
     return folder
+
+
+@pytest.fixture(scope="session")
+def tiny_files(tmp_path_factory):
+    """The tiny model, as `published` and as `installed`. Tests must only read from it."""
+    pytest.importorskip("onnx", reason="needs the extra 'model'")
+    published, installed = map(tmp_path_factory.mktemp, ["published", "installed"])
+    files = publish(published)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(publisher, "FILES", files)
+        patch.setenv("TUI_NAV_MODEL", str(installed))
+        list(install.installing(published))
+    return SimpleNamespace(published=published, installed=installed, files=files)
+
+
+@pytest.fixture
+def published(tiny_files, monkeypatch):
+    """A folder of the tiny model's files, which this process takes for the publisher's."""
+    monkeypatch.setattr(publisher, "FILES", tiny_files.files)
+    return tiny_files.published
+
+
+@pytest.fixture
+def tiny_model(tiny_files, monkeypatch):
+    """A model with random weights is installed: like pictures get like vectors, words any."""
+    monkeypatch.setenv("TUI_NAV_MODEL", str(tiny_files.installed))
+
+
+@pytest.fixture
+def real_model(monkeypatch):
+    monkeypatch.setenv("TUI_NAV_MODEL", str(USERS_MODEL))
+    if problem := install.status().problem:
+        pytest.skip(f"needs the real model: {problem}")
 
 
 @pytest.fixture

@@ -71,3 +71,8 @@ def unpack_shares(packed: NDArray[np.uint8]) -> Floats:
     shares *= shares
     shares *= shares
     return shares
+
+
+SUBJECT_WIDTH = 768
+# What a picture shows, as the model sees it. `steps` times `scale` is a unit vector.
+SUBJECT = np.dtype([("steps", "i1", SUBJECT_WIDTH), ("scale", "<f4")])

@@ -25,6 +25,10 @@ class WorkerError(TuiNavError):
     """The processes or the cluster that should describe the pictures cannot be used."""
 
 
+class ModelError(TuiNavError):
+    """The model is missing or damaged, or cannot be installed."""
+
+
 class TerminalError(TuiNavError):
     """There is no terminal to draw on."""
 

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tui_nav.descriptor import DESCRIPTOR, METADATA
+from tui_nav.descriptor import DESCRIPTOR, METADATA, SUBJECT
 
 # Raise this when the decoders judge files differently: damaged ones are then read again.
 DAMAGE_VERSION = 2
@@ -20,13 +20,29 @@ class Part(NamedTuple):
     maker: str  # the function from a file's bytes to the record's, which only workers import
     # A part that is not on demand is made when a picture is decoded, and is in its DESCRIPTOR.
     on_demand: bool = False
+    verb: str = "updating"  # shown with the progress of making it alone
+    batch: int = 16  # files that a worker is given at once
+    worker_bytes: int = 0  # the memory that a worker needs for it, where that is much
 
 
 _PIXELS = np.dtype((np.void, DESCRIPTOR.itemsize - METADATA.itemsize))
 
+SUBJECT_PART = Part(
+    "subject",
+    SUBJECT,
+    version=1,
+    oldest=1,
+    maker="tui_nav.library.refresh.work:describe_subject",
+    on_demand=True,
+    verb="subjects",
+    batch=4,
+    worker_bytes=350_000_000,
+)
+
 PARTS = [
     Part("metadata", METADATA, 1, 1, "tui_nav.imaging.metadata:read_metadata"),
     Part("pixels", _PIXELS, 1, 1, "tui_nav.library.refresh.work:describe_pixels"),
+    SUBJECT_PART,
 ]
 
 

@@ -14,6 +14,7 @@ COMMANDS = {
     "check": "Find broken files, duplicates, leaks and suspects.",
     "info": "Count a library's images, formats and sizes, and draw its diagram.",
     "forget": "Erase what the catalog holds about a folder.",
+    "model": "Install or remove the model that knows what pictures show.",
     "doctor": "Say what this terminal can show, and what to change.",
 }
 

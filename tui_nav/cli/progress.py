@@ -5,10 +5,19 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
-
-from tui_nav.library.api import Progress
+from typing import Protocol
 
 QUIET_SECONDS = 0.4
+
+
+class Progress(Protocol):
+    """As text, it says what is being done."""
+
+    @property
+    def done(self) -> int: ...
+
+    @property
+    def total(self) -> int | None: ...
 
 
 @contextmanager

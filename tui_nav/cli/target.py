@@ -54,11 +54,16 @@ class Target:
         return links | spellings
 
     def index(
-        self, *, jobs: int | None = None, rebuild: bool = False, scheduler: str | None = None
+        self,
+        *,
+        jobs: int | None = None,
+        rebuild: bool = False,
+        scheduler: str | None = None,
+        subjects: bool = False,
     ) -> Report:
         with progress_bar() as show:
             report = self.library.index(
-                jobs=jobs, rebuild=rebuild, scheduler=scheduler, on_progress=show
+                jobs=jobs, rebuild=rebuild, scheduler=scheduler, subjects=subjects, on_progress=show
             )
         if report.skipped:
             files = counted(report.skipped, "file")

@@ -16,6 +16,7 @@ from tui_nav.library.query import Query, Results
 from tui_nav.library.refresh.forgetting import forget
 from tui_nav.library.refresh.scan import locate
 from tui_nav.library.report import Progress, Report
+from tui_nav.library.subjects import Subjects
 from tui_nav.library.summary import Summary, summarize
 
 __all__ = [
@@ -40,6 +41,7 @@ __all__ = [
     "Report",
     "Results",
     "Round",
+    "Subjects",
     "Summary",
     "absolute",
     "forget",

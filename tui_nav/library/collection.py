@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import copy
 import os
 from bisect import bisect
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -16,6 +17,8 @@ from numpy.typing import NDArray
 from tui_nav.color import LAB_BINS
 from tui_nav.descriptor import QUANTILES, Floats, Records, Rows
 from tui_nav.library.refresh.files import Fault, Files, name_id
+from tui_nav.parts import Part
+from tui_nav.search.arrays import CHUNK
 from tui_nav.search.diagram import GRAY_TINT
 from tui_nav.search.hunt import layout_vectors
 from tui_nav.search.look import Projection
@@ -23,6 +26,7 @@ from tui_nav.search.tree import ColorTree, Values
 
 Bytes = NDArray[np.uint8]
 Mask = NDArray[np.bool_]
+PicturesOf = Callable[[Sequence[bytes]], Records]
 
 ABSENT = -1
 
@@ -49,7 +53,7 @@ class Collection:
     rgb: Bytes
     miniatures: Bytes
     has: Records  # a field for each part: whether the row has its current version
-    parts: Mapping[str, NDArray[Any]]  # those made on demand; zeros in a row that lacks one
+    parts: Mapping[str, NDArray[Any]]  # those made on demand; a row counts only if it `has` it
 
     failures: Mapping[bytes, Fault] = field(default_factory=dict)  # by name
     lacking: Mapping[str, int] = field(default_factory=dict)  # files skipped for each extra
@@ -93,6 +97,25 @@ class Collection:
         """The row of each absolute path, or ABSENT."""
         ids = [name_id(os.fsencode(path).removeprefix(self.prefix)) for path in paths]
         return self.rows_of_ids(np.array(ids, np.uint64))
+
+    def rows_of_files(self, files: Records) -> Rows:
+        """The row of each file of another collection, or ABSENT if it has gone or changed."""
+        rows = self.rows_of_ids(files["id"])
+        found = np.flatnonzero(rows != ABSENT)
+        rows[found[self.files["digest"][rows[found]] != files["digest"][found]]] = ABSENT
+        return rows
+
+    def with_part(self, part: Part, rows: Rows, pictures_of: PicturesOf) -> Collection:
+        """This, with a part for more rows. The two share all but the mask of who has what."""
+        has = self.has.copy()
+        for start in range(0, len(rows), CHUNK):
+            some = rows[start : start + CHUNK]
+            pictures = pictures_of(self.files["digest"][some].tolist())
+            self.parts[part.name][some] = pictures[part.name]
+            has[part.name][some] = pictures["has"][part.name]
+        after = copy.copy(self)
+        object.__setattr__(after, "has", has)
+        return after
 
     def by_name(self, rows: Rows) -> Rows:
         return rows[np.argsort(self._name_ranks[rows], kind="stable")]

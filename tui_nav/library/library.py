@@ -13,7 +13,7 @@ import numpy as np
 
 from tui_nav.catalog.location import cache_folder
 from tui_nav.catalog.store import Catalog
-from tui_nav.descriptor import Rows
+from tui_nav.descriptor import Floats, Rows
 from tui_nav.errors import QueryError
 from tui_nav.library.check.findings import KINDS, CheckProgress, Findings, parse_kinds
 from tui_nav.library.collection import ABSENT, Collection
@@ -27,6 +27,8 @@ from tui_nav.library.refresh.index import Index
 from tui_nav.library.refresh.run import Plan
 from tui_nav.library.refresh.scan import Source
 from tui_nav.library.report import Progress, Report
+from tui_nav.library.subjects import Subjects, vectors
+from tui_nav.model.location import require_model
 from tui_nav.search.diagram import Point
 from tui_nav.search.palettes import parse_rgb
 
@@ -92,10 +94,15 @@ class Library:
         jobs: int | None = None,
         rebuild: bool = False,
         scheduler: str | None = None,
+        subjects: bool = False,
         on_progress: Callable[[Progress], None] | None = None,
     ) -> Report:
-        """Bring the library up to date. With `rebuild`, every file is decoded anew."""
-        with closing(self.indexing(jobs=jobs, rebuild=rebuild, scheduler=scheduler)) as steps:
+        """Bring the library up to date. With `rebuild`, every file is decoded anew.
+
+        With `subjects`, the model then looks at the images that it has not seen.
+        """
+        steps = self.indexing(jobs=jobs, rebuild=rebuild, scheduler=scheduler, subjects=subjects)
+        with closing(steps):
             while not (progress := next(steps)).report:
                 if on_progress:
                     on_progress(progress)
@@ -107,10 +114,22 @@ class Library:
         jobs: int | None = None,
         rebuild: bool = False,
         scheduler: str | None = None,
+        subjects: bool = False,
         previews: bool = False,
     ) -> Generator[Progress]:
         """`index` in small steps. Closing the generator stops the work and keeps what is done."""
-        return self._index.refresh(Plan(jobs, scheduler, rebuild, previews))
+        if subjects and not scheduler:
+            require_model()
+        return self._index.refresh(Plan(jobs, scheduler, rebuild, previews, subjects=subjects))
+
+    def subjects(self, *, jobs: int | None = None, scheduler: str | None = None) -> Subjects:
+        """For computing the subjects of chosen rows, a few at a time. Close it afterwards."""
+        return Subjects(self._index, Plan(jobs, scheduler))
+
+    def vectors(self, images: Images | None = None) -> Floats:
+        """What each of any images shows, as a unit row; by default all of the library, by name."""
+        paths = None if images is None else self._paths(images)
+        return vectors(self._index, self.collection, paths)
 
     def find(
         self,

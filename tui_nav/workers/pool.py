@@ -14,6 +14,7 @@ LOST_SCHEDULER = "lost the scheduler: start it, and run again to finish the job"
 
 # Where cgroups, version 2 and version 1, state a container's processor time and its period.
 CPU_QUOTAS = (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"])
+MEMORY_LIMITS = ("memory.max", "memory/memory.limit_in_bytes")
 CGROUP = Path("/sys/fs/cgroup")
 
 
@@ -28,8 +29,10 @@ class Workers(Protocol):
     def close(self) -> None: ...
 
 
-def workers_for(tasks: int, jobs: int | None = None, scheduler: str | None = None) -> Workers:
-    """Workers for so many small tasks."""
+def workers_for(
+    tasks: int, jobs: int | None = None, scheduler: str | None = None, worker_bytes: int = 0
+) -> Workers:
+    """Workers for so many small tasks. By default they take a quarter of the memory at most."""
     from tui_nav.workers.cluster import Cluster
     from tui_nav.workers.processes import Processes
 
@@ -37,6 +40,8 @@ def workers_for(tasks: int, jobs: int | None = None, scheduler: str | None = Non
         return Cluster(scheduler)
     if jobs is not None and jobs < 1:
         raise WorkerError(f"cannot work with {jobs} jobs: give 1 or more")
+    if worker_bytes and not jobs:
+        jobs = min(default_jobs(), max(_memory() // 4 // worker_bytes, 1))
     return Processes(min(jobs or default_jobs(), 1 + tasks // 2))
 
 
@@ -50,3 +55,11 @@ def default_jobs() -> int:
             quota, period = map(int, " ".join((CGROUP / it).read_text() for it in names).split())
             cores = min(cores, math.ceil(quota / period)) if quota > 0 else cores
     return min(cores, max(8, cores // 2), 32)
+
+
+def _memory() -> int:
+    memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    for name in MEMORY_LIMITS:
+        with suppress(OSError, ValueError):  # no such file, or no limit
+            memory = min(memory, int((CGROUP / name).read_text()))
+    return memory

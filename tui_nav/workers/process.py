@@ -14,7 +14,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from tui_nav.errors import WorkerError
+from tui_nav.errors import ModelError, WorkerError
 from tui_nav.log import logger
 
 NICENESS = 10
@@ -137,6 +137,8 @@ def _results(pickled_task: bytes) -> list[Any] | str | WorkerError:
         return task.function(task.items)
     except ModuleNotFoundError as error:
         return not_installed(error)
+    except ModelError as error:  # no file is at fault, and none would fare better
+        return WorkerError(f"in a worker, {error}")
     except MemoryError:
         return "not enough memory"
     except Exception as error:

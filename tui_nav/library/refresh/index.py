@@ -2,17 +2,21 @@
 
 from collections import deque
 from collections.abc import Generator
+from contextlib import closing
+from dataclasses import replace
+
+import numpy as np
 
 from tui_nav.catalog.store import Catalog
-from tui_nav.descriptor import Rows
+from tui_nav.descriptor import Records, Rows
 from tui_nav.errors import DamagedCatalogError
-from tui_nav.library.collection import Collection
-from tui_nav.library.refresh.completing import complete
+from tui_nav.library.collection import ABSENT, Collection
+from tui_nav.library.refresh.completing import Completion
 from tui_nav.library.refresh.run import Plan, Refresh
 from tui_nav.library.refresh.scan import Source
 from tui_nav.library.refresh.snapshot import Changes, Snapshot, SnapshotStore
-from tui_nav.library.report import Progress
-from tui_nav.parts import Part, descriptor_parts
+from tui_nav.library.report import Failure, Progress
+from tui_nav.parts import SUBJECT_PART, Part, descriptor_parts
 
 
 class Index:
@@ -22,6 +26,7 @@ class Index:
         self._snapshots = SnapshotStore(catalog, source)
         self._snapshot: Snapshot | None = self._snapshots.open()
         self._recalled: Collection | None = None
+        self._unsaved: list[Records] = []  # files with a part that the snapshot on disk lacks
 
     @property
     def stored(self) -> Collection:
@@ -54,21 +59,48 @@ class Index:
         except DamagedCatalogError:
             yield from self._attempt(plan, None)
 
-    def complete(self, part: Part, rows: Rows, plan: Plan) -> Generator[Progress]:
+    def complete(
+        self, part: Part, rows: Rows, plan: Plan
+    ) -> Generator[Progress, None, list[Failure]]:
         """After a refresh, make a part for those of the rows that lack it. Rows may move."""
         assert self._snapshot
         before = self._snapshot.collection
         lacking = rows[~before.has[part.name][rows]]
         if not len(lacking):
+            return []
+        with closing(Completion(self.catalog, part, plan)) as completion:
+            done = yield from completion.complete(before, lacking)
+        self._unsaved.append(before.files[done])
+        self.save()
+        return completion.failures
+
+    def take_in(self, part: Part, files: Records) -> None:
+        """Give the collection the part that the catalog has for these files. No row moves."""
+        if not len(files):
             return
-        done = yield from complete(self.catalog, before, part, lacking, plan)
-        if len(done):
+        before = self.collection
+        rows = before.rows_of_files(files)
+        after = before.with_part(part, rows[rows != ABSENT], self.catalog.pictures)
+        if self._snapshot:
+            self._snapshot = replace(self._snapshot, collection=after)
+            self._unsaved.append(files)
+        else:
+            self._recalled = after
+
+    def save(self) -> None:
+        """Put into the snapshot what was taken in. Rows may move."""
+        if not self._snapshot or not self._unsaved:
+            return
+        before = self._snapshot.collection
+        rows = np.setdiff1d(before.rows_of_files(np.concatenate(self._unsaved)), [ABSENT])
+        if len(rows):
             kept = before.alive.copy()
-            kept[done] = False
-            changes = Changes(kept, before.table(done), before.failures, before.lacking)
+            kept[rows] = False
+            changes = Changes(kept, before.table(rows), before.failures, before.lacking)
             self._snapshot = self._snapshots.revise(
                 self._snapshot, changes, self.catalog.pictures, keep=True
             )
+        self._unsaved.clear()
 
     def _attempt(self, plan: Plan, last: Snapshot | None) -> Generator[Progress]:
         run = Refresh(self.catalog, self.source, self._snapshots, last, plan)
@@ -76,6 +108,12 @@ class Index:
         yield from run.read()
         self._snapshot = run.publish()
         report = run.report(self._snapshot.collection)
+        if not last or self._snapshot.collection is not last.collection:
+            self.save()  # the new collection was made of what is on disk
         for part in descriptor_parts():
             yield from self.complete(part, self._snapshot.collection.rows, plan)
+        if plan.subjects:
+            collection = self._snapshot.collection
+            failed = yield from self.complete(SUBJECT_PART, collection.rows, plan)
+            report = replace(report, failed=report.failed + failed)
         yield Progress(report.images, report.images, report=report)

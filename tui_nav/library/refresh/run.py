@@ -35,6 +35,7 @@ class Plan(NamedTuple):
     rebuild: bool = False  # decode every file, whatever is known about it
     previews: bool = False  # of the collection, for those who browse meanwhile
     reading: bool = True  # if not, the catalog alone has to answer
+    subjects: bool = False  # compute the missing ones afterwards
 
 
 class Refresh:

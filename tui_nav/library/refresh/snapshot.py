@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,7 +14,7 @@ from tui_nav.catalog.arrayfile import ArrayFile, Arrays, ArrayWriter
 from tui_nav.catalog.snapshots import PASSING_PREFIX, PREFIX
 from tui_nav.catalog.store import Catalog
 from tui_nav.descriptor import DESCRIPTOR, Records
-from tui_nav.library.collection import Collection, Mask, file_columns, picture_columns
+from tui_nav.library.collection import Collection, Mask, PicturesOf, file_columns, picture_columns
 from tui_nav.library.refresh.files import Fault, Files
 from tui_nav.library.refresh.scan import Source
 from tui_nav.parts import DAMAGE_VERSION, PARTS, on_demand_parts
@@ -25,8 +25,6 @@ from tui_nav.search.tree import ColorTree
 LAYOUT_VERSION = 3  # raise it with any change to the arrays: an outdated snapshot is made anew
 DRIFT = 5  # the tree and the projection are fitted again once a fifth of the library has changed
 FITTING_SAMPLE = 6000
-
-PicturesOf = Callable[[Sequence[bytes]], Records]
 
 
 def snapshot_version() -> str:
@@ -84,7 +82,9 @@ class SnapshotStore:
     def can_build_on(self, snapshot: Snapshot) -> bool:
         """Whether it is whole, and the catalog that it came from is still there."""
         file = snapshot.file
-        return file.notes["catalog"] == self._catalog.identity() and file.is_intact(_bulk())
+        return file.notes["catalog"] == self._catalog.identity() and file.is_intact(
+            _bulk() & file.contents.keys()
+        )
 
     def revise(
         self, last: Snapshot | None, changes: Changes, pictures_of: PicturesOf, *, keep: bool
@@ -125,7 +125,10 @@ class SnapshotStore:
             alive=alive,
             failures={os.fsencode(name): Fault(*why) for name, why in notes["failures"].items()},
             lacking=notes["lacking"],
-            parts={part.name: arrays.pop(part.name) for part in on_demand_parts()},
+            parts={  # zeros take no memory until they are written to
+                part.name: arrays.pop(part.name, np.zeros(len(alive), part.record))
+                for part in on_demand_parts()
+            },
             **arrays,
         )
         return Snapshot(collection, file, tail)
@@ -146,6 +149,11 @@ def _grown_tail(last: Snapshot, changes: Changes, pictures_of: PicturesOf) -> Ar
         name: np.concatenate([piece[name] for piece in pieces if name in piece])
         for name in [*pieces[1], *pieces[2]]
     }
+    for part in on_demand_parts():
+        if part.name not in last.file.contents:
+            if tail["has"][part.name].any():
+                return None
+            del tail[part.name]
     return {**tail, "gone": gone} if last.file.has_room(tail) else None
 
 
@@ -159,10 +167,16 @@ def _fit_and_put(writer: ArrayWriter, files: Files, pictures_of: PicturesOf) -> 
         writer.append(name, column, 2 * len(column) if name == "names" else room)
     quantiles = np.empty(len(files), DESCRIPTOR["quantiles"])
     medians = np.empty((len(files), 3), np.int16)
+    unused = {part.name: part.record for part in on_demand_parts()}  # these get no column
     for place, pictures in enumerate(_in_chunks(files.records, pictures_of)):
         columns = _columns(pictures, projection)
+        for name in [name for name in unused if pictures["has"][name].any()]:
+            zeros = np.zeros(CHUNK, unused.pop(name))
+            for _ in range(place):
+                writer.append(name, zeros, room)
         for name, column in columns.items():
-            writer.append(name, column, room)
+            if name not in unused:
+                writer.append(name, column, room)
         rows = slice(place * CHUNK, (place + 1) * CHUNK)
         quantiles[rows], medians[rows] = pictures["descriptor"]["quantiles"], columns["medians"]
     tree = ColorTree.build(quantiles, medians)

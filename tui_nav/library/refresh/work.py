@@ -7,9 +7,10 @@ from enum import Enum, auto
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
 from blake3 import blake3
 
-from tui_nav.descriptor import METADATA
+from tui_nav.descriptor import METADATA, SUBJECT
 from tui_nav.errors import BrokenPictureError, MissingExtraError, PictureError, UnreadableFileError
 from tui_nav.imaging.files import read_file
 from tui_nav.library.refresh.files import DIGEST_BYTES
@@ -101,3 +102,19 @@ def describe_pixels(data: bytes) -> bytes:
     from tui_nav.imaging.describe import describe, sketch_content
 
     return describe([sketch_content(data)[0]]).tobytes()[METADATA.itemsize :]
+
+
+def describe_subject(data: bytes) -> bytes:
+    from tui_nav.imaging.decode import decode
+    from tui_nav.imaging.display import flatten
+    from tui_nav.model.towers import image_tower
+
+    tower = image_tower()
+    # Decoders reduce crudely, so they leave the last halving to the tower.
+    picture = decode(data, 2 * tower.edge)
+    shorter, longer = sorted((picture.width, picture.height))
+    if min(picture.image.size) < min(shorter, tower.edge):  # a panorama
+        picture = decode(data, 2 * tower.edge * longer // shorter)
+    [vector] = tower([flatten(picture.image)])
+    steps = np.rint(vector * 127 / np.abs(vector).max())
+    return np.array((steps, 1 / np.linalg.norm(steps)), SUBJECT).tobytes()
