@@ -18,7 +18,7 @@ import numpy as np
 
 from benchmarks.duplicates_cases import brightened, encoded, scaled
 from tui_nav import Library
-from tui_nav.library.check.candidates import propose
+from tui_nav.library.check.near.candidates import propose
 
 
 def time_checks(title: str, paths: list[Path]) -> None:

@@ -1,6 +1,10 @@
 """Small pictures and folders for tests, and ways to read what a library holds."""
 
+import shutil
+from pathlib import Path
+
 import numpy as np
+import pillow_heif
 from PIL import Image
 
 from tui_nav import Library
@@ -55,3 +59,46 @@ def contents(library):
         )
         for match in library.find(limit=None)
     }
+
+
+def photo(seed=0, size=(240, 180)):
+    """Like a photograph in what matters to a codec: detail at every scale, and some grain."""
+    random = np.random.default_rng(seed)
+
+    def layer(cells, strength):
+        gray = random.normal(0, strength, (cells, cells, 1))
+        noise = gray + random.normal(0, strength * 1.5 / cells, (cells, cells, 3))
+        bands = (Image.fromarray(noise[..., it].astype(np.float32)).resize(size) for it in range(3))
+        return np.dstack(list(bands))
+
+    shapes, texture = layer(3, 25) + layer(8, 15), layer(24, 8) + layer(60, 6) + layer(200, 4)
+    is_smooth = layer(4, 1)[..., :1] > 0.3
+    pixels = 120 + shapes + texture * np.where(is_smooth, 0.15, 1)
+    return Image.fromarray(pixels.clip(8, 240).astype(np.uint8))
+
+
+def put(path, content, **options):
+    """Write bytes, text, a copy of a file, or a picture."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if isinstance(content, Image.Image):
+        (pillow_heif.from_pillow(content) if path.suffix == ".heic" else content).save(
+            path, **options
+        )
+    elif isinstance(content, Path):
+        shutil.copy2(content, path)
+    else:
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return path
+
+
+def check(folder, against=None, exclude=(), **options):
+    with Library.open(folder, exclude=exclude) as library:
+        library.index()
+        return library.check(against, **options)
+
+
+def listed(folder, *kinds, **options):
+    """What `--paths` would print, from the folder down."""
+    kinds = kinds or ("broken", "exact", "near")
+    paths = check(folder, only=kinds, **options).at_fault(*kinds)
+    return sorted(str(it.relative_to(folder)) for it in paths)

@@ -9,9 +9,10 @@ import pytest
 from PIL import Image, ImageFilter
 
 from benchmarks.duplicates_cases import EDITS, brightened, encoded, mask, page, scaled
+from tests.photos import check
 from tui_nav import Library, TuiNavError
 from tui_nav.cli import run
-from tui_nav.library.check import confirming
+from tui_nav.library.check.near import verdicts
 
 SAMPLES = Path(__file__).parents[1] / "sample_data"
 PHOTOS = sorted(SAMPLES.glob("[abd]*/*-01.jpg"))
@@ -43,18 +44,12 @@ def copy(source, target, year=2030):
     return target
 
 
-def check(folder, against=None, **options):
-    with Library.open(folder) as library:
-        library.index()
-        return library.check(against, **options)
-
-
 def groups(findings):
     return [(it.kind, [path.stem for path in it.paths]) for it in findings.duplicates]
 
 
 def forbid_workers(monkeypatch):
-    monkeypatch.setattr(confirming, "workers_for", lambda _: pytest.fail("pixels were compared"))
+    monkeypatch.setattr(verdicts, "workers_for", lambda _: pytest.fail("pixels were compared"))
 
 
 def test_the_samples_hold_three_exact_and_three_near_copies_and_nothing_else():
@@ -173,7 +168,6 @@ def test_animations_and_shots_taken_moments_apart_are_not_near_duplicates(folder
 def test_leaks_are_exact_or_near_twins_in_the_other_folder(folder, tmp_path):
     exact = copy(folder / "a.jpg", tmp_path / "test" / "same.jpg")
     near = halve(folder / "b.jpg", tmp_path / "test" / "small")
-    (tmp_path / "test" / "link.jpg").symlink_to(folder / "c.jpg")
     halve(folder / "d.jpg", folder / "own-copy")
     (folder / "b2.jpg").symlink_to("b.jpg")
     leaks = check(folder, tmp_path / "test").leaks
@@ -186,21 +180,12 @@ def test_overlapping_folders_never_make_twins_of_each_other(folder):
     outer = folder / "a.jpg"
     assert [(it.path, it.twin) for it in check(folder, inner.parent).leaks] == [(outer, inner)]
     assert [(it.path, it.twin) for it in check(inner.parent, folder).leaks] == [(inner, outer)]
-    assert not check(folder, folder).leaks
 
 
 def test_a_leak_behind_a_link_of_the_other_folder_is_not_listed(folder, tmp_path):
     copy(folder / "a.jpg", tmp_path / "test" / "same.jpg")
     (tmp_path / "test" / "link.jpg").symlink_to(folder / "a.jpg")
     assert check(folder, tmp_path / "test").at_fault("leaks") == []
-
-
-def test_copies_in_a_folder_that_both_sides_reach_are_not_leaks(folder, tmp_path):
-    copy(folder / "a.jpg", folder / "a2.jpg")
-    halve(folder / "a.jpg", folder / "small")
-    (tmp_path / "test").mkdir()
-    (tmp_path / "test" / "linked").symlink_to(folder)
-    assert not check(folder, tmp_path / "test").leaks
 
 
 def test_each_kind_of_suspect_is_named_and_pages_and_masks_are_none(folder):

@@ -1,6 +1,6 @@
 """What counts as a copy, and how copies are found among many pictures."""
 
-from itertools import combinations
+from itertools import combinations, islice, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -9,16 +9,17 @@ from PIL import Image
 
 from benchmarks.duplicates_cases import EDITS, encoded, lookalikes, page, scaled
 from tui_nav import Library
-from tui_nav.library.check.aligning import comparable
-from tui_nav.library.check.candidates import NOBODY, propose
-from tui_nav.library.check.confirming import are_copies
-from tui_nav.library.check.groups import follow
+from tui_nav.library.check.near.candidates import NOBODY, propose
+from tui_nav.library.check.near.comparing import compare
+from tui_nav.library.check.near.decoded import Decoded
+from tui_nav.library.check.near.groups import groups_of
+from tui_nav.library.check.near.relation import Relation
 
 SAMPLES = Path(__file__).parents[1] / "sample_data"
 
 
 def joined(first, second):
-    return are_copies(comparable(first[1]), comparable(second[1]))
+    return Relation.DUPLICATE in compare(Decoded(first[1]), Decoded(second[1]))
 
 
 def candidates(miniatures, anchors=0):
@@ -33,14 +34,6 @@ def candidates(miniatures, anchors=0):
 def random_miniatures(count):
     walks = np.random.default_rng(0).normal(0, 5, (count, 16, 16)).cumsum(axis=1).cumsum(axis=2)
     return (128 + walks).clip(0, 255).astype(np.uint8)
-
-
-def settle(choices, is_copy):
-    verdicts, rounds = {}, 0
-    while wanted := follow(choices, verdicts)[1]:
-        verdicts |= {pair: is_copy(*pair) for pair in wanted}
-        rounds += 1
-    return follow(choices, verdicts)[0], rounds
 
 
 def test_every_edit_of_a_photo_lands_in_its_group(tmp_path):
@@ -96,15 +89,26 @@ def test_a_crowd_of_copies_all_lead_to_the_first(anchors):
     assert np.flatnonzero((found == NOBODY).all(axis=1)).tolist() == [0]
 
 
-def test_a_chain_of_small_differences_does_not_join_its_ends():
-    choices = {frame: [frame - 1] for frame in range(1, 9)}
-    leaders, _ = settle(choices, lambda first, second: second - first <= 2)
-    assert leaders == {1: 0, 2: 0, 4: 3, 5: 3, 7: 6, 8: 6}
-
-
-def test_a_long_chain_of_true_copies_takes_two_rounds():
-    leaders, rounds = settle({it: [it - 1] for it in range(1, 1000)}, lambda *_: True)
-    assert (set(leaders.values()), len(leaders), rounds) == ({0}, 999, 2)
+@pytest.mark.parametrize("seed", range(30))
+def test_whatever_the_verdicts_each_spare_leads_to_a_member_that_stays(seed):
+    random = np.random.default_rng(seed)
+    choices = [0, 1, 3, 3 | Relation.FIRST_COVERED, 3 | Relation.SECOND_COVERED, 15]
+    relations = {
+        pair: Relation(int(random.choice(choices)))
+        for pair in combinations(range(12), 2)
+        if random.random() < 0.3
+    }
+    groups = groups_of(relations)
+    members = [it for group in groups for it in group.members]
+    assert len(members) == len(set(members)) > 0
+    for group in groups:
+        assert group.members[0] not in group.covered_by
+        for member in group.covered_by:
+            chain = [member, *islice(group.sources(member), 12)]
+            assert chain[-1] in set(group.members) - set(group.covered_by)
+            for copy, source in pairwise(chain):
+                flag = Relation.SECOND_COVERED if source < copy else Relation.FIRST_COVERED
+                assert flag in relations[min(copy, source), max(copy, source)]
 
 
 def test_other_views_of_an_object_are_not_grouped(shared_data):

@@ -207,14 +207,3 @@ def test_files_that_may_be_sound_are_never_listed_for_removal(command, tmp_path)
     result = command("check", tmp_path, "--only", "broken", "--paths")
     assert (result.status, result.lines) == (1, [f"{tmp_path}/empty.jpg"])
     assert "left out 2 files" in result.err
-
-
-@pytest.mark.parametrize("alias", ["hard link", "linked folder"])
-def test_a_link_to_the_twin_does_not_hide_a_leak(command, tmp_path, alias):
-    leak, twin = save(tmp_path / "train/x.png"), save(tmp_path / "test/a.png")
-    if alias == "hard link":
-        (tmp_path / "train/hard.png").hardlink_to(twin)
-    else:
-        (tmp_path / "train/extra").symlink_to("../test")
-    result = command("check", leak.parent, "--against", twin.parent, "--only", "leaks", "--paths")
-    assert result.lines == [str(leak)]

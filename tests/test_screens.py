@@ -1,90 +1,21 @@
 """The screens, through Textual's Pilot."""
 
-import asyncio
 import json
 import os
 import random
 import shutil
-from contextlib import asynccontextmanager
 
 import pytest
 from platformdirs import user_state_path
 from xxhash import xxh3_64_hexdigest
 
 from tests.photos import fill, picture, save
+from tests.pilot import browsing
 from tui_nav import Library, TuiNavError
-from tui_nav.browsing.browser import Options
 from tui_nav.browsing.views.similar import SimilarView
-from tui_nav.cli.screens import start_browser
-from tui_nav.graphics.terminal import Terminal
 from tui_nav.tui import background
-from tui_nav.tui.app import NavApp
 from tui_nav.tui.keys import KEYS
 from tui_nav.tui.screen import Main, News
-
-
-class User:
-    def __init__(self, pilot):
-        self.pilot, self.app, self.main = pilot, pilot.app, pilot.app.main
-
-    @property
-    def model(self):
-        return self.main.model
-
-    @property
-    def shown(self):
-        return [item.path for line in self.model.images.lines for _, item in line]
-
-    @property
-    def folders(self):
-        return [path.parent.name for path in self.shown]
-
-    @property
-    def current(self):
-        return self.model.item.path
-
-    @property
-    def text(self):
-        return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
-
-    async def press(self, keys):
-        await self.pilot.press(*keys.split())
-
-    async def answer(self, key, text):
-        await self.pilot.press(key, "ctrl+u", *text, "enter")
-
-    async def index(self, library):
-        """New images arrive at this very moment."""
-        library.index()
-        await self.main.move(lambda browser: browser.arrive(library.collection))
-
-    async def settle(self):
-        """Wait until the first load and what the view needs are done."""
-        browser = self.main._browser
-        await self.until(lambda: browser.is_indexed and not browser.progress)
-
-    async def until(self, condition):
-        async with asyncio.timeout(60):
-            while not condition():
-                await self.pilot.pause(0.02)
-
-    async def sees(self, text):
-        await self.until(lambda: text in self.text)
-
-
-@asynccontextmanager
-async def browsing(library, size=(120, 36), refresh=False, seed=0, **options):
-    app = NavApp(
-        Terminal(),
-        library,
-        start_browser(library, Options(), seed=seed, **options),
-        refresh=refresh,
-    )
-    async with app.run_test(size=size) as pilot:
-        user = User(pilot)
-        await user.until(lambda: user.model)
-        await pilot.pause()
-        yield user
 
 
 @pytest.fixture
@@ -257,18 +188,6 @@ async def test_the_mouse_chooses_views_colors_and_images(library):
         assert list(user.model.state.marks) == [user.shown[1]]
         await user.pilot.click(offset=(105, 0))
         await user.sees("pick the closest")
-
-
-async def test_the_check_view_marks_spare_copies_but_never_the_best(samples):
-    async with browsing(samples) as user:
-        await user.press("4")
-        await user.sees("Near duplicates")
-        await user.press("D")
-        exact = set(user.model.state.marks)
-        assert exact == set(samples.check().at_fault("exact"))
-        assert len(exact) == 3
-        await user.press("j enter d")
-        assert set(user.model.state.marks) - exact == {user.shown[1]}
 
 
 async def test_arriving_images_never_move_what_is_on_screen(tmp_path):

@@ -12,7 +12,7 @@ from tui_nav.browsing.lists import NamedList, OpenLists
 from tui_nav.browsing.session import Session
 from tui_nav.browsing.state import Pane, State
 from tui_nav.browsing.zoom import Zoom
-from tui_nav.library.api import Collection, Library
+from tui_nav.library.api import Collection, Library, still_safe
 from tui_nav.search.diagram import Diagram
 from tui_nav.text import counted
 
@@ -37,7 +37,8 @@ class Options(NamedTuple):
     """What the command line asked of this run."""
 
     pick: bool = False
-    against: str | None = None
+    against: tuple[str, ...] = ()
+    keep: tuple[str, ...] = ()
 
 
 class _Undo(NamedTuple):
@@ -98,9 +99,18 @@ class Browser:
             self.notice = f"Restored {counted(len(self.state.marks), 'mark')}."
         return True
 
+    def marked(self) -> list[Path]:
+        """For output. One that was marked as a spare must still be one, so this reads files."""
+        marks = self.state.marks
+        safe = set(still_safe(filter(None, marks.values())))
+        return [path for path, removal in marks.items() if removal is None or removal in safe]
+
+    def marked_or_current(self) -> list[Path]:
+        return self.marked() if self.state.marks or not self.item else [self.item.path]
+
     def choose_or_view(self) -> None:
         if self.options.pick and self.item:
-            self.chosen = list(self.state.marks) or [self.item.path]
+            self.chosen = self.marked_or_current()
         else:
             self.toggle_viewer()
 

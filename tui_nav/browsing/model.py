@@ -67,11 +67,6 @@ class ViewModel:
         return self.tray if self.state.pane is Pane.TRAY else self.images
 
     @property
-    def chosen(self) -> list[Path]:
-        """The marked images, or else the one under the cursor."""
-        return list(self.state.marks) or ([self.item.path] if self.item else [])
-
-    @property
     def enter_hint(self) -> str:
         return "Enter choose" if self.is_picking else "Enter view"
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import time
-from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -12,16 +11,16 @@ from typing import NamedTuple
 from platformdirs import user_state_path
 from xxhash import xxh3_64_hexdigest
 
-from tui_nav.browsing.state import Relevance
-from tui_nav.library.api import Library
+from tui_nav.browsing.state import Marks, Relevance
+from tui_nav.library.api import Library, Removal
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # the first had no spares
 MOST_KEPT = 20
 
 
 class Saved(NamedTuple):
     file: Path
-    marks: tuple[Path, ...]
+    marks: Marks
     relevance: Relevance
 
     @property
@@ -54,12 +53,16 @@ class Session:
                 run.file.replace(self._file)
         return run
 
-    def save(self, marks: Iterable[Path], relevance: Relevance) -> None:
+    def save(self, marks: Marks, relevance: Relevance) -> None:
         lists = {"marks": marks, "liked": relevance.liked, "unliked": relevance.unliked}
         content = {name: [str(path) for path in paths] for name, paths in lists.items()}
+        spares = [
+            [str(it.path), it.digest.hex(), str(it.kept), it.kept_digest.hex()]
+            for it in filter(None, marks.values())
+        ]
         self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         draft = self._file.with_suffix(".part")
-        draft.write_text(json.dumps({"version": FORMAT_VERSION, **content}))
+        draft.write_text(json.dumps({"version": FORMAT_VERSION, **content, "spares": spares}))
         draft.replace(self._file)
 
     def finish(self) -> None:
@@ -78,7 +81,11 @@ def _read(file: Path) -> Saved | None:
         marks, liked, unliked = (
             tuple(map(Path, content[name])) for name in ("marks", "liked", "unliked")
         )
-        usable = content["version"] == FORMAT_VERSION and (marks or liked or unliked)
+        spares = {
+            Path(path): Removal(Path(path), bytes.fromhex(own), Path(kept), bytes.fromhex(other))
+            for path, own, kept, other in content.get("spares", ())
+        }
+        usable = content["version"] <= FORMAT_VERSION and (marks or liked or unliked)
     except (OSError, ValueError, KeyError, TypeError):
         return None
-    return Saved(file, marks, Relevance(liked, unliked)) if usable else None
+    return Saved(file, dict.fromkeys(marks) | spares, Relevance(liked, unliked)) if usable else None

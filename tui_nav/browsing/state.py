@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar, cast
 
 from tui_nav.browsing.zoom import Zoom
-from tui_nav.library.api import DEFAULT_METHOD
+from tui_nav.library.api import DEFAULT_METHOD, Removal
 
 if TYPE_CHECKING:
     from tui_nav.browsing.view import View
 
+Marks = Mapping[Path, Removal | None]  # in the order of marking; a spare has what makes it one
 V = TypeVar("V", bound="View")
 
 
@@ -55,7 +56,7 @@ class State:
     anchor: Path | None = None  # where the range to be marked starts
     listed_marks: tuple[Path, ...] = ()
 
-    marks: Mapping[Path, None] = field(default_factory=dict)  # an ordered set
+    marks: Marks = field(default_factory=dict)
     relevance: Relevance = Relevance()
     filter: str = ""
     colors: tuple[str, ...] = ()

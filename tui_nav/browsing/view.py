@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Collection, Generator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
 from tui_nav.browsing.browser import Browser
@@ -84,6 +85,10 @@ class View:
 
     def narrower(self, browser: Browser) -> None:
         """A level down."""
+
+    def warning_about(self, marked: Collection[Path], browser: Browser) -> str:
+        """What the user should know, now that these images have been marked."""
+        return ""
 
     def note_shown(self, page: Page, browser: Browser) -> None:
         """This page of its images is about to be on the screen."""

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from tui_nav.cli.options import EVERYTHING, Graphics, Like, Null, Scope
+from tui_nav.cli.options import EVERYTHING, Against, Graphics, Keep, Like, Null, Scope
 
 Start = Annotated[
     str,
@@ -19,7 +19,8 @@ def browse(
     /,
     *,
     like: Like = (),
-    against: Annotated[str | None, Parameter(help="Also check for images in this folder.")] = None,
+    against: Against = (),
+    keep: Keep = (),
     pick: Annotated[bool, Parameter(help="Enter prints the image and quits.")] = False,
     resume: Annotated[bool, Parameter(help="Restore the last marks and relevance set.")] = False,
     null: Null = False,
@@ -28,6 +29,9 @@ def browse(
 ) -> int:
     """Find a picture by how it looks. Without a command, browse; q prints the marked paths."""
     # This module is loaded for every command, and the screens are slow to import.
+    from tui_nav.browsing.browser import Options
     from tui_nav.cli.screens import run_screens
 
-    return run_screens(folder, like, against, graphics, scope, pick=pick, resume=resume, null=null)
+    return run_screens(
+        folder, like, Options(pick, against, keep), graphics, scope, resume=resume, null=null
+    )

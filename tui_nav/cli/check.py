@@ -2,26 +2,24 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack
-from itertools import islice
+from contextlib import ExitStack, closing
 from pathlib import Path
 from shlex import join
 from typing import Annotated
 
 from cyclopts import Group, Parameter, validators
 
-from tui_nav.cli.options import EVERYTHING, Folder, Json, Null, Scope
+from tui_nav.cli.options import EVERYTHING, Against, Folder, Json, Keep, Null, Scope
 from tui_nav.cli.output import note, print_json, print_lines, print_paths
 from tui_nav.cli.progress import progress_bar
-from tui_nav.cli.target import STANDARD_INPUT, opened
+from tui_nav.cli.target import STANDARD_INPUT, Target, opened
 from tui_nav.errors import TuiNavError
-from tui_nav.library.api import KINDS, TITLES, Findings, parse_kinds
-from tui_nav.text import byte_size, counted
+from tui_nav.library.api import KINDS, Findings, parse_kinds, possible_kinds
+from tui_nav.text import counted
 
 PROBLEM_FOUND = 1
 EXAMPLES = 3
 EXAMPLES_WHEN_ASKED = 50
-NAMED_COPIES = 3
 
 _OUTPUT = Group("Output", validator=validators.mutually_exclusive)
 
@@ -32,14 +30,12 @@ def check(
     folder: Folder = ".",
     /,
     *,
-    against: Annotated[
-        str | None,
-        Parameter(help="Also find pictures that are in this folder too."),
-    ] = None,
+    against: Against = (),
+    keep: Keep = (),
     only: Annotated[tuple[str, ...], Parameter(help=f"One of {', '.join(KINDS)}.")] = (),
     json: Annotated[Json, Parameter(group=_OUTPUT)] = False,
     paths: Annotated[
-        bool, Parameter(group=_OUTPUT, help="List the files at fault, never a best copy.")
+        bool, Parameter(group=_OUTPUT, help="List the files whose removal loses nothing.")
     ] = False,
     null: Annotated[Null, Parameter(group=_OUTPUT)] = False,
     scope: Scope = EVERYTHING,
@@ -51,109 +47,86 @@ def check(
         raise TuiNavError(
             "a list of paths may be fed to rm: say which with --only, as in --only exact"
         )
-    if asked == ("leaks",) and against is None:
-        raise TuiNavError("leaks are pictures in two folders: name the other with --against")
-    if folder == against == STANDARD_INPUT:
-        raise TuiNavError("standard input holds one list only: give --against a folder")
-    kinds = [it for it in asked or KINDS if it != "leaks" or against is not None]
+    if [folder, *against, *keep].count(STANDARD_INPUT) > 1:
+        raise TuiNavError("standard input holds one list only: name folders for the others")
+    kinds = possible_kinds(asked or tuple(KINDS), has_other=bool(against))
 
     with ExitStack() as stack:
-        other = None
-        if against is not None and "leaks" in kinds:
-            other = stack.enter_context(opened(against, scope, tell_empty=False))
-            if not len(other.library):  # an unmounted test set must not pass for a clean one
-                raise TuiNavError(f"no images in {against}: give --against a folder with some")
-        target = stack.enter_context(opened(folder, scope, tell_failures="broken" not in kinds))
-        with progress_bar() as show:
-            findings = target.library.check(
-                other.library if other else None, only=kinds, on_progress=show
-            )
 
-    spell_twin = (other or target).spell
-    if json:
-        print_json([_fields(findings, target.spell, spell_twin)])
-    elif paths or null:
-        print_paths(map(target.spell, findings.at_fault(*kinds)), null=null)
-        if unsure := sum(not it.is_damaged for it in findings.broken):
-            note(f"left out {counted(unsure, 'file')} that cannot be read but may be sound")
-    else:
-        print_lines(
-            [
-                *_summary(findings, kinds, target.spell, spell_twin),
-                *_advice(findings, folder, against, scope),
-            ]
+        def open_all(names: Sequence[str], **options: bool) -> list[Target]:
+            return [stack.enter_context(opened(it, scope, **options)) for it in names]
+
+        others = open_all(against if "leaks" in kinds else (), tell_empty=False)
+        if empty := next((it.folder for it in others if not len(it.library)), None):
+            raise TuiNavError(f"no images in {empty}: give --against a folder with some")
+        kept = open_all(keep, tell_empty=False)
+        (target,) = open_all([folder], tell_failures="broken" not in kinds)
+        steps = target.library.checking(
+            [it.library for it in others] or None,
+            keep=[it.library for it in kept],
+            only=kinds,
+            reread=json,
         )
-    has_problem = findings.broken or findings.duplicates or findings.leaks
-    return PROBLEM_FOUND if has_problem or (asked and findings.suspects) else 0
+        with progress_bar() as show, closing(steps):
+            while not (findings := (progress := next(steps)).findings):
+                show(progress)
+
+    spell = _speller([target, *others, *kept])
+    if json:
+        print_json([findings.json(spell)])
+    elif paths or null:
+        listed = findings.at_fault(*kinds)
+        print_paths(map(target.spell, listed), null=null)
+        if left_out := len(findings.left_out(listed, *kinds)):
+            note(f"left out {counted(left_out, 'file')} whose removal might lose something")
+    else:
+        words = _arguments(folder, against, keep, scope)
+        print_lines([*_summary(findings, kinds, spell), *_advice(findings, words)])
+    if findings.unchecked:
+        more = f", and {len(findings.unchecked) - 1:,} more" if findings.unchecked[1:] else ""
+        raise TuiNavError(f"not checked: {findings.unchecked[0].line(spell)}{more}")
+    return PROBLEM_FOUND if findings.of(*(it for it in kinds if asked or KINDS[it].is_fault)) else 0
 
 
-def _fields(findings: Findings, spell: Spell, spell_twin: Spell) -> dict[str, object]:
-    return {
-        "images": findings.images,
-        "broken": [{"path": spell(it.path), "reason": it.reason} for it in findings.broken],
-        "duplicates": [
-            {
-                "kind": it.kind,
-                "paths": list(map(spell, it.paths)),
-                "spares": list(map(spell, it.spares)),
-                "spare_bytes": it.spare_bytes,
-                "spans_folders": it.spans_folders,
-            }
-            for it in findings.duplicates
-        ],
-        "leaks": [{"path": spell(it.path), "twin": spell_twin(it.twin)} for it in findings.leaks],
-        "suspects": [{"path": spell(it.path), "kind": it.kind} for it in findings.suspects],
-    }
+def _speller(targets: Sequence[Target]) -> Spell:
+    """A path is spelled as the innermost folder that holds it was typed."""
+    roots = {os.path.join(it.library.root, ""): it for it in reversed(targets)}
+    innermost_first = sorted(roots, key=len, reverse=True)
+
+    def spell(path: Path) -> str:
+        root = next((it for it in innermost_first if os.fspath(path).startswith(it)), None)
+        return (roots[root] if root else targets[0]).spell(path)
+
+    return spell
 
 
-def _summary(
-    findings: Findings, kinds: Sequence[str], spell: Spell, spell_twin: Spell
-) -> Iterator[str]:
+def _summary(findings: Findings, kinds: Sequence[str], spell: Spell) -> Iterator[str]:
     yield f"Checked {counted(findings.images, 'image')}."
-    found = [kind for kind in kinds if findings.count(kind)]
     most = EXAMPLES if len(kinds) > 2 else EXAMPLES_WHEN_ASKED
-    for kind in found:
-        yield ""
-        yield f"{TITLES[kind]}: {_tally(findings, kind)}"
-        yield from (f"  {it}" for it in islice(_examples(findings, kind, spell, spell_twin), most))
-        if (more := findings.count(kind) - most) > 0:
-            yield f"  and {more:,} more"
-    if clean := [kind for kind in kinds if kind not in found]:
-        yield from [""] if found else []
+    sections = {KINDS[kind].title: findings.of(kind) for kind in kinds}
+    sections["Not checked"] = list(findings.unchecked)
+    for title, found in sections.items():
+        if found:
+            yield from ("", f"{title}: {found[0].tally(found)}")
+            yield from (f"  {it.line(spell)}" for it in found[:most])
+            yield from [f"  and {len(found) - most:,} more"] if len(found) > most else []
+    clean = [kind for kind in kinds if not findings.count(kind)]
+    if clean and not findings.unchecked:
+        yield from [""] if len(clean) < len(kinds) else []
         yield f"None found: {', '.join(clean)}."
 
 
-def _tally(findings: Findings, kind: str) -> str:
-    if not (groups := [it for it in findings.duplicates if it.kind == kind]):
-        return f"{findings.count(kind):,}"
-    spares = counted(sum(len(it.spares) for it in groups), "spare copy", "spare copies")
-    size = byte_size(sum(it.spare_bytes for it in groups))
-    spanning = sum(it.spans_folders for it in groups)
-    labels = f"; {spanning:,} across subfolders, so labels may conflict" if spanning else ""
-    return f"{counted(len(groups), 'group')}, {spares}, {size}{labels}"
-
-
-def _examples(findings: Findings, kind: str, spell: Spell, spell_twin: Spell) -> Iterator[str]:
-    if kind == "broken":
-        yield from (f"{spell(it.path)}  ({it.reason})" for it in findings.broken)
-    if kind == "leaks":
-        yield from (f"{spell(it.path)}  is also  {spell_twin(it.twin)}" for it in findings.leaks)
-    for group in (it for it in findings.duplicates if it.kind == kind):
-        sign = "  =  " if kind == "exact" else "  ≈  "
-        more = len(group.paths) - NAMED_COPIES
-        named = sign.join(map(spell, group.paths[:NAMED_COPIES]))
-        yield f"{named}  (+{more:,})" if more > 0 else named
-    yield from (spell(it.path) for it in findings.suspects if it.kind == kind)
-
-
-def _advice(findings: Findings, folder: str, against: str | None, scope: Scope) -> Iterator[str]:
-    found = [kind for kind in KINDS if findings.count(kind)]
-    if not found:
-        return
+def _arguments(folder: str, against: Sequence[str], keep: Sequence[str], scope: Scope) -> str:
+    """Those that name the same libraries again."""
     words = [os.path.expanduser(folder)]
-    words += ["--against", os.path.expanduser(against)] if against is not None else []
+    words += [word for it in against for word in ("--against", os.path.expanduser(it))]
+    words += [word for it in keep for word in ("--keep", os.path.expanduser(it))]
     words += [word for glob in scope.exclude for word in ("--exclude", glob)]
-    words += ["--hidden"] if scope.hidden else []
-    yield ""
-    yield f"Look at them (key 4):  tui-nav {join(words)}"
-    yield f"List them:             tui-nav check {join(words)} --only {found[0]} --paths"
+    return join([*words, "--hidden"] if scope.hidden else words)
+
+
+def _advice(findings: Findings, arguments: str) -> Iterator[str]:
+    if found := [kind for kind in KINDS if findings.count(kind)]:
+        yield ""
+        yield f"Look at them (key 4):  tui-nav {arguments}"
+        yield f"List them:             tui-nav check {arguments} --only {found[0]} --paths"

@@ -7,6 +7,12 @@ from cyclopts import Parameter
 
 Folder = Annotated[str, Parameter(help="A folder of images, or - for a list on standard input.")]
 Like = Annotated[tuple[str, ...], Parameter(help="An example image. May be repeated.")]
+Against = Annotated[
+    tuple[str, ...], Parameter(help="Also find pictures that are in this folder. May be repeated.")
+]
+Keep = Annotated[
+    tuple[str, ...], Parameter(help="Never list the files in this folder. May be repeated.")
+]
 Json = Annotated[bool, Parameter(help="Print JSON.")]
 Null = Annotated[bool, Parameter(name="-0", help="End each path with a zero byte, for xargs -0.")]
 Graphics = Annotated[

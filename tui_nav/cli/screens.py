@@ -13,7 +13,7 @@ from tui_nav.browsing.views.colors import ColorsView
 from tui_nav.browsing.views.similar import SimilarView
 from tui_nav.cli import INTERRUPTED
 from tui_nav.cli.options import Scope
-from tui_nav.cli.output import print_paths
+from tui_nav.cli.output import note, print_paths
 from tui_nav.cli.target import Target
 from tui_nav.errors import FolderError
 from tui_nav.graphics.probe import probe
@@ -28,23 +28,21 @@ SWITCH_SECONDS = 0.001  # how long indexing may hold the interpreter while a key
 def run_screens(
     folder: str,
     like: Sequence[str],
-    against: str | None,
+    options: Options,
     graphics: str,
     scope: Scope,
     *,
-    pick: bool,
     resume: bool,
     null: bool,
 ) -> int:
     if os.path.isfile(folder):
         folder, like = os.path.dirname(folder) or ".", (folder, *like)
-    if against is not None and not os.path.isdir(against):
-        raise FolderError(f"cannot open {against}: give --against a folder")
+    for other in (*options.against, *options.keep):
+        if not os.path.isdir(os.path.expanduser(other)):
+            raise FolderError(f"cannot open {other}: give --against and --keep a folder")
     target = Target(folder, scope)
     with target.library as library, on_terminal():
-        browser = start_browser(
-            library, Options(pick, against), like, seed=time.time_ns(), resume=resume
-        )
+        browser = start_browser(library, options, like, seed=time.time_ns(), resume=resume)
         from tui_nav.tui.app import NavApp
 
         sys.setswitchinterval(SWITCH_SECONDS)
@@ -55,8 +53,10 @@ def run_screens(
     browser.session.finish()
     if chosen is None:
         return INTERRUPTED
+    if dropped := len(browser.state.marks.keys() - chosen):
+        note(f"left out {counted(dropped, 'marked spare')}: it or its better copy has changed")
     print_paths(map(target.spell, chosen), null=null)
-    return NOTHING_PICKED if pick and not chosen else 0
+    return NOTHING_PICKED if options.pick and not chosen else 0
 
 
 def start_browser(
@@ -69,7 +69,7 @@ def start_browser(
         examples = len(saved.relevance.liked + saved.relevance.unliked)
         kept = f"{counted(len(saved.marks), 'mark')} and {counted(examples, 'example')}"
         if resume:
-            state = replace(state, marks=dict.fromkeys(saved.marks), relevance=saved.relevance)
+            state = replace(state, marks=saved.marks, relevance=saved.relevance)
             older = "--resume again for an older run" if session.others_cut_off() else ""
             notice = f"Restored {kept}. {older or 'M lists the marks'}."
         elif not saved.is_finished:

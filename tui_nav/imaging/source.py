@@ -12,7 +12,7 @@ from tui_nav.imaging.picture import LOSSLESS, Picture
 _SHORTEST_SIDE = 96
 _STRIP_PIXELS = 4_000_000
 
-_TURNS = {
+TURNS = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,
     4: Image.Transpose.FLIP_TOP_BOTTOM,
@@ -64,8 +64,8 @@ def finish(source: Source, edge: int | None) -> Picture:
         image = to_srgb(image, profile)
     image = _rgb_or_rgba(image)
     orientation, taken, camera = source.exif
-    if orientation in _TURNS:
-        image = image.transpose(_TURNS[orientation])
+    if orientation in TURNS:
+        image = image.transpose(TURNS[orientation])
     # A plain image, so that no file's bytes stay alive and no tag is applied a second time.
     if image is source.image:
         image = image.copy()

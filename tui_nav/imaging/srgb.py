@@ -23,6 +23,11 @@ def to_srgb(image: Image.Image, profile: bytes) -> Image.Image:
     return converted
 
 
+def changes_colors(profile: bytes, mode: str) -> bool:
+    """Whether pixels of this mode look any different for having the profile."""
+    return _transform(profile, mode if mode in ("L", "CMYK") else "RGB") is not None
+
+
 @lru_cache(maxsize=32)
 def _transform(profile: bytes, mode: str) -> ImageCms.ImageCmsTransform | None:
     try:
@@ -35,10 +40,10 @@ def _transform(profile: bytes, mode: str) -> ImageCms.ImageCmsTransform | None:
         )
     except (OSError, ValueError, ImageCms.PyCMSError):
         return None
-    return transform if _changes_colors(transform, mode) else None
+    return transform if _has_effect(transform, mode) else None
 
 
-def _changes_colors(transform: ImageCms.ImageCmsTransform, mode: str) -> bool:
+def _has_effect(transform: ImageCms.ImageCmsTransform, mode: str) -> bool:
     """Most profiles are sRGB under one of many names, so they are known by their effect."""
     probe = Image.frombytes("RGB", (len(_PROBE_COLORS) // 3, 1), _PROBE_COLORS).convert(mode)
     change = ImageChops.difference(transform.apply(probe), probe.convert("RGB"))

@@ -3,7 +3,9 @@
 It is not `__init__`, which the workers import on their way to the little that they need.
 """
 
-from tui_nav.library.check.findings import KINDS, TITLES, Findings, parse_kinds
+from tui_nav.library.check.findings import BEST, Finding, Findings
+from tui_nav.library.check.kinds import KINDS, parse_kinds, possible_kinds
+from tui_nav.library.check.removal import Removal, still_safe
 from tui_nav.library.collection import ABSENT, Collection
 from tui_nav.library.entry import Entry, Match
 from tui_nav.library.examples import Examples, absolute
@@ -21,16 +23,17 @@ from tui_nav.library.summary import Summary, summarize
 
 __all__ = [
     "ABSENT",
+    "BEST",
     "DEFAULT_METHOD",
     "FIELDS",
     "FILTER_FIELDS",
     "KINDS",
     "METHODS",
     "ORDERS",
-    "TITLES",
     "Collection",
     "Entry",
     "Examples",
+    "Finding",
     "Findings",
     "Hunt",
     "Library",
@@ -38,6 +41,7 @@ __all__ = [
     "Node",
     "Progress",
     "Query",
+    "Removal",
     "Report",
     "Results",
     "Round",
@@ -47,5 +51,7 @@ __all__ = [
     "forget",
     "locate",
     "parse_kinds",
+    "possible_kinds",
+    "still_safe",
     "summarize",
 ]

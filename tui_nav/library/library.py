@@ -7,7 +7,7 @@ import os
 from collections.abc import Callable, Generator, Iterable
 from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 import numpy as np
 
@@ -15,7 +15,8 @@ from tui_nav.catalog.location import cache_folder
 from tui_nav.catalog.store import Catalog
 from tui_nav.descriptor import Floats, Rows
 from tui_nav.errors import QueryError
-from tui_nav.library.check.findings import KINDS, CheckProgress, Findings, parse_kinds
+from tui_nav.library.check.findings import CheckProgress, Findings
+from tui_nav.library.check.kinds import KINDS, parse_kinds, possible_kinds
 from tui_nav.library.collection import ABSENT, Collection
 from tui_nav.library.entry import Match, entry_of
 from tui_nav.library.examples import StrPath, absolute
@@ -38,6 +39,7 @@ if TYPE_CHECKING:
     from tui_nav.imaging.decode import Picture
 
 Images = StrPath | Iterable[StrPath]
+Libraries: TypeAlias = "StrPath | Library | Iterable[StrPath | Library]"
 
 
 class Library:
@@ -199,38 +201,49 @@ class Library:
 
     def check(
         self,
-        against: StrPath | Library | None = None,
+        against: Libraries | None = None,
         *,
+        keep: Libraries = (),
         only: Iterable[str] = KINDS,
         on_progress: Callable[[Progress], None] | None = None,
     ) -> Findings:
-        """What is wrong with the library as last indexed. A folder `against` is indexed first."""
-        with closing(self.checking(against, only=only)) as steps:
+        """What is wrong with the library as last indexed. Other folders are indexed first."""
+        with closing(self.checking(against, keep=keep, only=only)) as steps:
             while not (progress := next(steps)).findings:
                 if on_progress:
                     on_progress(progress)
         return progress.findings
 
     def checking(
-        self, against: StrPath | Library | None = None, *, only: Iterable[str] = KINDS
+        self,
+        against: Libraries | None = None,
+        *,
+        keep: Libraries = (),
+        only: Iterable[str] = KINDS,
+        reread: bool = True,
     ) -> Generator[CheckProgress]:
-        """`check` in small steps. Closing the generator stops the work and keeps what is done."""
+        """`check` in small steps. Closing the generator stops the work and keeps what is done.
+
+        Those who only show the spares, or list them through `at_fault`, need not `reread` them.
+        """
+        from tui_nav.library.check.check import Indexed
         from tui_nav.library.check.run import run_checks
 
-        kinds = parse_kinds(only)
-        if against is None or "leaks" not in kinds:
-            other = None
-        elif isinstance(against, Library):
-            other = against.collection
-        else:
-            scope = self.source
-            with (
-                Library.open(against, exclude=scope.exclude, hidden=scope.hidden) as library,
-                closing(library.indexing()) as steps,
-            ):
-                yield from (CheckProgress(it.done, it.total, it.rate) for it in steps)
-                other = library.collection
-        yield from run_checks(self.catalog, self.collection, other, kinds)
+        def named(given: Libraries) -> list[StrPath | Indexed]:
+            some = [given] if isinstance(given, Library) else _several(given)
+            return [
+                Indexed(it.source, it.collection) if isinstance(it, Library) else it for it in some
+            ]
+
+        return run_checks(
+            self.catalog,
+            Indexed(self.source, self.collection),
+            possible_kinds(parse_kinds(only) or tuple(KINDS), has_other=against is not None),
+            None if against is None else named(against),
+            named(keep),
+            is_indexed=bool(self.collection) or self._index.is_stored,
+            reread=reread,
+        )
 
     def thumbnail(self, image: StrPath, box: tuple[int, int] = (256, 256)) -> Image:
         """An RGB picture of a match or of any file, with enough pixels to fill the box."""

@@ -6,6 +6,7 @@ import asyncio
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
 from textual.app import ComposeResult
@@ -129,10 +130,15 @@ class Main(Screen[None]):
             await self.move(lambda _: None)
 
     async def action_copy(self) -> None:
-        if self.model and (paths := self.model.chosen):
+        paths: list[Path] = []
+
+        def gather(browser: Browser) -> None:
+            paths.extend(browser.marked_or_current())
+            browser.notice = f"Sent {counted(len(paths), 'path')} to the clipboard."
+
+        await self.move(gather)
+        if paths:
             self.app.copy_to_clipboard("\n".join(map(printable, paths)))
-            notice = f"Sent {counted(len(paths), 'path')} to the clipboard."
-            await self.move(lambda browser: setattr(browser, "notice", notice))
 
     async def action_help(self) -> None:
         from tui_nav.tui.help import Help

@@ -1,10 +1,7 @@
 """Moves that choose files for output."""
 
-from collections.abc import Iterable
-from pathlib import Path
-
 from tui_nav.browsing.browser import Browser
-from tui_nav.browsing.state import Pane
+from tui_nav.browsing.state import Marks, Pane
 from tui_nav.text import counted
 
 
@@ -18,6 +15,7 @@ def toggle_mark(browser: Browser) -> None:
         else:
             marks[item.path] = None
         browser.change(marks=marks)
+        browser.notice = browser.notice or browser.view.warning_about([item.path], browser)
 
 
 def mark_range(browser: Browser) -> None:
@@ -29,12 +27,12 @@ def mark_range(browser: Browser) -> None:
         return
     browser.change(anchor=None)
     indexes = range(min(start, pager.index), max(start, pager.index) + 1)
-    mark((pager.listing[index].path for index in indexes), browser)
+    mark({pager.listing[index].path: None for index in indexes}, browser)
 
 
 def mark_liked(browser: Browser) -> None:
     if liked := browser.state.relevance.liked:
-        mark(liked, browser)
+        mark(dict.fromkeys(liked), browser)
     else:
         browser.notice = "No image is liked yet. f likes one."
 
@@ -55,11 +53,12 @@ def list_marks(browser: Browser) -> None:
 
 
 def finish(browser: Browser) -> None:
-    browser.chosen = list(browser.state.marks)
+    browser.chosen = browser.marked()
 
 
-def mark(paths: Iterable[Path], browser: Browser) -> None:
+def mark(marks: Marks, browser: Browser) -> None:
     before = browser.state.marks
-    browser.change(marks={**before, **dict.fromkeys(paths)})
+    browser.change(marks={**before, **marks})
     added = len(browser.state.marks) - len(before)
+    browser.notice = browser.notice or browser.view.warning_about(marks, browser)
     browser.notice = browser.notice or f"Marked {counted(added, 'more image')}."

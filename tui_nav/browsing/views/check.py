@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from itertools import accumulate
@@ -15,11 +16,21 @@ from tui_nav.browsing.model import Menu, ViewModel
 from tui_nav.browsing.moves.marks import mark
 from tui_nav.browsing.state import Pane
 from tui_nav.browsing.view import View, Work
-from tui_nav.library.api import ABSENT, KINDS, TITLES, Findings, Library, Query
+from tui_nav.library.api import (
+    ABSENT,
+    BEST,
+    KINDS,
+    Finding,
+    Findings,
+    Library,
+    Query,
+    Removal,
+    still_safe,
+)
+from tui_nav.text import counted
 
-BEST, SPARE = Note("best", is_good=True), Note("spare")
-
-Case = list[tuple[Path, Note]]  # files that belong side by side
+UNCHECKED = "unchecked"
+TITLES = {UNCHECKED: "Not checked"} | {kind.name: kind.title for kind in KINDS.values()}
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +49,8 @@ class CheckView(View):
     side_kind = Menu
 
     checked: Checked | None = None  # it stays on screen while a changed library is checked again
-    kind: str = KINDS[0]
+    kind: str = UNCHECKED
+    asked_about: frozenset[Path] = frozenset()  # marks that the user was asked about, as not spares
 
     def images(self, browser: Browser) -> ListSpec:
         if kinds := self.kinds(browser):
@@ -50,14 +62,15 @@ class CheckView(View):
 
     def side(self, browser: Browser) -> Menu:
         kinds = self.kinds(browser)
-        rows = [(TITLES[kind.name], len(kind.cases)) for kind in kinds]
+        rows = [(TITLES[kind.name], len(kind.findings)) for kind in kinds]
         return Menu("findings", rows, self.index_in(kinds))
 
     def work(self, browser: Browser) -> Work | None:
         library = browser.library
         if not browser.is_indexed or (self.checked and self.checked.library is library):
             return None
-        steps = partial(library.checking, browser.options.against)
+        _, against, keep = browser.options
+        steps = partial(library.checking, against or None, keep=keep, reread=False)
         return Work("check", steps, partial(_finish, library), partial(_fail, library))
 
     def hints(self, model: ViewModel) -> list[str]:
@@ -67,6 +80,14 @@ class CheckView(View):
 
     def viewer_hints(self, model: ViewModel) -> list[str]:
         return ["d mark spares", "D mark all exact spares"] if model.images.is_grouped else []
+
+    def warning_about(self, marked: Collection[Path], browser: Browser) -> str:
+        marks = browser.state.marks.keys()
+        for kind in (it for it in self.kinds(browser) if it.has_groups):
+            groups = ({path for path, _ in it.files()} for it in kind.findings)
+            if any(it <= marks and any(path in marked for path in it) for it in groups):
+                return "Every copy of a picture is marked. Removing them all would lose it."
+        return ""
 
     def step_side(self, across: int, down: int, browser: Browser) -> None:
         if across > 0:
@@ -83,36 +104,60 @@ class CheckView(View):
         return _kinds(self.checked, browser.state.filter) if self.checked else []
 
     def index_in(self, kinds: list[KindList]) -> int:
-        """Of the chosen kind, or if it has no cases, of the next one that has."""
-        earlier = sum(KINDS.index(it.name) < KINDS.index(self.kind) for it in kinds)
+        """Of the chosen kind, or if it was not found, of the next one that was."""
+        order = list(TITLES)
+        earlier = sum(order.index(it.name) < order.index(self.kind) for it in kinds)
         return min(earlier, len(kinds) - 1)
 
 
 def mark_spares(browser: Browser) -> None:
     """The spare copies in the group under the cursor."""
-    pager = browser.images
-    group = [pager.listing[index] for index in pager.group] if pager.listing.group_starts else []
-    if spares := [item.path for item in group if item.note == SPARE]:
-        mark(spares, browser)
-    else:
+    pager, view = browser.images, browser.state.of(CheckView)
+    if not pager.listing.group_starts:
         browser.notice = "Go to a group of duplicates first."
+        return
+    kinds = view.kinds(browser)
+    group = kinds[view.index_in(kinds)].findings[
+        pager.listing.group_starts.index(pager.group.start)
+    ]
+    if group.removals:
+        _mark_removals(group.removals, "d", browser)
+    else:
+        browser.notice = f"This group has no spare: {next(iter(group.withheld.values()))}."
 
 
 def mark_exact_spares(browser: Browser) -> None:
-    """Only exact copies are safe to take without a look."""
     kinds = browser.state.of(CheckView).kinds(browser)
-    cases = [case for kind in kinds if kind.name == "exact" for case in kind.cases]
-    spares = [path for case in cases for path, note in case if note == SPARE]
+    groups = [group for kind in kinds if kind.name == "exact" for group in kind.findings]
+    removals = [it for group in groups for it in group.removals]
     passing = browser.library.search(Query(filter=browser.state.filter)).mask
-    rows = zip(spares, browser.collection.rows_of(spares), strict=True)
-    mark((path for path, row in rows if row != ABSENT and passing[row]), browser)
+    rows = zip(removals, browser.collection.rows_of(it.path for it in removals), strict=True)
+    _mark_removals([it for it, row in rows if row != ABSENT and passing[row]], "D", browser)
+
+
+def _mark_removals(removals: Sequence[Removal], key: str, browser: Browser) -> None:
+    """These marks are on their way to `rm`, and so are all others that `q` prints with them."""
+    view, marks = browser.state.of(CheckView), browser.state.marks
+    spares = {it.path for it in removals}
+    others = {path for path, removal in marks.items() if removal is None} - spares
+    if others - view.asked_about:
+        browser.change(replace(view, asked_about=frozenset(others)))
+        count = counted(len(others), "other image")
+        browser.notice = f"q would also print {count}. {key} again marks anyway; u unmarks all."
+        return
+    safe = list(still_safe(removals))
+    if changed := len(removals) - len(safe):
+        browser.notice = (
+            f"Marked {len(safe):,}, and left out {changed:,} that have changed on disk."
+        )
+    mark({it.path: it for it in safe}, browser)
 
 
 def _finish(library: Library, last_step: Any, browser: Browser) -> None:
     view = browser.state.of(CheckView)
     kinds = view.kinds(browser)
     kind = kinds[view.index_in(kinds)].name if kinds else view.kind  # the one on screen stays
-    browser.change(CheckView(Checked(library, last_step.findings), kind))
+    browser.change(replace(view, checked=Checked(library, last_step.findings), kind=kind))
 
 
 def _fail(library: Library, reason: str, browser: Browser) -> None:
@@ -122,15 +167,21 @@ def _fail(library: Library, reason: str, browser: Browser) -> None:
 @dataclass(frozen=True, eq=False)
 class KindList(ListSpec):
     name: str
-    cases: list[Case]
+    findings: list[Finding]
+
+    @property
+    def has_groups(self) -> bool:
+        return len(self.findings[0].files()) > 1
 
     def listing(self, library: Library) -> Listing:
-        paths, notes = zip(*(file for case in self.cases for file in case), strict=True)
-        title = f"{TITLES[self.name]} · {len(self.cases):,}"
+        groups = [it.files() for it in self.findings]
+        paths = [path for group in groups for path, _ in group]
+        notes = [Note(note, is_good=note == BEST) for group in groups for _, note in group]
+        title = f"{TITLES[self.name]} · {len(groups):,}"
         listing = replace(Listing.of_paths(library, title, paths), notes=notes)
-        if len(paths) == len(self.cases):
+        if not self.has_groups:
             return listing
-        return replace(listing, group_starts=[0, *accumulate(map(len, self.cases[:-1]))])
+        return replace(listing, group_starts=[0, *accumulate(map(len, groups[:-1]))])
 
     def open(self, library: Library, last_spec: ListSpec | None, last: Pager | None) -> Pager:
         """Newer findings of the same kind leave the cursor on its image."""
@@ -145,26 +196,16 @@ class KindList(ListSpec):
 
 @lru_cache(maxsize=1)
 def _kinds(checked: Checked, filter: str) -> list[KindList]:
-    """The kinds that have cases. A case passes the filter if any of its images does."""
-    cases = _cases(checked.findings) if checked.findings else {}
+    """The kinds that were found. A finding passes the filter if any of its images does."""
+    if not (findings := checked.findings):
+        return []
+    found = {UNCHECKED: list[Finding](findings.unchecked)} | {it: findings.of(it) for it in KINDS}
     if filter:
         passing = checked.library.search(Query(filter=filter)).mask
 
-        def passes(case: Case) -> bool:
-            rows = checked.library.collection.rows_of(path for path, _ in case)
+        def passes(finding: Finding) -> bool:
+            rows = checked.library.collection.rows_of(path for path, _ in finding.files())
             return bool(passing[rows[rows != ABSENT]].any() or (rows == ABSENT).all())
 
-        cases = {name: [case for case in found if passes(case)] for name, found in cases.items()}
-    return [KindList(name, found) for name, found in cases.items() if found]
-
-
-def _cases(findings: Findings) -> dict[str, list[Case]]:
-    cases: dict[str, list[Case]] = {name: [] for name in KINDS}
-    cases["broken"] = [[(it.path, Note(it.reason))] for it in findings.broken]
-    cases["leaks"] = [[(it.path, Note("here")), (it.twin, Note("twin"))] for it in findings.leaks]
-    for group in findings.duplicates:
-        notes = dict.fromkeys(group.paths, Note("linked")) | dict.fromkeys(group.spares, SPARE)
-        cases[group.kind].append(list((notes | {group.paths[0]: BEST}).items()))
-    for suspect in findings.suspects:
-        cases[suspect.kind].append([(suspect.path, Note())])
-    return cases
+        found = {name: [it for it in some if passes(it)] for name, some in found.items()}
+    return [KindList(name, some) for name, some in found.items() if some]

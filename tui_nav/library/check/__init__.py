@@ -1,1 +1,1 @@
-"""Checking a library: which files to compare, the comparing, and what is found."""
+"""Checking a library: what is wrong with it, and which files can be removed."""

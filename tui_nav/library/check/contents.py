@@ -1,75 +1,81 @@
-"""A library's files sorted by content, and which of them can still be trusted."""
+"""The files of all libraries in a check, sorted by content."""
 
-import os
-import stat
-from pathlib import Path
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tui_nav.descriptor import Rows
+from tui_nav.library.check.files import Disk, File, Role, related
 from tui_nav.library.collection import Collection
-from tui_nav.library.examples import absolute
-from tui_nav.library.fields import FIELDS
+from tui_nav.library.entry import Entry
 from tui_nav.library.refresh.files import DIGEST_BYTES, STATUS
 
 
-class File(NamedTuple):
-    path: Path
-    size: int
-    identity: tuple[int, int]  # device and inode, which all links to a file share
-    is_link: bool
-    has_links: bool = False  # removing it might leave a link to nothing
+class Side(NamedTuple):
+    """Some rows of a library, and what they are in the check."""
 
-    @property
-    def place(self) -> Path:
-        """Where the name really lies, if the way to it leads through linked folders."""
-        return absolute(self.path)
+    collection: Collection
+    rows: Rows
+    role: Role
 
 
 class Contents:
-    """The distinct contents among some rows, best first: most pixels, least loss, oldest."""
+    """Distinct contents are numbered, the most promising first: most pixels, least loss, oldest."""
 
-    def __init__(self, collection: Collection, rows: Rows) -> None:
-        self.collection = collection
-        facts = collection.facts[rows]
+    def __init__(self, sides: Sequence[Side], disk: Disk) -> None:
+        self._sides, self._disk = sides, disk
+        side = np.repeat(np.arange(len(sides)), [len(it.rows) for it in sides])
+        rows = np.concatenate([it.rows for it in sides])
+        facts = np.concatenate([it.collection.facts[it.rows] for it in sides])
+        files = np.concatenate([it.collection.files[it.rows] for it in sides])
         pixels = facts["width"].astype(np.int64) * facts["height"]
-        age = collection.files["mtime"][rows], FIELDS["date"].column(collection, rows)
-        rows = rows[np.lexsort((collection.name_sizes[rows], *age, ~facts["quality"], -pixels))]
-        digests = collection.files["digest"][rows].view(f"S{DIGEST_BYTES}")
-        digests, firsts, content = np.unique(digests, return_index=True, return_inverse=True)
-        self._by_content = rows[np.argsort(firsts[content], kind="stable")]
-        order = firsts.argsort()
-        self.digests, self.counts = digests[order], np.bincount(content)[order]
-        self._starts = self.counts.cumsum() - self.counts
-        self.rows: Rows = self._by_content[self._starts]
-        """One row for each content."""
+        best_first = np.lexsort((files["mtime"], ~facts["quality"], -pixels))
+        digests = files["digest"][best_first].view(f"S{DIGEST_BYTES}")
+        _, firsts, digest_number = np.unique(digests, return_index=True, return_inverse=True)
+        content = firsts.argsort().argsort()[digest_number]
+        by_content = best_first[content.argsort(kind="stable")]
+        self._side, self._rows, self._content = side[by_content], rows[by_content], np.sort(content)
+        self._starts = self._content.searchsorted(np.arange(len(firsts) + 1))
+
+    def __len__(self) -> int:
+        return len(self._starts) - 1
+
+    def counts(self, *roles: Role) -> NDArray[np.intp]:
+        """How many files of each content have one of these roles."""
+        is_wanted = np.array([it.role in roles for it in self._sides])[self._side]
+        return np.bincount(self._content[is_wanted], minlength=len(self))
+
+    def column(self, name: str, contents: Rows) -> NDArray[Any]:
+        """The values of one of a collection's arrays."""
+        firsts, like = self._starts[contents], getattr(self._sides[0].collection, name)
+        values = np.empty((len(contents), *like.shape[1:]), like.dtype)
+        for number, side in enumerate(self._sides):
+            is_here = self._side[firsts] == number
+            values[is_here] = getattr(side.collection, name)[self._rows[firsts[is_here]]]
+        return values
+
+    def entry(self, content: int) -> Entry:
+        """One of its files."""
+        return self._entry(self._starts[content])
 
     def files(self, content: int) -> list[File]:
-        """The files that still have this content, under all their names: best first, links last."""
-        start = self._starts[content]
-        rows = self._by_content[start : start + self.counts[content]].tolist()
-        return sorted(filter(None, map(self._unchanged, rows)), key=lambda it: it.is_link)
+        """Those that still have the content, as far as their sizes and dates tell."""
+        places = range(self._starts[content], self._starts[content + 1])
+        found = (
+            unchanged(self._entry(it), self._disk, self._sides[self._side[it]].role)
+            for it in places
+        )
+        return related(list(filter(None, found)))
 
-    def _unchanged(self, row: int) -> File | None:
-        path = self.collection.path(self.collection.name(row))
-        try:
-            status = os.lstat(path)
-            if is_link := stat.S_ISLNK(status.st_mode):
-                status = os.stat(path)
-        except OSError:
-            return None
-        now = status.st_size, status.st_mtime_ns, status.st_ctime_ns
-        if now != self.collection.files[row][STATUS].item():
-            return None
-        return File(path, status.st_size, (status.st_dev, status.st_ino), is_link)
+    def _entry(self, place: int) -> Entry:
+        return Entry(self._sides[self._side[place]].collection, int(self._rows[place]))
 
 
-def distinct(files: list[File]) -> list[File]:
-    """Each file under its first name. One with links is kept anyway, so it leads its equals."""
-    firsts: dict[tuple[int, int], File] = {}
-    for file in files:
-        first = firsts.setdefault(file.identity, file)
-        if file.is_link and file is not first:
-            firsts[file.identity] = first._replace(has_links=True)
-    return sorted(firsts.values(), key=lambda it: (it.is_link, not it.has_links))
+def unchanged(entry: Entry, disk: Disk, role: Role = Role.CHECKED) -> File | None:
+    file = disk.file(entry.path, entry.digest, role)
+    if file is None:
+        return None
+    now = file.status.st_size, file.status.st_mtime_ns, file.status.st_ctime_ns
+    return file if now == entry.collection.files[entry.row][STATUS].item() else None

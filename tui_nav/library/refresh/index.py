@@ -29,6 +29,10 @@ class Index:
         self._unsaved: list[Records] = []  # files with a part that the snapshot on disk lacks
 
     @property
+    def is_stored(self) -> bool:
+        return self._snapshot is not None
+
+    @property
     def stored(self) -> Collection:
         """The images as this very library was last indexed, or none. It never waits for a scan."""
         snapshot = self._snapshot or self._snapshots.revise(

@@ -83,6 +83,14 @@ class Source:
     def scan(self) -> Iterator[Scanned]:
         return _Scan(self).run()
 
+    def takes_in(self, folder: str) -> bool:
+        """Whether a scan of the root goes into this folder under it."""
+        name = os.path.relpath(os.fsencode(folder), self.root)
+        return not _Exclusion(self, b"").covers(name) and all(
+            _is_ordinary_folder(own) and (self.hidden or not own.startswith(b"."))
+            for own in name.split(b"/")
+        )
+
 
 def _opened(folder: str) -> bytes:
     try:
@@ -260,7 +268,7 @@ class _Scan:
             return False
         try:
             if entry.is_dir():
-                return own not in LITTER and not own.endswith(PACKAGES)
+                return _is_ordinary_folder(own)
         except OSError as error:
             if error.errno not in _LEADS_NOWHERE:  # it may be a folder full of pictures
                 self._chunk.fail(name, error)
@@ -268,6 +276,10 @@ class _Scan:
         if (suffix := _suffix(own)) in self._extras:
             self._chunk.add(name, entry.stat, self._extras[suffix])
         return False
+
+
+def _is_ordinary_folder(name: bytes) -> bool:
+    return name not in LITTER and not name.endswith(PACKAGES)
 
 
 def _suffix(name: bytes) -> bytes:

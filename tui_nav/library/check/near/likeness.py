@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tui_nav.library.check.differences import (
+from tui_nav.library.check.near.differences import (
     SHORTEST_SIDE,
     Coarse,
     Fine,
@@ -18,9 +18,6 @@ from tui_nav.library.check.differences import (
     planes,
     tone_curve,
 )
-
-# Raise this with any change to the test or to the pixels that it is given: verdicts are made anew.
-LIKENESS_VERSION = 1
 
 MOST_GAIN = 1.3
 MOST_CAST = 2.5
@@ -58,22 +55,22 @@ def is_copy(first: Pixels, second: Pixels, history: History) -> bool:
     means = [float(it[::2, ::2].mean()) for it in (first, second)]
     if (gain := (max(means) + 4) / (min(means) + 4)) > MOST_GAIN:
         return False
-    is_plain = _is_plain(first) or _is_plain(second)
+    plain = is_plain(first) or is_plain(second)
     darker, lighter = (first, second) if means[0] <= means[1] else (second, first)
     # In a plain picture a shade, a direction or one small sign is the content: less is excused.
-    one, other = planes(darker, None if is_plain else tone_curve(darker, lighter)), planes(lighter)
+    one, other = planes(darker, None if plain else tone_curve(darker, lighter)), planes(lighter)
     # What one spot may differ by beyond the noise. A palette has no room for rare colors, and
     # brightening clips highlights, which then shrink differently.
-    slack = 1.5 if is_plain else 30 if history.posterized else 4.5 + 30 * (gain - 1)
+    slack = 1.5 if plain else 30 if history.posterized else 4.5 + 30 * (gain - 1)
     if not _same_colors(coarse(one, other), history, slack):
         return False
     gaps = fine(one[0], other[0])
     if not _same_detail(gaps, history, slack):
         return False
-    return not is_plain or _same_signs(gaps, history, sum(first.shape[:2]))
+    return not plain or _same_signs(gaps, history, sum(first.shape[:2]))
 
 
-def _is_plain(pixels: Pixels) -> bool:
+def is_plain(pixels: Pixels) -> bool:
     """Whether a few levels fill the picture, with no shaded object before them such as the moon."""
     green = pixels[::2, :, 1].astype(np.int16)
     is_rare = np.ones(256, bool)
@@ -95,7 +92,7 @@ def _same_colors(gaps: Coarse, history: History, slack: float) -> bool:
 def _same_detail(gaps: Fine, history: History, slack: float) -> bool:
     return (
         gaps.usual <= history.noise
-        and gaps.worst <= slack + STANDS_OUT * gaps.usual
+        and gaps.worst <= slack + max(STANDS_OUT * gaps.usual, gaps.edge / 12)
         and gaps.shift <= (MOST_RESAMPLED_SHIFT if history.resampled else MOST_SHIFT)
         and gaps.softer <= MOST_SOFTENING
         and gaps.contrast >= LEAST_CONTRAST

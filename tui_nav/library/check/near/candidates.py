@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tui_nav.descriptor import MINIATURE_EDGE, Floats, Rows
-from tui_nav.library.check.suspects import BLANK_RANGE
+from tui_nav.library.check.flaws import BLANK_RANGE
+from tui_nav.library.check.near.blocks import cosines
 
 Miniatures = NDArray[np.uint8]
 Candidates = NDArray[np.int32]
@@ -25,10 +26,7 @@ FAINT = 6.0
 ALIKE = 0.97  # the cosine that two signatures must reach, and then their miniatures
 
 _STEP = 4096  # pictures between two yields
-_WAVES = np.cos(
-    np.outer(range(FREQUENCIES), np.arange(0.5, MINIATURE_EDGE)) * np.pi / MINIATURE_EDGE
-)
-_WAVES /= np.linalg.norm(_WAVES, axis=1, keepdims=True)
+_WAVES = cosines(FREQUENCIES, MINIATURE_EDGE)
 _TRANSFORM = (np.kron(_WAVES, _WAVES).T / MINIATURE_EDGE).astype(np.float32)
 
 
@@ -108,15 +106,15 @@ def _compare(
 ) -> Rows:
     """Improve `found` and its `scores` from these leaves. Returns what a later place matched."""
     vectors = signatures[leaves]
-    cosines = vectors @ vectors.transpose(0, 2, 1)
+    closeness = vectors @ vectors.transpose(0, 2, 1)
     askers = np.where(leaves < anchors, NOBODY, leaves)
-    is_match = (cosines > ALIKE) & (leaves[:, None, :] < askers[:, :, None])
+    is_match = (closeness > ALIKE) & (leaves[:, None, :] < askers[:, :, None])
     leaf, seat = np.nonzero(is_match.any(axis=2))
     places, mates = leaves[leaf, seat], leaves[leaf]
     is_new = is_match[leaf, seat]
     for known in found[places].T:
         is_new &= mates != known[:, None]
-    merits = np.hstack([scores[places], (cosines[leaf, seat] + (mates < anchors)) * is_new])
+    merits = np.hstack([scores[places], (closeness[leaf, seat] + (mates < anchors)) * is_new])
     top = np.argsort(-merits)[:, :MOST_CANDIDATES]
     scores[places] = merits = np.take_along_axis(merits, top, 1)
     others = np.take_along_axis(np.hstack([found[places], mates]), top, 1)

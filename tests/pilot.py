@@ -1,0 +1,73 @@
+"""A user of the screens, through Textual's Pilot."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+from tui_nav.browsing.browser import Options
+from tui_nav.cli.screens import start_browser
+from tui_nav.graphics.terminal import Terminal
+from tui_nav.tui.app import NavApp
+
+
+class User:
+    def __init__(self, pilot):
+        self.pilot, self.app, self.main = pilot, pilot.app, pilot.app.main
+
+    @property
+    def model(self):
+        return self.main.model
+
+    @property
+    def shown(self):
+        return [item.path for line in self.model.images.lines for _, item in line]
+
+    @property
+    def folders(self):
+        return [path.parent.name for path in self.shown]
+
+    @property
+    def current(self):
+        return self.model.item.path
+
+    @property
+    def text(self):
+        return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
+
+    async def press(self, keys):
+        await self.pilot.press(*keys.split())
+
+    async def answer(self, key, text):
+        await self.pilot.press(key, "ctrl+u", *text, "enter")
+
+    async def index(self, library):
+        """New images arrive at this very moment."""
+        library.index()
+        await self.main.move(lambda browser: browser.arrive(library.collection))
+
+    async def settle(self):
+        """Wait until the first load and what the view needs are done."""
+        browser = self.main._browser
+        await self.until(lambda: browser.is_indexed and not browser.progress)
+
+    async def until(self, condition):
+        async with asyncio.timeout(60):
+            while not condition():
+                await self.pilot.pause(0.02)
+
+    async def sees(self, text):
+        await self.until(lambda: text in self.text)
+
+
+@asynccontextmanager
+async def browsing(library, size=(120, 36), refresh=False, seed=0, keep=(), **options):
+    app = NavApp(
+        Terminal(),
+        library,
+        start_browser(library, Options(keep=keep), seed=seed, **options),
+        refresh=refresh,
+    )
+    async with app.run_test(size=size) as pilot:
+        user = User(pilot)
+        await user.until(lambda: user.model)
+        await pilot.pause()
+        yield user

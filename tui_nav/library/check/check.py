@@ -1,0 +1,132 @@
+"""One check: the libraries that take part, and what all kinds of finding share."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from tui_nav.catalog.store import Catalog
+from tui_nav.descriptor import Rows
+from tui_nav.library.check.contents import Contents, Side
+from tui_nav.library.check.files import Disk, File, Role
+from tui_nav.library.check.findings import CheckProgress, Steps, Unchecked
+from tui_nav.library.check.near.verdicts import Judge
+from tui_nav.library.check.rule import RemovalRule
+from tui_nav.library.collection import Collection
+from tui_nav.library.entry import Entry
+from tui_nav.library.refresh.scan import Source
+from tui_nav.library.report import failures_of
+
+Item = TypeVar("Item")
+
+STEP = 2048
+LEAST_SEARCHED_DEPTH = 3  # a list's root is no likely home of links if it is /, /home or /mnt
+
+
+class Indexed(NamedTuple):
+    """A library as it was last indexed."""
+
+    source: Source
+    collection: Collection
+
+    @property
+    def root(self) -> Path:
+        return Path(os.fsdecode(self.source.root))
+
+    @property
+    def is_folder(self) -> bool:
+        return self.source.listed is None
+
+    def lies_inside(self, other: "Indexed") -> bool:
+        is_same = self.is_folder and self.root == other.root
+        return other.is_folder and self.root.is_relative_to(other.root) and not is_same
+
+    def rows_shared_with(self, other: "Indexed") -> Rows:
+        theirs = (Entry(other.collection, row).path for row in other.collection.rows.tolist())
+        return np.intersect1d(self.collection.rows, self.collection.rows_of(theirs))
+
+
+class Check:
+    def __init__(
+        self,
+        catalog: Catalog,
+        ours: Indexed,
+        against: Sequence[Indexed],
+        keep: Sequence[Indexed],
+        *,
+        reread: bool,
+    ) -> None:
+        self.catalog, self.collection, self.disk = catalog, ours.collection, Disk()
+        self.rule = RemovalRule(ours.root, [it.root for it in keep if it.is_folder], reread=reread)
+        self._ours, self._against, self._keep = ours, against, keep
+        self._knows_links = False
+
+    def close(self) -> None:
+        if "judge" in vars(self):
+            self.judge.close()
+
+    @cached_property
+    def contents(self) -> Contents:
+        return Contents(list(self._sides()), self.disk)
+
+    @cached_property
+    def judge(self) -> Judge:
+        return Judge(self.catalog, self.contents)
+
+    def unchecked(self) -> list[Unchecked]:
+        unread = {
+            failure.path: failure.reason
+            for images in (self._ours, *self._against, *self._keep)
+            for failure in failures_of(images.collection)
+            if failure.is_unread
+        }
+        uncompared = self.judge.failures if "judge" in vars(self) else {}
+        return [Unchecked(*it) for it in (unread | uncompared).items()]
+
+    def files_of(self, contents: Iterable[int]) -> Steps[dict[int, list[File]]]:
+        """Ready for the rule to judge them."""
+        files: dict[int, list[File]] = {}
+        for part, progress in in_steps(list(contents)):
+            files |= {content: self.contents.files(content) for content in part}
+            yield progress
+        for link in (it for names in files.values() for it in names if it.link_status):
+            self.rule.links.add(link.place)
+        if files:
+            yield from self.search_links()
+        return files
+
+    def search_links(self) -> Steps[None]:
+        """The rule needs this before it judges a file."""
+        if self._knows_links:
+            return
+        self._knows_links = True
+        ours = self._ours
+        for images in ours, *self._against, *self._keep:
+            if images.is_folder or len(images.root.parts) >= LEAST_SEARCHED_DEPTH:
+                is_scanned = ours.source.takes_in if images is ours else lambda _: False
+                for _ in self.rule.links.search(images.root, is_scanned):
+                    yield CheckProgress(0, len(self.collection), verb="looking for links")
+
+    def _sides(self) -> Iterator[Side]:
+        """A folder that holds another library does not count that one's files as its own."""
+        ours, inner = self._ours, np.zeros(0, np.intp)
+        for other in self._against:
+            rows = other.collection.rows
+            if other.lies_inside(ours):
+                inner = np.union1d(inner, ours.rows_shared_with(other))
+            elif ours.lies_inside(other):
+                rows = np.setdiff1d(rows, other.rows_shared_with(ours))
+            yield Side(other.collection, rows, Role.AGAINST)
+        yield Side(ours.collection, inner, Role.CHECKED | Role.AGAINST)
+        rows = ours.collection.rows
+        yield Side(ours.collection, np.setdiff1d(rows, inner, assume_unique=True), Role.CHECKED)
+        for other in self._keep:
+            yield Side(other.collection, other.collection.rows, Role.KEEP)
+
+
+def in_steps(items: list[Item]) -> Iterator[tuple[list[Item], CheckProgress]]:
+    for start in range(0, len(items), STEP):
+        yield items[start : start + STEP], CheckProgress(start, len(items), verb="checking")

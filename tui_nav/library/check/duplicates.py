@@ -1,0 +1,79 @@
+"""Groups of files with the same bytes, or with the same picture saved again."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+
+from tui_nav.library.check.check import Check, in_steps
+from tui_nav.library.check.files import File, Role, distinct
+from tui_nav.library.check.findings import Duplicates, Steps
+from tui_nav.library.check.near.groups import Group
+from tui_nav.library.check.near.search import near_groups
+from tui_nav.library.check.preference import Preference
+from tui_nav.library.check.rule import RemovalRule, Ruling
+
+_OURS = Role.CHECKED, Role.CHECKED | Role.AGAINST
+_CONFLICT = "the labels conflict"
+
+
+def find(check: Check, kinds: Sequence[str]) -> Steps[list[Duplicates]]:
+    ours, kept = check.contents.counts(*_OURS), check.contents.counts(Role.KEEP)
+    repeated = np.flatnonzero((ours > 0) & (ours + kept > 1)).tolist()
+    near: list[Group] = []
+    if "near" in kinds:
+        outside = np.flatnonzero((ours == 0) & (kept > 0))
+        near = yield from near_groups(check.judge, outside, np.flatnonzero(ours))
+    # All that are repeated, whichever kinds are asked for, so that the same file leads in each.
+    names = yield from check.files_of({*repeated, *(it for group in near for it in group.members)})
+    names = {content: _each_once(files) for content, files in names.items()}
+    preference = Preference(check.rule, (file for it in repeated for file in names[it]))
+    for part, progress in in_steps(list(names)):
+        names |= {it: preference.best_first(names[it]) for it in part}
+        yield progress
+    found = []
+    for content in repeated if "exact" in kinds else ():
+        found.append(_exact(check.rule, names[content]))
+        yield progress  # the bytes of its files may have been read
+    for group in near:
+        found.append(_near(check.rule, group, names))
+        yield progress
+    return sorted(filter(None, found), key=lambda it: (it.kind, os.fspath(it.paths[0])))
+
+
+def _each_once(files: Iterable[File]) -> list[File]:
+    """Those of the library, and those to be kept that lie outside it."""
+    by_role = sorted((it for it in files if it.role != Role.AGAINST), key=lambda it: -it.role)
+    return list({it.path: it for it in by_role}.values())
+
+
+def _exact(rule: RemovalRule, names: list[File]) -> Duplicates | None:
+    files = distinct(names)
+    staying, ruling = files[:1], Ruling()
+    is_conflict = rule.have_conflicting_labels(names)
+    for file in files[1:]:
+        ruling.add(file.path, _CONFLICT if is_conflict else rule.for_spare(file, staying))
+        if file.path in ruling.withheld:
+            staying.append(file)
+    return _finding("exact", files, ruling)
+
+
+def _near(rule: RemovalRule, group: Group, names: Mapping[int, list[File]]) -> Duplicates | None:
+    members = [it for it in group.members if names[it]]
+    is_conflict = rule.have_conflicting_labels(file for it in members for file in names[it])
+    ruling = Ruling()
+    for member in members[1:]:
+        file = names[member][0]
+        covering = (it for source in group.sources(member) for it in names[source])
+        ruling.add(file.path, _CONFLICT if is_conflict else rule.for_spare(file, covering))
+    return _finding("near", [names[it][0] for it in members], ruling)
+
+
+def _finding(kind: str, files: list[File], ruling: Ruling) -> Duplicates | None:
+    if len(files) < 2 or not any(Role.CHECKED in it.role for it in files):
+        return None
+    sizes = {it.path: (it.link_status or it.status).st_size for it in files}
+    spares = [it.path for it in ruling.removals]
+    spare_bytes = sum(map(sizes.__getitem__, spares))
+    spans_folders = len({path.parent for path in sizes}) > 1
+    return Duplicates(kind, list(sizes), spares, spare_bytes, spans_folders, **ruling.fields)

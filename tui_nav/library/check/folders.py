@@ -1,0 +1,52 @@
+"""What the names of files and folders say about how much their owner cares for them."""
+
+import os
+import re
+from functools import lru_cache
+from pathlib import Path
+
+from tui_nav.library.refresh.scan import LITTER, PACKAGES
+
+
+def _words(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<![a-z])({pattern})(?![a-z])", re.IGNORECASE)
+
+
+_DISPOSABLE = re.compile(
+    _words("bak|bkp|trash(es)?|tmp|temp|downloads?|recycled?|caches?|deleted").pattern
+    + r"|back[ _-]?up|sicherung|sauvegarde|\A\.",
+    re.IGNORECASE,
+)
+_UNSORTED = _words("old|unsorted|inbox|incoming|import(s|ed)?|misc|dcim|desktop|new folder|mirror")
+_COPIED = re.compile(
+    _words("copy|copies|kopie|copie|copia|duplicates?|dupes?").pattern + r"|\(\d+\)\Z|~\d*\Z",
+    re.IGNORECASE,
+)
+
+
+def is_disposable_name(name: str) -> bool:
+    return bool(_DISPOSABLE.search(name)) or os.fsencode(name) in LITTER
+
+
+@lru_cache(maxsize=4096)
+def is_disposable(folder: Path, root: Path) -> bool:
+    return any(map(is_disposable_name, _names_below(root, folder)))
+
+
+def is_unsorted(folder: Path, root: Path) -> bool:
+    return any(_UNSORTED.search(it) or _COPIED.search(it) for it in _names_below(root, folder))
+
+
+def is_named_as_copy(file: Path) -> bool:
+    return _COPIED.search(file.stem) is not None
+
+
+def is_in_package(file: Path) -> bool:
+    """A Photos library, for one, breaks if a file is taken out of it."""
+    path = os.fsencode(file).lower()
+    return any(suffix + b"/" in path for suffix in PACKAGES)
+
+
+def _names_below(root: Path, folder: Path) -> tuple[str, ...]:
+    """Where the library itself lies tells none of its files from another."""
+    return folder.parts[len(root.parts) :] if folder.is_relative_to(root) else ()

@@ -1,0 +1,1 @@
+"""Near duplicates: propose pairs, compare their pixels, and group them."""

@@ -1,0 +1,252 @@
+"""Whether one picture was made from another by nothing but shrinking and compressing.
+
+A JPEG encoder rounds each wave of a block to a multiple of a step that the file states. So a true
+copy lies within half a step of its source everywhere, and whatever lies further off is the copy's
+own: a mark, an edit, or the sensor noise of another frame. That a copy has nothing of its own does
+not yet say which came first. The source must also hold something that no export or enlargement of
+the copy could: finer detail, or the values that the copy rounded away.
+"""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+from PIL.Image import Transpose
+
+from tui_nav.descriptor import Floats, Rows
+from tui_nav.library.check.near.blocks import (
+    FREQUENCY,
+    IS_BROAD,
+    SIDE,
+    Blocks,
+    blend,
+    blocks,
+    is_filling,
+    pixels_of,
+    waves,
+)
+from tui_nav.library.check.near.detail import LEAST_FINER, MOST_ENLARGED, finer_detail
+from tui_nav.library.check.near.differences import planes
+from tui_nav.library.check.near.resizing import BICUBIC, BOX, FILTERS, closest_frame
+
+# What rounding to whole levels adds to a wave. In an even block, all pixels round alike.
+ROUNDING = np.where(FREQUENCY > 0, 0.7, 4.5).astype(np.float32)
+MOST_EXCESS = 1.0  # of all waves of a block together
+MOST_DOUBT, CALM_SPREAD = 0.4, 8  # a share of what a sharp and a soft filter differ by, plus this
+MOST_NOISY = 0.02  # of the broad waves in calm blocks may lie past their steps
+MOST_COLOR_SHIFT, MOST_CAST, MOST_SATURATION = 3.0, 0.7, 0.03
+
+LEAST_STEP = 4  # smaller steps drown in the rounding of pixels
+LEAST_ROUNDED = 100
+# Values that are spread evenly within their steps lie 0.29 steps off. An export hugs them.
+LEAST_OFFSET, MOST_OFFSET = 0.26, 0.32
+
+SMOOTH_RANGE = 20  # levels; in such a block, whole rows of pixels round alike
+FITTING_ROUNDS = 40
+SAMPLE_BLOCKS = 4096
+CELL = 2 * SIDE  # color is rounded over so many pixels a side
+
+_UNDOING = {Transpose.ROTATE_90: Transpose.ROTATE_270, Transpose.ROTATE_270: Transpose.ROTATE_90}
+
+
+class Saved(NamedTuple):
+    """A picture as its encoder left it. Without loss, the steps are zero."""
+
+    image: Image.Image  # as it lies in the file: YCbCr, L or RGB
+    turn: Transpose | None  # what makes that upright
+    steps: Floats
+    color_step: float  # of the mean color of a cell
+
+    @property
+    def gray(self) -> Image.Image:
+        return self.image.getchannel(0) if self.image.mode == "YCbCr" else self.image.convert("L")
+
+    def as_stored(self, upright: Image.Image) -> Image.Image:
+        if self.turn is None:
+            return upright
+        return upright.transpose(_UNDOING.get(self.turn, self.turn))
+
+
+class Derivation:
+    """What speaks for `copy` having been made from `source`, an upright RGB picture no smaller."""
+
+    def __init__(self, source: Image.Image, copy: Saved) -> None:
+        self._copy = copy
+        self._source = copy.as_stored(source)
+        self._gray = self._source.convert("L")
+        self._size = copy.image.size
+        self._is_resized = self._source.size != self._size
+        self._frame = closest_frame(self._gray, copy.gray)
+        self._blocks, self._is_filling = blocks(copy.gray), is_filling(self._size)
+        # Only whole blocks that were not clipped still have the waves that were stored.
+        is_clipped = (self._blocks.min(axis=1) == 0) | (self._blocks.max(axis=1) == 255)
+        self._is_exact = ~is_clipped & ~self._is_filling[:, -1]
+        exact = np.flatnonzero(self._is_exact)
+        self._sample = exact[:: 1 + len(exact) // SAMPLE_BLOCKS]
+        self._waves = waves(self._blocks[self._sample])
+
+    def adds_nothing(self) -> bool:
+        """Whether shrinking and compressing explain all that is in the copy."""
+        if len(self._sample) < SIDE or self.is_noisy() or not self._has_same_colors():
+            return False
+        everywhere = np.array_split(
+            np.arange(len(self._blocks)), 1 + len(self._blocks) // SAMPLE_BLOCKS
+        )
+        return not any(map(self._has_own_content, everywhere))
+
+    def has_lost_something(self) -> bool:
+        """Whether the source holds what it cannot have had from the copy."""
+        offset = self._rounding_offset
+        if offset is not None and offset < LEAST_OFFSET:
+            return False
+        if not self._is_resized:
+            return offset is not None
+        return self._finer_detail > (MOST_ENLARGED if self._is_rounded_source else LEAST_FINER)
+
+    def is_enlargement(self) -> bool:
+        """Whether it was rather the other way around, and the source was made from the copy."""
+        if not len(self._sample) or self._finer_detail > MOST_ENLARGED:
+            return False
+        is_brightened = abs((self._expected_waves - self._waves)[:, 0].mean()) > SIDE
+        return not is_brightened and not (self._is_rounded_source and not self.is_noisy())
+
+    def is_noisy(self, gain: float = 1, slack: Floats | float = 0) -> bool:
+        """Whether calm parts differ by more than rounding explains, as the frames of a scene do."""
+        if not len(self._sample):
+            return False
+        expected = self._expected_waves * np.float32(gain)
+        activity = np.abs(expected + self._waves)[:, 1:].sum(axis=1)
+        is_calm = activity <= np.quantile(activity, 1 / 3)
+        doubt = abs(gain - 1) * np.abs(expected) + self._spread(self._sample)[:, None] / 40
+        is_past = (
+            np.abs(expected - self._waves) > self._bound + slack + doubt + 0.4 * self._is_resized
+        )
+        shares = is_past[:, IS_BROAD].mean(axis=1)
+        return bool(max(shares.mean(), shares[is_calm].mean()) > MOST_NOISY)
+
+    @cached_property
+    def _finer_detail(self) -> float:
+        return finer_detail(self._gray, self._copy.gray, self._frame)
+
+    @property
+    def _is_rounded_source(self) -> bool:
+        return LEAST_OFFSET <= (self._rounding_offset or 0) <= MOST_OFFSET
+
+    @cached_property
+    def _rounding_offset(self) -> float | None:
+        """How many steps the source lies from the values that the copy rounded, if they tell."""
+        steps = self._copy.steps
+        is_rounded = (np.abs(self._waves) > steps / 2) & (steps >= LEAST_STEP)
+        offsets = ((self._expected_waves - self._waves) / steps.clip(1))[is_rounded]
+        return float(np.sqrt(np.square(offsets).mean())) if len(offsets) >= LEAST_ROUNDED else None
+
+    def _has_own_content(self, rows: Rows) -> bool:
+        expected, found = waves(self._expected[rows]), waves(self._blocks[rows])
+        allowed = MOST_EXCESS + self._doubt * (self._spread(rows) + CALM_SPREAD)
+        steps = self._copy.steps.clip(1)
+        stored = (found / steps).round() * steps  # free of the decoder's rounding
+        gaps = np.minimum(np.abs(found - expected), np.abs(stored - expected))
+        is_off = np.linalg.norm((gaps - self._bound).clip(0), axis=1) > allowed
+        is_smooth = np.ptp(self._blocks[rows], axis=1) <= SMOOTH_RANGE
+        if (is_off & self._is_exact[rows] & ~is_smooth).any():
+            return True
+        return not self._could_have_fit(rows[is_off], expected[is_off], allowed[is_off])
+
+    def _could_have_fit(self, rows: Rows, expected: Floats, allowed: Floats) -> bool:
+        """Whether blocks fit for some values that the decoder may have rounded, clipped or cut."""
+        pixels, is_filling = self._blocks[rows].astype(np.float32), self._is_filling[rows]
+        least = np.where(is_filling | (pixels == 0), -np.inf, pixels - 0.5)
+        most = np.where(is_filling | (pixels == 255), np.inf, pixels + 0.5)
+        for _ in range(FITTING_ROUNDS):
+            found = waves(pixels)
+            misfit = found - found.clip(expected - self._bound, expected + self._bound)
+            if (np.linalg.norm(misfit, axis=1) <= allowed).all():
+                return True
+            pixels = pixels_of(found - 1.8 * misfit).clip(least, most)  # overshooting is quicker
+        return False
+
+    def _has_same_colors(self) -> bool:
+        one = _cell_colors(BOX(self._source, self._frame, self._size))
+        other = _cell_colors(self._copy.image)
+        around = np.pad(one, [(0, 0), (1, 1), (1, 1)], "edge")
+        beside = (
+            around[:, :-2, 1:-1],
+            around[:, 2:, 1:-1],
+            around[:, 1:-1, :-2],
+            around[:, 1:-1, 2:],
+        )
+        bleeding = sum(np.abs(it - one) for it in beside) / 10
+        gaps, step = other - one, self._copy.color_step
+        saturation = (gaps * one).mean() / (np.square(one).mean() + (2 * step + 1) ** 2)
+        return bool(
+            (np.abs(gaps) <= MOST_COLOR_SHIFT + step + bleeding).all()
+            and np.abs(gaps.mean(axis=(1, 2))).max() <= MOST_CAST + step / 2
+            and abs(saturation) <= MOST_SATURATION + step / 100
+        )
+
+    @cached_property
+    def _bound(self) -> Floats:
+        return np.asarray(self._copy.steps / 2 + ROUNDING, np.float32)
+
+    @cached_property
+    def _expected(self) -> Blocks:
+        """The copy before it was rounded: by the filter that made it, or a blend that is close."""
+        if not self._is_resized:
+            return blocks(self._gray)
+        parts = [*self._shrunk, *_nudged(BICUBIC(self._gray, self._frame, self._size))]
+        sampled = [waves(it[self._sample]) for it in parts]
+        weighted = zip(blend(sampled, self._waves), parts, strict=True)
+        blended = np.asarray(sum(weight * it for weight, it in weighted))
+        best = int(np.argmin([self._misfit(it) for it in self._shrunk]))
+        # In color, since each channel is rounded and clipped on its own.
+        exact = blocks(FILTERS[best](self._source, self._frame, self._size))
+        return min(exact, blended, key=self._misfit)
+
+    @cached_property
+    def _expected_waves(self) -> Floats:
+        return waves(self._expected[self._sample])
+
+    @cached_property
+    def _shrunk(self) -> list[Blocks]:
+        return [blocks(resize(self._gray, self._frame, self._size)) for resize in FILTERS]
+
+    @cached_property
+    def _doubt(self) -> float:
+        """How far another program's arithmetic is off, as most blocks show. A mark stands out."""
+        shares = self._excess(self._expected_waves) / (self._spread(self._sample) + CALM_SPREAD)
+        return min(3 * float(np.quantile(shares, 0.97)), MOST_DOUBT)
+
+    def _spread(self, rows: Rows) -> Floats:
+        """How much the choice of a filter matters in these blocks."""
+        if not self._is_resized:
+            return np.zeros(len(rows), np.float32)
+        sharp, soft = (it[rows].astype(np.float32) for it in self._shrunk[:2])
+        return np.asarray(np.linalg.norm(sharp - soft, axis=1))
+
+    def _misfit(self, expected: Blocks) -> float:
+        return float(np.square(self._excess(waves(expected[self._sample]))).sum())
+
+    def _excess(self, expected: Floats) -> Floats:
+        """By how much each sampled block lies past its steps."""
+        return np.asarray(
+            np.linalg.norm((np.abs(expected - self._waves) - self._bound).clip(0), axis=1)
+        )
+
+
+def _nudged(gray: Image.Image) -> list[Blocks]:
+    """The picture shifted, and stretched, by a fraction of a pixel along each axis."""
+    width, height = gray.size
+    boxes = (0.25, 0, 0, 0), (0, 0.25, 0, 0), (0, 0, -0.25, 0), (0, 0, 0, -0.25)
+    return [
+        blocks(BICUBIC(gray, tuple(np.add(it, (0, 0, width, height))), gray.size)) for it in boxes
+    ]
+
+
+def _cell_colors(image: Image.Image) -> Floats:
+    """The two planes of color, with one value for each whole cell."""
+    width, height = (side // CELL * CELL or side for side in image.size)
+    cells = image.reduce(CELL, (0, 0, width, height))
+    if image.mode == "YCbCr":
+        return np.moveaxis(np.asarray(cells, np.float32), 2, 0)[1:] - 128
+    return planes(np.asarray(cells.convert("RGB")))[1:]

@@ -1,0 +1,113 @@
+"""Finding the near duplicates among distinct contents: propose, compare, group."""
+
+from collections.abc import Mapping
+from functools import partial
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+
+from tui_nav.descriptor import NO_DATE, Rows
+from tui_nav.imaging.formats import FORMATS
+from tui_nav.library.check.contents import Contents
+from tui_nav.library.check.findings import CheckProgress, Steps
+from tui_nav.library.check.near.candidates import MOST_CANDIDATES, NOBODY, propose
+from tui_nav.library.check.near.groups import Group, Relations, groups_of
+from tui_nav.library.check.near.relation import Relation
+from tui_nav.library.check.near.verdicts import Judge
+
+Choices = Mapping[int, list[int]]  # for a content, those to compare it with, in turn
+
+# A copy whose source is not its first match is compared with more, but a crowd only with its best.
+MOST_SOURCES, MOST_IN_A_GROUP = 8, 150
+
+
+class Twin(NamedTuple):
+    content: int
+    covers: bool  # it has all that the other has
+
+
+def near_groups(judge: Judge, outside: Rows, ours: Rows) -> Steps[list[Group]]:
+    """Those from `outside` are compared with ours, but not with each other."""
+    proposed = yield from _proposed(judge.contents, outside, ours)
+    taken = judge.contents.column("facts", np.arange(len(judge.contents)))["taken"]
+    choices = {
+        content: [
+            it for it in others if taken[it] == taken[content] or NO_DATE in taken[[it, content]]
+        ]
+        for content, others in proposed.items()
+    }
+    relations = yield from _ask_in_turn(judge, choices, until=Relation.DUPLICATE)
+    more = _possible_sources(groups_of(relations), choices, relations)
+    relations |= yield from _ask_in_turn(judge, more, until=Relation.SECOND_COVERED)
+    return groups_of(relations)
+
+
+def near_twins(judge: Judge, theirs: Rows, ours: Rows) -> Steps[dict[int, Twin]]:
+    """For each of our contents that is like one of theirs, that one."""
+    proposed = yield from _proposed(judge.contents, theirs, ours)
+    # In a crowd of copies, one may have met only others of ours. It takes over their candidates.
+    choices: dict[int, list[int]] = {it: [it] for it in theirs.tolist()}
+    for content, others in proposed.items():
+        inherited = (it for other in others for it in choices.get(other, ()))
+        choices[content] = list(dict.fromkeys(inherited))[:MOST_CANDIDATES]
+    relations = yield from _ask_in_turn(
+        judge, {it: choices[it] for it in proposed}, until=Relation.SECOND_COVERED
+    )
+    twins: dict[int, Twin] = {}
+    for pair, relation in relations.items():
+        twin = Twin(pair[0], Relation.SECOND_COVERED in relation)
+        if twin.covers or (Relation.ALIKE in relation and pair[1] not in twins):
+            twins[pair[1]] = twin
+    return twins
+
+
+def _proposed(contents: Contents, anchors: Rows, ours: Rows) -> Steps[Choices]:
+    """For each of ours, in order, the most alike among the anchors and those of ours before it."""
+
+    def comparable(some: Rows) -> Rows:
+        """Only the first frame of an animation is ever seen, and only the preview of a raw file."""
+        facts = contents.column("facts", some)
+        is_seen_whole = ~facts["several_frames"] & (facts["format"] != FORMATS.index("RAW"))
+        return some.compress(is_seen_whole)
+
+    anchors = comparable(anchors)
+    lineup = np.concatenate([anchors, comparable(ours)])
+    steps = propose(partial(contents.column, "miniatures"), lineup, len(anchors))
+    while True:
+        try:
+            yield CheckProgress(int(next(steps) * len(lineup)), len(lineup), verb="checking")
+        except StopIteration as end:
+            found = end.value
+            break
+    places = np.flatnonzero((found != NOBODY).any(axis=1))
+    return {int(lineup[it]): lineup[found[it][found[it] != NOBODY]].tolist() for it in places}
+
+
+def _ask_in_turn(
+    judge: Judge, choices: Choices, *, until: Relation
+) -> Steps[dict[tuple[int, int], Relation]]:
+    """Compare each content with one of its choices after the other, until it has this relation."""
+    relations: dict[tuple[int, int], Relation] = {}
+    waiting = list(choices)
+    for turn in count():
+        pairs = [(choices[it][turn], it) for it in waiting if turn < len(choices[it])]
+        if not pairs:
+            break
+        relations |= yield from judge.relate(pairs)
+        waiting = [pair[1] for pair in pairs if until not in relations[pair]]
+    return relations
+
+
+def _possible_sources(groups: list[Group], choices: Choices, known: Relations) -> Choices:
+    """For each member that nothing covers yet, the other such members, and its other candidates."""
+    more = {}
+    for group in groups:
+        most = min(MOST_SOURCES, max(1, MOST_IN_A_GROUP // len(group.members)))
+        uncovered = [it for it in group.members if it not in group.covered_by and it in choices]
+        heads = [it for it in group.members if it not in group.covered_by][:most]
+        for member in uncovered:
+            earlier = (it for it in heads if it < member or it not in choices)
+            others = dict.fromkeys([*earlier, *choices[member]])
+            more[member] = [it for it in others if (it, member) not in known][:most]
+    return more

@@ -1,0 +1,42 @@
+"""A file that may be removed, with the facts on which that rests."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from tui_nav.errors import PictureError
+from tui_nav.imaging.files import read_file
+from tui_nav.library.refresh.scan import locate
+from tui_nav.library.refresh.work import content_digest
+
+DigestOf = Callable[[Path], bytes | None]
+
+
+class Removal(NamedTuple):
+    path: Path
+    digest: bytes  # of the content that was judged
+    kept: Path | None = None  # the file that has all that this one has, if that is why it can go
+    kept_digest: bytes = b""
+
+    def holds(self, digest_of: DigestOf) -> bool:
+        if digest_of(self.path) != self.digest:
+            return False
+        if self.kept is None:
+            return True
+        has_become_link = os.path.realpath(self.kept) == locate(self.path)
+        return not has_become_link and digest_of(self.kept) == self.kept_digest
+
+
+def still_safe(removals: Iterable[Removal]) -> Iterator[Removal]:
+    """Those whose files have the very bytes that were judged. Sizes and dates can deceive."""
+    digest_of = cache(present_digest)
+    return (it for it in removals if it.holds(digest_of))
+
+
+def present_digest(path: Path) -> bytes | None:
+    try:
+        return content_digest(read_file(path)[0])
+    except PictureError:
+        return None

@@ -1,0 +1,115 @@
+"""The one rule for all that is listed: removing every listed file loses nothing.
+
+Whoever finds a file at fault brings the evidence about its content. All else is decided here.
+A file that is kept for another may be listed in its turn, since whatever covers it covers both.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from tui_nav.library.check.companions import Companions
+from tui_nav.library.check.files import File
+from tui_nav.library.check.folders import is_disposable, is_in_package
+from tui_nav.library.check.labels import Labels
+from tui_nav.library.check.links import Links
+from tui_nav.library.check.removal import Removal, present_digest
+
+MOST_TRIED = 8  # of the files that a copy could be the spare of
+CHANGED = "changed since it was indexed"
+
+
+@dataclass
+class Ruling:
+    """What was decided for the files of one finding."""
+
+    removals: list[Removal] = field(default_factory=list)
+    withheld: dict[Path, str] = field(default_factory=dict)
+
+    @property
+    def fields(self) -> dict[str, Any]:
+        return {"removals": self.removals, "withheld": self.withheld}
+
+    def add(self, path: Path, outcome: Removal | str) -> "Ruling":
+        if isinstance(outcome, str):
+            self.withheld[path] = outcome
+        else:
+            self.removals.append(outcome)
+        return self
+
+
+class RemovalRule:
+    """Each decision is a `Removal`, or the reason why the file stays."""
+
+    def __init__(self, root: Path, keep: Sequence[Path], *, reread: bool) -> None:
+        """With `reread`, the bytes of a spare and of its kept file are compared again at once."""
+        self.root = root
+        self.links, self.labels, self.companions = Links(), Labels(), Companions()
+        self._keep = keep
+        self._digest_of = cache(present_digest) if reread else None
+
+    def for_faulty(self, file: File) -> Removal | str:
+        """A file that is damaged, or a suspect."""
+        return self.protection(file) or Removal(file.path, file.digest)
+
+    def for_spare(self, file: File, covering: Iterable[File]) -> Removal | str:
+        """A duplicate. The content of each `covering` file has all that its content has."""
+        reason = ""
+        for kept in islice(covering, MOST_TRIED):
+            label = self.labels.of(file.path)
+            if label and label != self.labels.of(kept.path):
+                reason = reason or "it has a label"
+            elif self.is_exposed(kept) and not self.is_exposed(file):
+                reason = reason or "the better copy may not last where it is"
+            elif isinstance(outcome := self._in_favor_of(kept, file), str):
+                reason = reason or outcome
+            elif self._digest_of and not outcome.holds(self._digest_of):
+                reason = reason or CHANGED
+            else:
+                return outcome
+        return reason or "it may have something of its own"
+
+    def for_leak(self, file: File, twin: File) -> Removal | str:
+        """The content of the twin has all that the file's has."""
+        if self.have_conflicting_labels([file, twin]):
+            return "the labels conflict"
+        return self._in_favor_of(twin, file)
+
+    def have_conflicting_labels(self, files: Iterable[File]) -> bool:
+        return len({self.labels.of(it.path) for it in files} - {None}) > 1
+
+    def is_kept(self, file: File) -> bool:
+        """Whether the user has named it, with `keep` or `against`."""
+        return file.is_named or any(
+            path.is_relative_to(folder) for folder in self._keep for path in (file.path, file.place)
+        )
+
+    def is_exposed(self, file: File) -> bool:
+        """Whether it lies where files get thrown out: in a backup, the trash, an app's library."""
+        if self.is_kept(file) or self.labels.of(file.path):
+            return False
+        return is_disposable(file.path.parent, self.root) or is_in_package(file.place)
+
+    def protection(self, file: File) -> str:
+        """Why this name must stay, whatever is in the file."""
+        if self.is_kept(file):
+            return "it is to be kept"
+        if file.place != file.path:
+            return "it lies in a linked folder"
+        if is_in_package(file.place):
+            return "it belongs to an app's library"
+        if file.is_seen_twice:
+            return "it may be one file seen in two places"
+        if self.links.lead_through(file.place):
+            return "a link points to it"
+        return ""
+
+    def _in_favor_of(self, kept: File, file: File) -> Removal | str:
+        if reason := self.protection(file):
+            return reason
+        if not self.companions.are_all_with(kept.path, of=file.path):
+            return "it has companion files or tags of its own"
+        return Removal(file.path, file.digest, kept.path, kept.digest)
