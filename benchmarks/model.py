@@ -37,6 +37,7 @@ PHRASES = [
     "바닷가의 등대",
     "🐘",
 ]
+JPEG = (".jpg", ".jpeg")
 FRESH = """import time
 started = time.process_time()
 import numpy
@@ -63,7 +64,7 @@ def agreement(folders: list[Path], count: int, reference: str) -> None:
     assert tokens.input_ids.tolist() == [text_tower().tokens(it) for it in PHRASES]
     compare("phrases", text_tower()(PHRASES), [model.get_text_features(tokens.input_ids)])
     for folder in folders:
-        paths = sorted(path for path in folder.rglob("*") if path.suffix.lower() == ".jpg")
+        paths = sorted(path for path in folder.rglob("*") if path.suffix.lower() in JPEG)
         paths = paths[:: max(len(paths) // count, 1)][:count]
         with scratch(), Library.open(paths) as library:
             library.index()

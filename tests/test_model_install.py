@@ -147,6 +147,16 @@ def test_wrong_files_are_refused_and_left_alone(published, command, tmp_path):
     assert not model_folder().exists()
 
 
+@pytest.mark.parametrize(
+    ("name", "words"), [("caf\udce9", "plainer name"), ("a/b", "cannot write")]
+)
+def test_a_folder_that_will_not_do(hub, command, tmp_path, monkeypatch, name, words):
+    (tmp_path / "a").touch()
+    monkeypatch.setenv("TUI_NAV_MODEL", str(tmp_path / name))
+    assert_fails(command("model", "install"), words)
+    assert hub.asked == []
+
+
 def test_the_users_own_files_stay(published, command):
     folder = shutil.copytree(published, model_folder())
     own = [folder / "manifest.json", folder / location.INSTALLED / "notes.txt"]
@@ -256,7 +266,8 @@ def test_without_the_extra(tiny_model, command, photos, monkeypatch):
     assert command("find", photos, "--color", "red").status == 0
 
 
-def test_what_does_not_need_the_model_does_not_load_it(tiny_model, published, photos):
-    code = f"""run(["find", {str(photos)!r}, "--color", "red"])
-print({{"onnxruntime", "onnx", "sentencepiece", "urllib.request"}} & set(sys.modules))"""
-    assert in_a_process(published, code).stdout.splitlines()[-1] == "set()"
+def test_what_does_not_need_the_model_does_not_load_it(tiny_model, photos):
+    command = [sys.executable, "-X", "importtime", "-m", "tui_nav", "index", photos]
+    imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert "tui_nav.library" in imported
+    assert "tui_nav.model" not in imported

@@ -153,9 +153,12 @@ def test_a_refresh_between_steps_loses_no_subject(library, photos, added):
         list(subjects.compute(before, np.array([0])))
         for number in range(added):
             save(photos / f"a{number}.png", seed=number + 50)
-        library.index()
+        refresh = library.indexing()
+        next(refresh)
         list(subjects.compute(before, np.array([1])))
-    assert having(library.collection) == {"red0.png", "blue0.png", "blue1.png"}
+        list(refresh)
+        list(subjects.compute(before, np.array([2])))
+    assert having(library.collection) == {"red0.png", "blue0.png", "blue1.png", "blue2.png"}
 
 
 def test_a_file_that_fails_stops_no_other_and_waits_for_a_change(photos):

@@ -18,7 +18,6 @@ from tui_nav.library.query import Query, Results
 from tui_nav.library.refresh.forgetting import forget
 from tui_nav.library.refresh.scan import locate
 from tui_nav.library.report import Progress, Report
-from tui_nav.library.subjects import Subjects
 from tui_nav.library.summary import Summary, summarize
 
 __all__ = [
@@ -45,7 +44,6 @@ __all__ = [
     "Report",
     "Results",
     "Round",
-    "Subjects",
     "Summary",
     "absolute",
     "forget",

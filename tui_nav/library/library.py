@@ -28,8 +28,6 @@ from tui_nav.library.refresh.index import Index
 from tui_nav.library.refresh.run import Plan
 from tui_nav.library.refresh.scan import Source
 from tui_nav.library.report import Progress, Report
-from tui_nav.library.subjects import Subjects, vectors
-from tui_nav.model.location import require_model
 from tui_nav.search.diagram import Point
 from tui_nav.search.palettes import parse_rgb
 
@@ -37,6 +35,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
     from tui_nav.imaging.decode import Picture
+    from tui_nav.library.subjects import Subjects
 
 Images = StrPath | Iterable[StrPath]
 Libraries: TypeAlias = "StrPath | Library | Iterable[StrPath | Library]"
@@ -121,15 +120,21 @@ class Library:
     ) -> Generator[Progress]:
         """`index` in small steps. Closing the generator stops the work and keeps what is done."""
         if subjects and not scheduler:
+            from tui_nav.model.location import require_model
+
             require_model()
         return self._index.refresh(Plan(jobs, scheduler, rebuild, previews, subjects=subjects))
 
     def subjects(self, *, jobs: int | None = None, scheduler: str | None = None) -> Subjects:
         """For computing the subjects of chosen rows, a few at a time. Close it afterwards."""
+        from tui_nav.library.subjects import Subjects
+
         return Subjects(self._index, Plan(jobs, scheduler))
 
     def vectors(self, images: Images | None = None) -> Floats:
         """What each of any images shows, as a unit row; by default all of the library, by name."""
+        from tui_nav.library.subjects import vectors
+
         paths = None if images is None else self._paths(images)
         return vectors(self._index, self.collection, paths)
 

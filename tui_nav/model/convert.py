@@ -9,13 +9,19 @@ from numpy.lib.format import dtype_to_descr, write_array_header_1_0
 
 from tui_nav.descriptor import Floats
 from tui_nav.model import location, publisher
+from tui_nav.model.balance import EPSILON, HEAD_WIDTH, Affine, Layer, balanced, noise_pictures
 from tui_nav.model.checkpoint import Checkpoint
 from tui_nav.model.graph import FUSED, Graph, quantized
 from tui_nav.model.manifest import Manifest
 from tui_nav.model.tokenizer import piece_table
 
-HEAD_WIDTH = 64
-EPSILON = 1e-6
+LAYER_NAMES = [
+    "layer_norm1",
+    *(f"self_attn.{name}_proj" for name in ("q", "k", "v", "out")),
+    "layer_norm2",
+    "mlp.fc1",
+    "mlp.fc2",
+]
 GELU_DIP = 0.17
 TOKEN_TABLE = "text_model.embeddings.token_embedding.weight"
 TOKENS_A_STEP = 8000
@@ -41,12 +47,14 @@ def _image_tower(weights: Checkpoint, target: Path) -> Iterator[None]:
     positions = weights["vision_model.embeddings.position_embedding.weight"]
     patch, side = kernel.shape[-1], math.isqrt(len(positions))
     kernel = kernel.transpose(0, 2, 3, 1).reshape(len(kernel), -1)
+    patches = noise_pictures(side * patch).reshape(-1, side, patch, side, patch, 3).swapaxes(2, 3)
+    samples = patches.reshape(len(patches), side * side, -1) @ kernel.T + bias + positions
     with (target / location.IMAGE_WEIGHTS).open("wb") as file:
         graph = Graph(file)
         x = graph.op("Reshape", "input", np.array([1, side * side, -1]))
         x = graph.linear(x, kernel / 127.5, positions + bias - kernel.sum(axis=1))
-        x = yield from _encoder(graph, weights, "vision_model", x)
-        x = _pooled(graph, weights, _norm(graph, weights, "vision_model.post_layernorm", x))
+        x = yield from _encoder(graph, weights, "vision_model", x, samples)
+        x = _pooled(graph, weights, _norm(graph, _pair(weights, "vision_model.post_layernorm"), x))
         graph.save(target / location.IMAGE_GRAPH, "input", [side, side, patch, patch, 3], x)
 
 
@@ -57,7 +65,7 @@ def _text_tower(weights: Checkpoint, target: Path) -> Iterator[None]:
         graph = Graph(file)
         x = yield from _encoder(graph, weights, "text_model", graph.op("Add", "input", positions))
         x = graph.op("Gather", x, np.array(-1), axis=1)
-        x = _norm(graph, weights, "text_model.final_layer_norm", x)
+        x = _norm(graph, _pair(weights, "text_model.final_layer_norm"), x)
         x = graph.linear(x, *_pair(weights, "text_model.head"))
         graph.save(target / location.TEXT_GRAPH, "input", list(positions.shape[1:]), x)
 
@@ -76,34 +84,34 @@ def _token_table(weights: Checkpoint, target: Path) -> Iterator[None]:
             yield
 
 
-def _encoder(graph: Graph, weights: Checkpoint, tower: str, x: str) -> Generator[None, None, str]:
-    for layer in _layers(weights, tower):
-        x = graph.op("Add", x, _attention(graph, weights, layer, x))
-        x = graph.op("Add", x, _perceptron(graph, weights, layer, x))
+def _encoder(
+    graph: Graph, weights: Checkpoint, tower: str, x: str, samples: Floats | None = None
+) -> Generator[None, None, str]:
+    for name in _layers(weights, tower):
+        layer = Layer(*(_pair(weights, f"{name}.{it}") for it in LAYER_NAMES))
+        if samples is not None:
+            layer, samples = balanced(layer, samples)
+        x = graph.op("Add", x, _attention(graph, layer, x))
+        x = graph.op("Add", x, _perceptron(graph, layer, x))
         yield
     return x
 
 
-def _attention(graph: Graph, weights: Checkpoint, layer: str, x: str) -> str:
-    matrices, biases = zip(
-        *(_pair(weights, f"{layer}.self_attn.{name}_proj") for name in "qkv"), strict=True
-    )
-    x = _norm(graph, weights, f"{layer}.layer_norm1", x)
-    projections = graph.int8_products(x, *matrices)
+def _attention(graph: Graph, layer: Layer, x: str) -> str:
+    matrices, biases = zip(layer.query, layer.key, layer.value, strict=True)
+    projections = graph.int8_products(_norm(graph, layer.first_norm, x), *matrices)
     heads = len(biases[0]) // HEAD_WIDTH
     x = graph.op(
         "MultiHeadAttention", *projections, np.concatenate(biases), num_heads=heads, domain=FUSED
     )
-    out, bias = _pair(weights, f"{layer}.self_attn.out_proj")
-    return graph.op("Add", *graph.int8_products(x, out), bias)
+    return graph.op("Add", *graph.int8_products(x, layer.out.weight), layer.out.bias)
 
 
-def _perceptron(graph: Graph, weights: Checkpoint, layer: str, x: str) -> str:
-    up, up_bias = _pair(weights, f"{layer}.mlp.fc1")
-    down, down_bias = _pair(weights, f"{layer}.mlp.fc2")
-    x = _norm(graph, weights, f"{layer}.layer_norm2", x)
-    x = graph.op("FastGelu", *graph.int8_products(x, up), up_bias, domain=FUSED)
-    return graph.op("Add", *graph.int8_products(x, down, dip=GELU_DIP), down_bias)
+def _perceptron(graph: Graph, layer: Layer, x: str) -> str:
+    [x] = graph.int8_products(_norm(graph, layer.second_norm, x), layer.up.weight)
+    x = graph.op("FastGelu", x, layer.up.bias, domain=FUSED)
+    [x] = graph.int8_products(x, layer.down.weight, dip=GELU_DIP)
+    return graph.op("Add", x, layer.down.bias)
 
 
 def _pooled(graph: Graph, weights: Checkpoint, x: str) -> str:
@@ -120,17 +128,17 @@ def _pooled(graph: Graph, weights: Checkpoint, x: str) -> str:
     values = graph.op("MatMul", graph.op("MatMul", shares, x), matrices[2].transpose(0, 2, 1))
     x = graph.op("Reshape", graph.op("Add", values, biases[2]), np.array([1, width]))
     x = graph.linear(x, *_pair(weights, f"{head}.attention.out_proj"))
-    y = _norm(graph, weights, f"{head}.layernorm", x)
+    y = _norm(graph, _pair(weights, f"{head}.layernorm"), x)
     y = graph.op("FastGelu", graph.linear(y, *_pair(weights, f"{head}.mlp.fc1")), domain=FUSED)
     return graph.op("Add", x, graph.linear(y, *_pair(weights, f"{head}.mlp.fc2")))
 
 
-def _norm(graph: Graph, weights: Checkpoint, name: str, x: str) -> str:
-    return graph.op("LayerNormalization", x, *_pair(weights, name), epsilon=EPSILON)
+def _norm(graph: Graph, norm: Affine, x: str) -> str:
+    return graph.op("LayerNormalization", x, *norm, epsilon=EPSILON)
 
 
-def _pair(weights: Checkpoint, name: str) -> tuple[Floats, Floats]:
-    return weights[f"{name}.weight"], weights[f"{name}.bias"]
+def _pair(weights: Checkpoint, name: str) -> Affine:
+    return Affine(weights[f"{name}.weight"], weights[f"{name}.bias"])
 
 
 def _layers(weights: Checkpoint, tower: str) -> list[str]:

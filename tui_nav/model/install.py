@@ -55,9 +55,13 @@ def installing(source: Path | None = None) -> Generator[Step]:
         return
     from tui_nav.model.download import download, verify
 
+    folder = model_folder()
+    if os.fsencode(folder) != str(folder).encode(
+        errors="replace"
+    ):  # the runtime opens no path that is not UTF-8
+        raise ModelError(f"cannot use {folder}: set TUI_NAV_MODEL to a folder with a plainer name")
     if source:
         yield from verify(source)
-    folder = model_folder()
     with _locked(folder):
         if not status(verifying=True).problem:  # another has just done it
             return

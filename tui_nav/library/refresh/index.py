@@ -110,10 +110,11 @@ class Index:
         run = Refresh(self.catalog, self.source, self._snapshots, last, plan)
         yield from run.compare()
         yield from run.read()
-        self._snapshot = run.publish()
-        report = run.report(self._snapshot.collection)
-        if not last or self._snapshot.collection is not last.collection:
-            self.save()  # the new collection was made of what is on disk
+        published = run.publish()
+        report = run.report(published.collection)
+        if published is not last or not self._snapshot:
+            self._snapshot = published
+            self.save()  # it was made of what is on disk, without what was taken in
         for part in descriptor_parts():
             yield from self.complete(part, self._snapshot.collection.rows, plan)
         if plan.subjects:
