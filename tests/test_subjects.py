@@ -13,9 +13,9 @@ from tui_nav import Library, TuiNavError
 from tui_nav.catalog.location import cache_folder
 from tui_nav.imaging.display import flatten
 from tui_nav.library.refresh import snapshot
-from tui_nav.library.subjects import unit_vectors
 from tui_nav.model.towers import image_tower
 from tui_nav.parts import SUBJECT_PART
+from tui_nav.search.subject import unit_vectors
 from tui_nav.workers import pool
 
 pytestmark = pytest.mark.usefixtures("tiny_model")

@@ -59,6 +59,8 @@ class State:
     marks: Marks = field(default_factory=dict)
     relevance: Relevance = Relevance()
     filter: str = ""
+    words: str = ""
+    without: str = ""
     colors: tuple[str, ...] = ()
     mood: str | None = None
     method: str = DEFAULT_METHOD

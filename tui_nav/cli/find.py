@@ -10,12 +10,12 @@ from tui_nav.cli.options import EVERYTHING, Folder, Graphics, Like, Null, Scope
 from tui_nav.cli.output import note, print_json, print_paths
 from tui_nav.cli.target import Target, opened
 from tui_nav.errors import QueryError, TuiNavError
-from tui_nav.library.api import DEFAULT_METHOD, FIELDS, METHODS, Match, Query
+from tui_nav.library.api import DEFAULT_METHOD, FIELDS, METHOD_NAMES, Match, Query
 
 if TYPE_CHECKING:
     Method = str
 else:
-    Method = Literal[tuple(METHODS)]
+    Method = Literal[METHOD_NAMES]
 
 USUAL_COUNT = 20
 NOTHING_FOUND = 1

@@ -12,7 +12,7 @@ from tui_nav.library.examples import Examples, absolute
 from tui_nav.library.fields import FIELDS, FILTER_FIELDS, ORDERS
 from tui_nav.library.hunt import Hunt, Round
 from tui_nav.library.library import Library
-from tui_nav.library.methods import DEFAULT_METHOD, METHODS
+from tui_nav.library.methods import DEFAULT_METHOD, METHOD_NAMES, METHODS, SUBJECT, resolve_method
 from tui_nav.library.pyramid import Node
 from tui_nav.library.query import Query, Results
 from tui_nav.library.refresh.forgetting import forget
@@ -28,7 +28,9 @@ __all__ = [
     "FILTER_FIELDS",
     "KINDS",
     "METHODS",
+    "METHOD_NAMES",
     "ORDERS",
+    "SUBJECT",
     "Collection",
     "Entry",
     "Examples",
@@ -50,6 +52,7 @@ __all__ = [
     "locate",
     "parse_kinds",
     "possible_kinds",
+    "resolve_method",
     "still_safe",
     "summarize",
 ]

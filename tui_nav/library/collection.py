@@ -17,11 +17,12 @@ from numpy.typing import NDArray
 from tui_nav.color import LAB_BINS
 from tui_nav.descriptor import QUANTILES, Floats, Records, Rows
 from tui_nav.library.refresh.files import Fault, Files, name_id
-from tui_nav.parts import Part
+from tui_nav.parts import SUBJECT_PART, Part
 from tui_nav.search.arrays import CHUNK
 from tui_nav.search.diagram import GRAY_TINT
 from tui_nav.search.hunt import layout_vectors
 from tui_nav.search.look import Projection
+from tui_nav.search.subject import SubjectSpace
 from tui_nav.search.tree import ColorTree, Values
 
 Bytes = NDArray[np.uint8]
@@ -114,11 +115,17 @@ class Collection:
             self.parts[part.name][some] = pictures[part.name]
             has[part.name][some] = pictures["has"][part.name]
         after = copy.copy(self)
-        object.__setattr__(after, "has", has)
+        vars(after).update(has=has)
+        vars(after).pop("subjects", None)
         return after
 
     def by_name(self, rows: Rows) -> Rows:
         return rows[np.argsort(self._name_ranks[rows], kind="stable")]
+
+    @cached_property
+    def subjects(self) -> SubjectSpace:
+        name = SUBJECT_PART.name
+        return SubjectSpace(self.parts[name], self.alive & self.has[name], self.vectors)
 
     @cached_property
     def is_gray(self) -> Mask:

@@ -2,50 +2,97 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
+import numpy as np
 from numpy.typing import NDArray
 
-from tui_nav.descriptor import Floats
+from tui_nav.descriptor import Floats, Rows
 from tui_nav.errors import QueryError
-from tui_nav.library.collection import Collection, Mask
-from tui_nav.parts import PARTS, Part
+from tui_nav.library.collection import Collection
+from tui_nav.library.examples import Examples
 from tui_nav.search.histograms import histogram_scores, histogram_vectors
 from tui_nav.search.look import look_scores
 from tui_nav.search.pyramid import VectorsOf
+from tui_nav.search.subject import FEEDBACK, on_scale_of
 
 Array = NDArray[Any]
 
-_PIXELS = next(part for part in PARTS if part.name == "pixels")
+AUTO, SUBJECT, LOOK = "auto", "subject", "look"
+ENOUGH_SUBJECTS = 0.9  # the share of images with one, from which `auto` compares subjects
+
+
+class Judgment(NamedTuple):
+    """What the user said of pictures. At least one is liked."""
+
+    liked: Examples
+    unliked: Examples
+    passed: Rows
 
 
 @dataclass(frozen=True)
 class Method:
     name: str
     compares: str  # in words, for the screens
-    column: str  # the array of the collection that it reads
-    # From the column and its liked, unliked and passed-over rows, a score for each row.
-    score: Callable[[Array, Array, Array, Array], Floats]
-    vectors: Callable[[Array], VectorsOf]  # from the column, unit vectors for any of its rows
-    part: Part = _PIXELS  # the stored part that the column comes from, with its version
+    score: Callable[[Collection, Judgment, Rows], Floats]  # for each of the rows
+    vectors: Callable[[Collection], VectorsOf]  # unit vectors for any rows
 
-    def mask(self, collection: Collection) -> Mask:
-        """The rows that it can compare. An outdated part of the descriptor still serves."""
-        has: Mask = collection.has[self.part.name] if self.part.on_demand else collection.alive
-        return has
+
+def _by_column(
+    name: str,
+    score: Callable[[Array, Array, Array, Array], Floats],
+    collection: Collection,
+    judgment: Judgment,
+    rows: Rows,
+) -> Floats:
+    column, (liked, unliked, passed) = getattr(collection, name), judgment
+    return score(column, liked.column(name), unliked.column(name), column[passed])[rows]
+
+
+_by_look = partial(_by_column, "vectors", look_scores)
+
+
+def _by_subject(collection: Collection, judgment: Judgment, rows: Rows) -> Floats:
+    """Images that have no subject yet take their places by `look`."""
+    space, passed = collection.subjects, judgment.passed
+    liked, unliked = (space.joined(it.subjects(), it.column("vectors")) for it in judgment[:2])
+    regression = FEEDBACK.fit(liked, unliked, space.vectors(passed[space.has[passed]]))
+    has = space.has[rows]
+    if has.all():
+        return space.scores(regression, rows)
+    scores, seen = _by_look(collection, judgment, rows), space.scores(regression, rows[has])
+    scores[~has] = on_scale_of(seen, scores[has], scores[~has])
+    scores[has] = seen
+    return scores
+
+
+def _by_palette(name: str) -> Method:
+    score = partial(_by_column, name, histogram_scores)
+    return Method(name, "the palette alone", score, lambda it: histogram_vectors(getattr(it, name)))
 
 
 _TABLE = (
-    Method("look", "color, layout and texture", "vectors", look_scores, lambda it: it.__getitem__),
-    Method("lab", "the palette alone", "lab", histogram_scores, histogram_vectors),
-    Method("rgb", "the palette alone", "rgb", histogram_scores, histogram_vectors),
+    Method(SUBJECT, "what they show", _by_subject, lambda it: it.subjects.vectors),
+    Method(LOOK, "color, layout and texture", _by_look, lambda it: it.vectors.__getitem__),
+    _by_palette("lab"),
+    _by_palette("rgb"),
 )
 
 METHODS = {it.name: it for it in _TABLE}
-DEFAULT_METHOD = "look"
+METHOD_NAMES = (AUTO, *METHODS)
+DEFAULT_METHOD = AUTO
 
 
-def method_named(name: str) -> Method:
-    if name not in METHODS:
-        raise QueryError(f"unknown method {name!r}: use {', '.join(METHODS)}")
-    return METHODS[name]
+def require_method(name: str) -> None:
+    if name not in METHOD_NAMES:
+        raise QueryError(f"unknown method {name!r}: use {', '.join(METHOD_NAMES)}")
+
+
+def resolve_method(collection: Collection, name: str = AUTO) -> str:
+    """The method that a name stands for now. Keep the answer, for a search to keep its method."""
+    require_method(name)
+    if name != AUTO:
+        return name
+    seen = np.count_nonzero(collection.subjects.has)
+    return SUBJECT if seen and seen >= ENOUGH_SUBJECTS * len(collection) else LOOK

@@ -8,7 +8,7 @@ from pathlib import Path
 from tui_nav.descriptor import Rows
 from tui_nav.library.collection import Collection
 from tui_nav.library.entry import Entry
-from tui_nav.library.methods import method_named
+from tui_nav.library.methods import METHODS, resolve_method
 from tui_nav.search.pyramid import Group
 
 
@@ -21,10 +21,9 @@ class Node:
 
     @classmethod
     def over(cls, collection: Collection, rows: Rows, method_name: str) -> Node:
-        """The top of a pyramid over those of the rows that the method can compare."""
-        method = method_named(method_name)
-        vectors = method.vectors(getattr(collection, method.column))
-        return cls(collection, Group(rows[method.mask(collection)[rows]], vectors))
+        """The top of a pyramid over these rows."""
+        method = METHODS[resolve_method(collection, method_name)]
+        return cls(collection, Group(rows, method.vectors(collection)))
 
     def __repr__(self) -> str:
         return f"<Node of {self.size}, like {self.path}>"

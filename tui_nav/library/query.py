@@ -16,8 +16,19 @@ from tui_nav.library.entry import Match, matches_at
 from tui_nav.library.examples import Examples
 from tui_nav.library.fields import ORDERS, ordered
 from tui_nav.library.filter import parse_filter, passing_filter
-from tui_nav.library.methods import DEFAULT_METHOD, METHODS, method_named
+from tui_nav.library.methods import (
+    AUTO,
+    DEFAULT_METHOD,
+    LOOK,
+    METHODS,
+    SUBJECT,
+    Judgment,
+    require_method,
+    resolve_method,
+)
 from tui_nav.library.pyramid import Node
+from tui_nav.library.words import LEAST_FIT, phrases, probabilities, word_scores
+from tui_nav.model.location import is_installed
 from tui_nav.search.arrays import best
 from tui_nav.search.diagram import Point, color_distances, gray_distances
 from tui_nav.search.palettes import Palette, palette_scores, parse_mood, parse_palette
@@ -36,6 +47,8 @@ class Query:
     like: tuple[Path, ...] = ()
     unlike: tuple[Path, ...] = ()
     passed_over: tuple[Path, ...] = ()  # seen, and not liked
+    words: str = ""  # these two also restrict, to the images that have a subject
+    without: str = ""
     colors: tuple[str, ...] = ()
     mood: str | None = None
     contains: str | None = None  # a color; it also restricts
@@ -53,7 +66,9 @@ class Query:
 
     def __post_init__(self) -> None:
         """Refuse at once what cannot be understood."""
-        method_named(self.method)
+        require_method(self.method)
+        object.__setattr__(self, "words", " ".join(self.words.split()))
+        object.__setattr__(self, "without", ", ".join(phrases(self.without)))
         parse_filter(self.filter)
         self.palettes()
         if self.order not in ORDERS:
@@ -74,13 +89,24 @@ class Query:
         return [*self.colors, self.mood] if self.mood else list(self.colors)
 
     @property
+    def has_words(self) -> bool:
+        return bool(self.words or self.without)
+
+    @property
+    def word_terms(self) -> list[str]:
+        """For a title."""
+        return [
+            f"{lead}“{it}”" for lead, it in (("", self.words), ("without ", self.without)) if it
+        ]
+
+    @property
     def ranks(self) -> bool:
         return self._rankings > 0
 
     @property
     def _rankings(self) -> int:
-        together = bool(self.like or self.unlike or self.color_terms or self.contains)
-        return together + sum(it is not None for it in (self.near, self.gray, self.shuffle))
+        together = self.like or self.unlike or self.has_words or self.color_terms or self.contains
+        return bool(together) + sum(it is not None for it in (self.near, self.gray, self.shuffle))
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,8 +120,26 @@ class Results:
         return int(np.count_nonzero(self.mask))
 
     @cached_property
+    def method(self) -> str:
+        """The one that compares its pictures. It is never `auto`."""
+        query = self.query
+        if query.method != AUTO:
+            return query.method
+        if query.has_words:  # all results have a subject
+            return SUBJECT
+        if resolve_method(self.collection) == LOOK:
+            return LOOK
+        can_compare = all(it.have_subjects for it in self._examples) or is_installed()
+        return SUBJECT if can_compare else LOOK
+
+    @cached_property
     def mask(self) -> Mask:
-        """Which rows are results. The examples are not."""
+        """Which rows are results."""
+        return self.allowed & self.collection.subjects.has if self.query.has_words else self.allowed
+
+    @cached_property
+    def allowed(self) -> Mask:
+        """Which rows would be results if all had a subject. The examples are not."""
         query = self.query
         mask = passing_filter(self.collection, query.filter)
         if query.region is not None:
@@ -103,10 +147,23 @@ class Results:
         if query.contains:
             mask = mask & (self._shares >= LEAST_SHARE)
         if query.like or query.unlike:
-            mask = mask & METHODS[query.method].mask(self.collection)
+            mask = mask.copy()
             for examples in self._examples:
                 mask[examples.rows] = False
         return mask
+
+    @property
+    def unseen(self) -> int:
+        """How many images the words could not be tried on, for want of a subject."""
+        return int(np.count_nonzero(self.allowed)) - len(self)
+
+    @property
+    def nothing_fits(self) -> bool:
+        """Whether the model takes none of the results for what the words say."""
+        if not self.query.words or not len(self):
+            return False
+        fits = probabilities(self.collection.subjects, self.query.words)
+        return bool(fits.max(where=self.mask, initial=0) < LEAST_FIT)
 
     @property
     def close_count(self) -> int:
@@ -124,10 +181,12 @@ class Results:
             return 1 - gray_distances(collection.medians[rows], tints, query.gray)
         fits = [palette_scores(collection.lab, it)[rows] for it in query.palettes()]
         fits += [self._shares[rows]] if query.contains else []
+        if query.has_words:
+            fits.append(word_scores(collection.subjects, query.words, query.without)[rows])
         fit = np.prod(fits, axis=0) if fits else None
         if query.like or query.unlike:
-            likeness = self._likeness()[rows]
-            # Colors only lessen a score, and less than examples do: feedback refines a mood.
+            likeness = self._likeness()
+            # Words and colors only lessen a score, and less than examples do: feedback refines.
             return likeness if fit is None else np.minimum(likeness, likeness * np.sqrt(fit))
         return np.ones(len(rows), np.float32) if fit is None else fit
 
@@ -146,7 +205,7 @@ class Results:
     def pyramid(self) -> Node:
         """Over the close results, the best in its first row, or over all if nothing ranks."""
         rows = self._best(self.close_count) if self.query.ranks else self._rows
-        return Node.over(self.collection, rows, self.query.method)
+        return Node.over(self.collection, rows, self.method)
 
     def _best(self, limit: int | None) -> Rows:
         collection, query, rows = self.collection, self.query, self._rows
@@ -161,13 +220,12 @@ class Results:
         return ranked[:limit]
 
     def _likeness(self) -> Floats:
-        method = METHODS[self.query.method]
-        column = getattr(self.collection, method.column)
-        liked, unliked = (examples.column(method.column) for examples in self._examples)
+        collection, score = self.collection, METHODS[self.method].score
+        liked, unliked = self._examples
         if not len(liked):
-            return 1 - method.score(column, unliked, liked, column[:0])
-        passed = self.collection.rows_of(self.query.passed_over[-MOST_PASSED_OVER:])
-        return method.score(column, liked, unliked, column[passed[passed != ABSENT]])
+            return 1 - score(collection, Judgment(unliked, liked, self._rows[:0]), self._rows)
+        passed = collection.rows_of(self.query.passed_over[-MOST_PASSED_OVER:])
+        return score(collection, Judgment(liked, unliked, passed[passed != ABSENT]), self._rows)
 
     @cached_property
     def _rows(self) -> Rows:

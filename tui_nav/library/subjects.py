@@ -21,6 +21,7 @@ from tui_nav.library.report import Progress
 from tui_nav.model.location import require_model
 from tui_nav.parts import SUBJECT_PART
 from tui_nav.search.arrays import CHUNK
+from tui_nav.search.subject import unit_vectors
 
 
 class Subjects:
@@ -54,10 +55,6 @@ class Subjects:
     def save(self) -> None:
         """Have the next run open with what was taken in. Rows may move."""
         self._index.save()
-
-
-def unit_vectors(subjects: Records) -> Floats:
-    return np.asarray(subjects["steps"] * subjects["scale"][:, None])
 
 
 def subject_of(catalog: Catalog, path: Path) -> Records:

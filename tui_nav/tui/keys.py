@@ -13,7 +13,6 @@ from tui_nav.browsing.views.check import CheckView
 from tui_nav.browsing.views.colors import ColorsView
 from tui_nav.browsing.views.hunt import HuntView
 from tui_nav.browsing.views.similar import SimilarView
-from tui_nav.library.api import METHODS
 
 When = Callable[[ViewModel], bool]
 
@@ -101,7 +100,7 @@ SECTIONS = {
         Key("n", "n", "not like this, or take out", partial(search.judge, False)),
         Key("r", "r", "search again, or new sample", search.search_again),
         Key("slash", "/", "filter by path, date or size", "ask_filter", _BROWSING),
-        Key("m", "m", f"method: {', '.join(METHODS)}", search.next_method, _BROWSING),
+        Key("m", "m", "method: subject, look, lab…", search.next_method, _BROWSING),
         Key("p", "p", "pyramid or ranked list", search.toggle_pyramid, _within(SimilarView)),
         Key(
             "o",

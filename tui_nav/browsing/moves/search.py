@@ -10,7 +10,8 @@ from tui_nav.browsing.views import colors, hunt
 from tui_nav.browsing.views.hunt import HuntView
 from tui_nav.browsing.views.similar import SimilarView
 from tui_nav.errors import QueryError
-from tui_nav.library.api import METHODS, ORDERS, Query
+from tui_nav.library.api import DEFAULT_METHOD, METHODS, ORDERS, SUBJECT, Query, resolve_method
+from tui_nav.model.location import is_installed
 from tui_nav.search.palettes import MOODS, split_terms
 
 
@@ -61,9 +62,17 @@ def set_filter(text: str, browser: Browser) -> None:
 
 
 def next_method(browser: Browser) -> None:
-    method = METHODS[_following(browser.state.method, list(METHODS))]
-    browser.relist(_pyramid_top(browser), method=method.name)
-    browser.notice = f"Method {method.name}: examples are compared by {method.compares}."
+    """`auto` stands in for the method that it means now."""
+    collection, state = browser.collection, browser.state
+    usual = resolve_method(collection)
+    can_see = is_installed() or len(collection.subjects.rows)
+    others = [it for it in METHODS if it != usual and (can_see or it != SUBJECT)]
+    chosen = state.method if state.method in others else DEFAULT_METHOD
+    chosen = _following(chosen, [DEFAULT_METHOD, *others])
+    method = METHODS[resolve_method(collection, chosen)]
+    browser.relist(_pyramid_top(browser), method=chosen)
+    name = method.name if method.name == chosen else f"{chosen}, now {method.name}"
+    browser.notice = f"Method {name}: examples are compared by {method.compares}."
 
 
 def next_order(browser: Browser) -> None:

@@ -1,0 +1,105 @@
+"""The method `subject`, and words: pictures are compared by what the model sees in them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tui_nav.descriptor import Floats, Records, Rows
+from tui_nav.search.arrays import best, normalized, spread
+from tui_nav.search.regression import Feedback, Regression
+
+FEEDBACK = Feedback(sharpness=2.0, ridge=0.2, passed_over_ridge=6.0)
+LOOK_WEIGHT = 0.35  # beside a subject's 1; more helps with scenes, and harms with objects
+SAMPLE = 2048
+SHORTLIST = 4096
+LEAST_FOR_MEAN = 4  # as if so many more pictures lay at zero, or a lone one would lose all to it
+
+
+def unit_vectors(subjects: Records) -> Floats:
+    return np.asarray(subjects["steps"] * subjects["scale"][:, None])
+
+
+@dataclass(frozen=True, eq=False)
+class SubjectSpace:
+    """A library's subjects. Each array has a row for each image."""
+
+    subjects: Records
+    has: NDArray[np.bool_]
+    looks: Floats
+
+    @cached_property
+    def rows(self) -> Rows:
+        """Those that have a subject."""
+        return np.flatnonzero(self.has)
+
+    @cached_property
+    def sample(self) -> Rows:
+        return self.rows[spread(len(self.rows), SAMPLE)]
+
+    @cached_property
+    def mean(self) -> Floats:
+        """What all of its pictures share, which says nothing of any one."""
+        total = unit_vectors(self.subjects[self.sample]).sum(axis=0)
+        return np.asarray(total / (len(self.sample) + LEAST_FOR_MEAN))
+
+    def cosines(self, direction: Floats) -> Floats:
+        """Of each row's subject with a unit vector: the highest exact, the others to 0.001."""
+        from simsimd import cdist
+
+        # NumPy would turn the whole column into floats first, which takes five times as long.
+        step = max(float(np.abs(direction).max()), 1e-12) / 127
+        steps = np.rint(direction[None] / step).astype(np.int8)
+        products = np.asarray(cdist(steps, self.subjects["steps"], "dot", out_dtype="float32"))
+        cosines: Floats = products.ravel() * self._scales * step
+        highest = best(cosines, SAMPLE)
+        cosines[highest] = unit_vectors(self.subjects[highest]) @ direction
+        return cosines
+
+    def joined(self, subjects: Records, looks: Floats) -> Floats:
+        """Unit vectors of what any pictures show and, less so, of how they look."""
+        shown = normalized(unit_vectors(subjects) - self.mean) * (subjects["scale"] > 0)[:, None]
+        return normalized(np.hstack([shown, LOOK_WEIGHT * looks]))
+
+    def vectors(self, rows: Rows) -> Floats:
+        """`joined` for rows. One without a subject has its look alone."""
+        subjects = self.subjects[rows]
+        subjects["scale"] *= self.has[rows]
+        return self.joined(subjects, self.looks[rows])
+
+    def scores(self, regression: Regression, rows: Rows) -> Floats:
+        """For rows that have a subject, by a regression over joined vectors."""
+        if len(rows) <= SHORTLIST:
+            return regression(self.vectors(rows))
+        # One linear pass finds the candidates; the others keep its order, below them.
+        scores = self.cosines(normalized(regression.direction[: len(self.mean)]))[rows]
+        shortlist = best(scores, SHORTLIST)
+        refined = regression(self.vectors(rows[shortlist]))
+        scores += refined.min() - scores[shortlist[-1]]
+        scores[shortlist] = refined
+        return np.asarray(scores)
+
+    @cached_property
+    def _scales(self) -> Floats:
+        return np.ascontiguousarray(self.subjects["scale"])
+
+
+def on_scale_of(scores: Floats, rough: Floats, others: Floats) -> Floats:
+    """Scores for `others`, which have rough ones alone: each gets that of the rank it would have.
+
+    `rough` holds the rough scores of the pictures that have `scores`.
+    """
+
+    def ladder(values: Floats) -> Floats:
+        rungs = values[spread(len(values), SHORTLIST)]
+        highest = values[best(values, SHORTLIST)]
+        return np.sort(np.concatenate([np.sort(rungs)[:-1].clip(max=highest[-1]), highest]))
+
+    if not len(scores):
+        return others
+    # Beyond the best of them, both scales lead to 1, the score of a copy.
+    given, wanted = (np.append(it, max(it[-1], 1)) for it in map(ladder, (rough, scores)))
+    return np.asarray(np.interp(others, given, wanted), np.float32)
