@@ -52,6 +52,15 @@ def test_pictures_shared_through_hard_links_or_a_common_store_are_leaks(splits, 
     )
 
 
+def test_a_link_to_the_twin_does_not_hide_a_copy_of_it(splits):
+    put(splits / "train/copy.jpg", splits / "test/c.jpg")
+    Path("train/hard.jpg").hardlink_to("test/c.jpg")
+    Path("train/linked").symlink_to("../test")
+    findings = check("train", "test")
+    assert len(findings.leaks) == 3
+    assert [it.name for it in findings.at_fault("leaks")] == ["copy.jpg", "hard.jpg"]
+
+
 def test_a_folder_or_a_list_checked_against_itself_leaks_wholly_and_lists_nothing(splits):
     files = sorted(splits.glob("train/*/*"))
     for findings in check("train", "train"), check(files, files):

@@ -237,11 +237,15 @@ def test_foreign_data_in_the_middle_is_listed(verdicts):
     for kind in ("JPEG, restarts", "PNG", "PNG, animated", "GIF", "TIFF, LZW"):
         data, other = (ruin.encode(photo(seed), kind) for seed in (0, 1))
         contents[kind] = ruin.RUINS["foreign block"](data, len(data) * 6 // 10, other)
-    sparse = encode(photo(1), "JPEG", quality=60)
-    contents["JPEG, with data left over"] = ruin.RUINS["foreign block"](JPEG, 6000, sparse)
     harmless = inserted(JPEG, JPEG.index(b"\xff\xda"), b"odd")
     contents["JPEG, behind a harmless oddity"] = harmless[:6000] + harmless[12_000:]
     assert verdicts(contents) == dict.fromkeys(contents, "listed")
+
+
+def test_a_torn_jpeg_with_data_left_over_is_reported_but_not_listed(verdicts):
+    """A sound drawing that a program has padded shows the same."""
+    data = ruin.RUINS["foreign block"](JPEG, 6000, encode(photo(1), "JPEG", quality=60))
+    assert verdicts({"torn": data})["torn"] not in ("read", "listed")
 
 
 def test_a_progressive_jpeg_that_was_closed_after_an_early_scan_is_listed(verdicts):

@@ -19,8 +19,8 @@ _LEFTOVER = re.compile(r"(\d+) extraneous bytes")
 _SLACK = bytes(4)  # Some encoders forget to flush their last bits.
 _FEW_BYTES = 32
 _LONG_RUN = bytes(2048)
-# Shares of the picture's width. Foreign data tears it twice: where it starts and where it ends.
-_TORN, _PERHAPS_TORN = 0.26, 0.12
+# A share of the picture's width. Foreign data tears it twice: where it starts and where it ends.
+_TORN = 0.12
 
 
 def examine(layout: Layout) -> bytes:
@@ -73,10 +73,8 @@ def _check_leftover(stream: bytes, scans: list[Segment], zeros_are_blank: bool) 
         return
     if not zeros_are_blank and any(_LONG_RUN in scan.coded.rstrip(b"\0") for scan in scans):
         raise zeroed("JPEG")
-    if (second_tear := _tears(stream)[1]) > _TORN:
-        raise corrupt("JPEG", "the picture breaks off, and goes on out of place")
-    if second_tear > _PERHAPS_TORN:
-        raise doubtful("JPEG", "data is left over after the picture")
+    if _tears(stream)[1] > _TORN:  # only a sign, since drawings and coarse pixels are as abrupt
+        raise doubtful("JPEG", "the picture seems to break off, and data is left over")
 
 
 def _complaint(stream: bytes) -> str:

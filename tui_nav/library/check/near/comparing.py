@@ -14,7 +14,7 @@ from tui_nav.library.check.near.webp import can_be_remade
 
 GUESSED_QUALITY = 75  # at most, since only JPEG tells how coarsely it was compressed
 SAME_QUALITY = 3
-LEAST_BRIGHTENING = 1.5  # levels
+LEAST_BRIGHTENING, PLAIN_BRIGHTENING = 1.5, 4  # levels; coarse rounding can give the first
 MOST_CLASSES = 64
 
 
@@ -25,6 +25,8 @@ def compare(first: Decoded, second: Decoded) -> Relation:
         return Relation.ALIKE
     relation = Relation.ALIKE | Relation.DUPLICATE
     if match.turned or first.is_huge or second.is_huge:
+        return relation
+    if first.profile == second.profile and _is_brightened(first, second, by=PLAIN_BRIGHTENING):
         return relation
     if _covers(second, first, match):
         relation |= Relation.FIRST_COVERED
@@ -107,12 +109,16 @@ def _are_separate_shots(first: Decoded, second: Decoded, match: Alignment) -> bo
         return not _shows_every_bit(first)
     # Given one picture, one encoder would have made one file. Unless that was brightened, or saved
     # once more, there were two pictures.
-    before, after = (np.asarray(it.picture(managed=False).image).mean() for it in (first, second))
-    if abs(after - before) < LEAST_BRIGHTENING:
+    if not _is_brightened(first, second):
         return not (_may_be_export(first, of=second) or _may_be_export(second, of=first))
     if not (first.has_steps or first.is_lossless):
         return False
-    return _derivation(first, second).is_noisy(after / before, first.saved.steps * 0.6 + 0.5)
+    gain = (second.brightness + 1) / (first.brightness + 1)
+    return _derivation(first, second).is_noisy_in_other_light(gain, first.saved.steps)
+
+
+def _is_brightened(first: Decoded, second: Decoded, by: float = LEAST_BRIGHTENING) -> bool:
+    return abs(first.brightness - second.brightness) >= by
 
 
 def _are_saved_alike(first: Decoded, second: Decoded) -> bool:

@@ -5,7 +5,7 @@ from functools import cached_property
 from io import BytesIO
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageStat
 from PIL.JpegImagePlugin import JpegImageFile
 
 from tui_nav.imaging.damage.jpeg import examine
@@ -39,6 +39,10 @@ class Decoded:
     def extras(self) -> frozenset[Extra]:
         own = {("color profile", self.profile)} if self.profile else set()
         return extras(self.data, self.source) | own
+
+    @cached_property
+    def brightness(self) -> float:
+        return ImageStat.Stat(self.picture(managed=False).image.convert("L")).mean[0]
 
     @cached_property
     def stored(self) -> Image.Image:

@@ -7,11 +7,11 @@ not yet say which came first. The source must also hold something that no export
 the copy could: finer detail, or the values that the copy rounded away.
 """
 
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageChops
 from PIL.Image import Transpose
 
 from tui_nav.descriptor import Floats, Rows
@@ -26,16 +26,17 @@ from tui_nav.library.check.near.blocks import (
     pixels_of,
     waves,
 )
+from tui_nav.library.check.near.colors import have_same_colors
 from tui_nav.library.check.near.detail import LEAST_FINER, MOST_ENLARGED, finer_detail
-from tui_nav.library.check.near.differences import planes
-from tui_nav.library.check.near.resizing import BICUBIC, BOX, FILTERS, closest_frame
+from tui_nav.library.check.near.resizing import BICUBIC, FILTERS, closest_frame
 
 # What rounding to whole levels adds to a wave. In an even block, all pixels round alike.
 ROUNDING = np.where(FREQUENCY > 0, 0.7, 4.5).astype(np.float32)
 MOST_EXCESS = 1.0  # of all waves of a block together
-MOST_DOUBT, CALM_SPREAD = 0.4, 8  # a share of what a sharp and a soft filter differ by, plus this
-MOST_NOISY = 0.02  # of the broad waves in calm blocks may lie past their steps
-MOST_COLOR_SHIFT, MOST_CAST, MOST_SATURATION = 3.0, 0.7, 0.03
+# The spread of a block is what a sharp and a soft filter differ by in it.
+MOST_DOUBT, CALM_SPREAD = 0.4, 8  # another program may be off by this share of the spread plus this
+MOST_NOISY = 0.02  # of the broad waves may lie past their steps
+RESIZING_NOISE, NOISY_SPREAD = 0.4, 1 / 40  # what resizing adds to those: levels, and of the spread
 
 LEAST_STEP = 4  # smaller steps drown in the rounding of pixels
 LEAST_ROUNDED = 100
@@ -43,9 +44,9 @@ LEAST_ROUNDED = 100
 LEAST_OFFSET, MOST_OFFSET = 0.26, 0.32
 
 SMOOTH_RANGE = 20  # levels; in such a block, whole rows of pixels round alike
+CLIPPED = 245
 FITTING_ROUNDS = 40
 SAMPLE_BLOCKS = 4096
-CELL = 2 * SIDE  # color is rounded over so many pixels a side
 
 _UNDOING = {Transpose.ROTATE_90: Transpose.ROTATE_270, Transpose.ROTATE_270: Transpose.ROTATE_90}
 
@@ -88,7 +89,9 @@ class Derivation:
 
     def adds_nothing(self) -> bool:
         """Whether shrinking and compressing explain all that is in the copy."""
-        if len(self._sample) < SIDE or self.is_noisy() or not self._has_same_colors():
+        if len(self._sample) < SIDE or self.is_noisy():
+            return False
+        if not have_same_colors(self._in_color, self._copy.image, self._copy.color_step):
             return False
         everywhere = np.array_split(
             np.arange(len(self._blocks)), 1 + len(self._blocks) // SAMPLE_BLOCKS
@@ -108,22 +111,32 @@ class Derivation:
         """Whether it was rather the other way around, and the source was made from the copy."""
         if not len(self._sample) or self._finer_detail > MOST_ENLARGED:
             return False
-        is_brightened = abs((self._expected_waves - self._waves)[:, 0].mean()) > SIDE
-        return not is_brightened and not (self._is_rounded_source and not self.is_noisy())
+        return not self._is_rounded_source or self.is_noisy()
 
-    def is_noisy(self, gain: float = 1, slack: Floats | float = 0) -> bool:
-        """Whether calm parts differ by more than rounding explains, as the frames of a scene do."""
-        if not len(self._sample):
-            return False
+    def is_noisy(self) -> bool:
+        """Whether it differs by more than rounding explains, as the frames of a scene do."""
+        bound = self._bound
+        if self._is_resized:
+            bound = bound + RESIZING_NOISE + NOISY_SPREAD * self._spread(self._sample)[:, None]
+        return max(self._shares_past(bound, self._expected_waves)) > MOST_NOISY
+
+    def is_noisy_in_other_light(self, gain: float, source_steps: Floats) -> bool:
+        """The same for two files of equal rank, one of them brighter. Only calm parts tell."""
         expected = self._expected_waves * np.float32(gain)
-        activity = np.abs(expected + self._waves)[:, 1:].sum(axis=1)
-        is_calm = activity <= np.quantile(activity, 1 / 3)
-        doubt = abs(gain - 1) * np.abs(expected) + self._spread(self._sample)[:, None] / 40
-        is_past = (
-            np.abs(expected - self._waves) > self._bound + slack + doubt + 0.4 * self._is_resized
+        bound = self._bound + gain * source_steps / 2 + ROUNDING + np.abs(expected) / 5
+        brightest = blocks(reduce(ImageChops.lighter, self._source.split()))[self._sample]
+        bound[brightest.max(axis=1) * max(gain, 1) >= CLIPPED] = np.inf
+        return self._shares_past(bound, expected)[1] > MOST_NOISY
+
+    def _shares_past(self, bound: Floats, expected: Floats) -> tuple[float, float]:
+        """Of the broad waves: in all blocks, and in the calmest third."""
+        if not len(self._sample):
+            return 0, 0
+        shares = (np.abs(expected - self._waves) > bound)[:, IS_BROAD].mean(axis=1)
+        calmest = (
+            np.abs(expected + self._waves)[:, 1:].sum(axis=1).argsort()[: 1 + len(shares) // 3]
         )
-        shares = is_past[:, IS_BROAD].mean(axis=1)
-        return bool(max(shares.mean(), shares[is_calm].mean()) > MOST_NOISY)
+        return float(shares.mean()), float(shares[calmest].mean())
 
     @cached_property
     def _finer_detail(self) -> float:
@@ -166,25 +179,6 @@ class Derivation:
             pixels = pixels_of(found - 1.8 * misfit).clip(least, most)  # overshooting is quicker
         return False
 
-    def _has_same_colors(self) -> bool:
-        one = _cell_colors(BOX(self._source, self._frame, self._size))
-        other = _cell_colors(self._copy.image)
-        around = np.pad(one, [(0, 0), (1, 1), (1, 1)], "edge")
-        beside = (
-            around[:, :-2, 1:-1],
-            around[:, 2:, 1:-1],
-            around[:, 1:-1, :-2],
-            around[:, 1:-1, 2:],
-        )
-        bleeding = sum(np.abs(it - one) for it in beside) / 10
-        gaps, step = other - one, self._copy.color_step
-        saturation = (gaps * one).mean() / (np.square(one).mean() + (2 * step + 1) ** 2)
-        return bool(
-            (np.abs(gaps) <= MOST_COLOR_SHIFT + step + bleeding).all()
-            and np.abs(gaps.mean(axis=(1, 2))).max() <= MOST_CAST + step / 2
-            and abs(saturation) <= MOST_SATURATION + step / 100
-        )
-
     @cached_property
     def _bound(self) -> Floats:
         return np.asarray(self._copy.steps / 2 + ROUNDING, np.float32)
@@ -198,10 +192,15 @@ class Derivation:
         sampled = [waves(it[self._sample]) for it in parts]
         weighted = zip(blend(sampled, self._waves), parts, strict=True)
         blended = np.asarray(sum(weight * it for weight, it in weighted))
+        return min(blocks(self._in_color), blended, key=self._misfit)
+
+    @cached_property
+    def _in_color(self) -> Image.Image:
+        """The source at the copy's size, with each channel rounded and clipped on its own."""
+        if not self._is_resized:
+            return self._source
         best = int(np.argmin([self._misfit(it) for it in self._shrunk]))
-        # In color, since each channel is rounded and clipped on its own.
-        exact = blocks(FILTERS[best](self._source, self._frame, self._size))
-        return min(exact, blended, key=self._misfit)
+        return FILTERS[best](self._source, self._frame, self._size)
 
     @cached_property
     def _expected_waves(self) -> Floats:
@@ -241,12 +240,3 @@ def _nudged(gray: Image.Image) -> list[Blocks]:
     return [
         blocks(BICUBIC(gray, tuple(np.add(it, (0, 0, width, height))), gray.size)) for it in boxes
     ]
-
-
-def _cell_colors(image: Image.Image) -> Floats:
-    """The two planes of color, with one value for each whole cell."""
-    width, height = (side // CELL * CELL or side for side in image.size)
-    cells = image.reduce(CELL, (0, 0, width, height))
-    if image.mode == "YCbCr":
-        return np.moveaxis(np.asarray(cells, np.float32), 2, 0)[1:] - 128
-    return planes(np.asarray(cells.convert("RGB")))[1:]
