@@ -214,7 +214,8 @@ class Derivation:
     def _doubt(self) -> float:
         """How far another program's arithmetic is off, as most blocks show. A mark stands out."""
         shares = self._excess(self._expected_waves) / (self._spread(self._sample) + CALM_SPREAD)
-        return min(3 * float(np.quantile(shares, 0.97)), MOST_DOUBT)
+        usual = np.sort(shares)[-max(len(shares) // 33, SIDE)]  # however few blocks there are
+        return min(3 * float(usual), MOST_DOUBT)
 
     def _spread(self, rows: Rows) -> Floats:
         """How much the choice of a filter matters in these blocks."""
