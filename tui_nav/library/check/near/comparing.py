@@ -32,7 +32,7 @@ def compare(first: Decoded, second: Decoded) -> Relation:
         relation |= Relation.FIRST_COVERED
     if _covers(first, second, match):
         relation |= Relation.SECOND_COVERED
-    elif first.pixels > second.pixels and _derivation(first, second).is_enlargement():
+    elif _is_enlargement(first, of=second):
         relation |= Relation.FIRST_ENLARGED
     return relation
 
@@ -181,6 +181,11 @@ def _has_transparency(file: Decoded) -> bool:
 
 def _may_be_export(file: Decoded, of: Decoded) -> bool:
     return file.has_steps and not _derivation(of, file).is_noisy()
+
+
+def _is_enlargement(file: Decoded, of: Decoded) -> bool:
+    is_larger = file.pixels > of.pixels and not _is_brightened(file, of)
+    return is_larger and _derivation(file, of).is_enlargement()
 
 
 def _derivation(source: Decoded, copy: Decoded) -> Derivation:
