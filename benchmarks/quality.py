@@ -28,7 +28,7 @@ def evenly(library: Library, count: int) -> list[Path]:
 def search(library: Library, queries: int) -> Iterator[str]:
     classes = {match.row: match.path.parent for match in library.find(limit=None)}
     for method in METHODS:
-        precisions, tens = [], []
+        precisions, threes, tens = [], [], []
         for example in evenly(library, queries):
             matches = library.find(example, limit=None, method=method)
             own = example.parent
@@ -36,8 +36,10 @@ def search(library: Library, queries: int) -> Iterator[str]:
             ranks = np.flatnonzero(hits) + 1
             if len(ranks):
                 precisions.append(np.mean(np.arange(1, len(ranks) + 1) / ranks))
+                threes.append(hits[:3].mean())
                 tens.append(hits[:10].mean())
-        yield f"{method}: mAP {np.mean(precisions):.3f}, P@10 {np.mean(tens):.3f}"
+        means = map(np.mean, (precisions, threes, tens))
+        yield "{}: mAP {:.3f}, P@3 {:.3f}, P@10 {:.3f}".format(method, *means)
 
 
 def feedback(library: Library, queries: int) -> Iterator[str]:

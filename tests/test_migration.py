@@ -7,12 +7,14 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import tui_nav
-from tests.photos import contents, index
+from tests.photos import contents, index, names
 from tui_nav import Library
 from tui_nav.catalog.location import cache_folder
+from tui_nav.descriptor import DESCRIPTOR, OLDER_LOOK_BINS
 
 FORMAT_1 = Path(__file__).parent / "format1"
 
@@ -51,11 +53,19 @@ def test_it_answers_without_a_refresh_as_it_did(folder, command, monkeypatch):
     assert command("check", "--no-refresh", "--only", "broken", "--paths").lines == []
 
 
-def test_its_descriptors_stay_and_no_picture_is_decoded_again(folder):
-    stored = {blob for (blob,) in run_sql("SELECT descriptor FROM pictures WHERE reason IS NULL")}
+def test_its_descriptors_serve_until_a_refresh_adds_what_they_lack(folder):
+    def descriptors():
+        stored = b"".join(descriptor for descriptor, _ in contents(library).values())
+        return np.frombuffer(stored, DESCRIPTOR).copy()
+
     with Library.open(folder) as library:
+        older = descriptors()
+        assert names(library.find(folder / "dated.jpg", limit=1)) == ["copy.jpg"]
         report = library.index()
-        assert {descriptor for descriptor, _ in contents(library).values()} == stored
+        current = descriptors()
+    assert current["look"][:, OLDER_LOOK_BINS:].any(axis=1).all()
+    current["look"][:, OLDER_LOOK_BINS:] = 0
+    assert older.tobytes() == current.tobytes()
     assert (report.images, report.decoded) == (4, 0)
     assert [(it.path.name, it.is_damaged) for it in report.failed] == [("page.jpg", True)]
     assert run_sql("PRAGMA user_version") == [(2,)]

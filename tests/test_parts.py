@@ -65,16 +65,19 @@ def test_a_field_that_older_metadata_lacks_is_zero(photos):
         assert red.collection.facts[["taken", "width"]].tolist() == [(0, 64)] * 6
 
 
-@pytest.mark.parametrize(("oldest", "meanwhile", "decoded"), [(1, 24, 0), (2, 0, 24)])
+@pytest.mark.parametrize(("rise_of_oldest", "meanwhile", "decoded"), [(0, 24, 0), (1, 0, 24)])
 def test_pixels_are_described_anew_and_other_parts_stay(
-    photos, set_parts, oldest, meanwhile, decoded
+    photos, set_parts, rise_of_oldest, meanwhile, decoded
 ):
     set_parts(METADATA_PART, PIXELS_PART, HEAD)
     with Library.open(photos) as library:
         library.index()
         before = contents(library)
         library.catalog.add_parts(HEAD, {library.find()[0].digest: head(b"kept")})
-    set_parts(METADATA_PART, PIXELS_PART._replace(version=2, oldest=oldest), HEAD)
+    now = PIXELS_PART.version
+    set_parts(
+        METADATA_PART, PIXELS_PART._replace(version=now + 1, oldest=now + rise_of_oldest), HEAD
+    )
     with Library.open(photos) as library:
         assert len(library) == meanwhile
         assert library.index().decoded == decoded

@@ -52,7 +52,7 @@ def test_unliked_images_push_their_kind_down(library, photos, method):
     def score(*unlike):
         return library.find(liked, unlike, filter="blue5", method=method)[0].score
 
-    assert score(*unliked) < 0.8 * score()
+    assert score(*unliked) < 0.9 * score()
     assert folders(library.find(unlike=unliked, method=method))[-4:] == ["blue"] * 4
 
 

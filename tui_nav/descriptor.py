@@ -7,17 +7,19 @@ from tui_nav.color import LAB_BINS, RGB_BINS
 
 # The histograms that the method `look` compares: name, bins and weight.
 LOOK_BLOCKS = (
-    ("colors", LAB_BINS, 1.0),
-    ("colors by band", 156, 0.8),
-    ("colors in the center", 52, 0.6),
-    ("color edges", 75, 0.7),
-    ("color patterns", 20, 0.6),
-    ("edges by lightness", 48, 0.6),
+    ("colors", LAB_BINS, 1.05),
+    ("color patterns", 20, 0.8),
+    ("edges by lightness", 48, 0.55),
     ("fine patterns", 59, 0.75),
-    ("strong patterns", 20, 0.55),
-    ("coarse patterns", 59, 0.45),
+    ("colors by band", 78, 0.5),
+    ("color changes", 75, 1.0),
+    ("patterns on edges", 84, 0.75),
+    ("relief in the center", 45, 0.8),
+    ("directions by place", 80, 0.5),
 )
 LOOK_BINS = sum(bins for _, bins, _ in LOOK_BLOCKS)
+# Version 1 of the part `pixels` has the first four blocks alone, and zeros after them.
+OLDER_LOOK_BINS = sum(bins for _, bins, _ in LOOK_BLOCKS[:4])
 QUANTILES = 31  # odd, so that the middle one is the median
 MINIATURE_EDGE = 16
 NO_DATE = np.iinfo(np.int64).min

@@ -51,9 +51,14 @@ MIGRATIONS = [
         "ALTER TABLE pictures ADD COLUMN metadata_version INTEGER",
         # The earlier verdicts of damage get none: some were wrong.
         "ALTER TABLE pictures ADD COLUMN damage_version INTEGER",
+        # Of `look`, the blocks that are still in use move to its front, and zeros follow them.
         """UPDATE pictures SET
             metadata = substr(pixels, 1, 8), metadata_version = (reason IS NULL),
-            pixels = substr(pixels, 9), pixels_version = (reason IS NULL)""",
+            pixels_version = (reason IS NULL),
+            pixels = CAST(
+                substr(pixels, 9, 169) || substr(pixels, 461, 127) || zeroblob(362)
+                || substr(pixels, 667) AS BLOB
+            )""",
         "DELETE FROM verdicts",
         "ALTER TABLE verdicts RENAME COLUMN same TO verdict",
     ),

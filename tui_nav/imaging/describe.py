@@ -7,7 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from tui_nav.descriptor import DESCRIPTOR, METADATA, MINIATURE_EDGE, QUANTILES, Records, pack_shares
+from tui_nav.descriptor import (
+    DESCRIPTOR,
+    LOOK_BLOCKS,
+    METADATA,
+    MINIATURE_EDGE,
+    QUANTILES,
+    Records,
+    pack_shares,
+)
 from tui_nav.imaging.decode import Picture, decode
 from tui_nav.imaging.display import THUMBNAIL_EDGE, fit, flatten, thumbnail
 from tui_nav.imaging.features import (
@@ -93,11 +101,12 @@ def _describe_stack(sketches: list[Sketch]) -> Records:
     gray = np.stack([it.gray for it in sketches])
     rg, doubled_by = _opponents(rgb if weights is None else rgb * (weights > 0))
     colors, rgb_shares = color_histograms(rgb, weights)
+    blocks = colors | texture_histograms(gray, rg, doubled_by >> 1)
     sample, sample_weights = _stacked([it.sample for it in sketches])
     quantiles = [_quantiles(plane, sample_weights) for plane in _opponents(sample)]
 
     records = np.zeros(len(sketches), DESCRIPTOR)
-    records["look"] = pack_shares(np.hstack(colors + texture_histograms(gray, rg, doubled_by >> 1)))
+    records["look"] = pack_shares(np.hstack([blocks[name] for name, _, _ in LOOK_BLOCKS]))
     records["rgb"] = pack_shares(rgb_shares)
     records["quantiles"] = np.stack(quantiles, axis=1)
     records["lightness"] = _quantiles(gray, weights)[:, QUANTILES // 2]

@@ -171,7 +171,7 @@ def picture_columns(descriptors: Records, projection: Projection) -> dict[str, N
     return {
         "facts": descriptors["facts"],
         "medians": np.column_stack([medians, descriptors["lightness"]]),
-        "vectors": projection(descriptors["look"]),
+        "vectors": projection(descriptors),
         "layouts": layout_vectors(descriptors["layout"]),
         "lab": descriptors["look"][:, :LAB_BINS],
         "rgb": descriptors["rgb"],

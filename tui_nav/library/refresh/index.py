@@ -116,7 +116,10 @@ class Index:
             self._snapshot = published
             self.save()  # it was made of what is on disk, without what was taken in
         for part in descriptor_parts():
-            yield from self.complete(part, self._snapshot.collection.rows, plan)
+            collection = self._snapshot.collection
+            if plan.previews and not collection.has[part.name][collection.rows].all():
+                yield Progress(report.images, report.images, preview=collection)
+            yield from self.complete(part, collection.rows, plan)
         if plan.subjects:
             collection = self._snapshot.collection
             failed = yield from self.complete(SUBJECT_PART, collection.rows, plan)

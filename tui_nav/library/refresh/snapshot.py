@@ -22,7 +22,7 @@ from tui_nav.search.arrays import CHUNK, spread
 from tui_nav.search.look import Projection
 from tui_nav.search.tree import ColorTree
 
-LAYOUT_VERSION = 3  # raise it with any change to the arrays: an outdated snapshot is made anew
+LAYOUT_VERSION = 4  # raise it with any change to the arrays: an outdated snapshot is made anew
 DRIFT = 5  # the tree and the projection are fitted again once a fifth of the library has changed
 FITTING_SAMPLE = 6000
 
@@ -120,7 +120,7 @@ class SnapshotStore:
         collection = Collection(
             root=self._root,
             tree=ColorTree(arrays.pop("nodes")),
-            projection=Projection(arrays.pop("mean"), arrays.pop("axes")),
+            projection=Projection(*map(arrays.pop, ("mean", "axes", "older_axes"))),
             sorted_rows=file.contents["files"]["rows"],
             alive=alive,
             failures={os.fsencode(name): Fault(*why) for name, why in notes["failures"].items()},
@@ -161,8 +161,8 @@ def _fit_and_put(writer: ArrayWriter, files: Files, pictures_of: PicturesOf) -> 
     """Write all columns, with room for a tail. Returns what was fitted to them."""
     room = len(files) + len(files) // DRIFT
     sample = files.records[spread(len(files), FITTING_SAMPLE)]
-    looks = [pictures["descriptor"]["look"] for pictures in _in_chunks(sample, pictures_of)]
-    projection = Projection.fit(np.concatenate(looks))
+    chunks = [pictures["descriptor"] for pictures in _in_chunks(sample, pictures_of)]
+    projection = Projection.fit(np.concatenate(chunks))
     for name, column in file_columns(files).items():
         writer.append(name, column, 2 * len(column) if name == "names" else room)
     quantiles = np.empty(len(files), DESCRIPTOR["quantiles"])
@@ -181,7 +181,7 @@ def _fit_and_put(writer: ArrayWriter, files: Files, pictures_of: PicturesOf) -> 
         quantiles[rows], medians[rows] = pictures["descriptor"]["quantiles"], columns["medians"]
     tree = ColorTree.build(quantiles, medians)
     writer.append("leaves", tree.leaves(medians), room)
-    return {"nodes": tree.nodes, "mean": projection.mean, "axes": projection.axes}
+    return {"nodes": tree.nodes, **vars(projection)}
 
 
 def _columns(pictures: Records, projection: Projection) -> Arrays:
