@@ -10,7 +10,7 @@ import pillow_heif
 import pytest
 from PIL import Image, ImageCms
 
-from tui_nav.imaging.decode import decode, read_source
+from tui_nav.imaging.decode import decode, read_raster
 from tui_nav.imaging.preview import HEAD_BYTES, embedded_preview
 
 pillow_heif.register_heif_opener()
@@ -130,13 +130,13 @@ def test_a_float_color_tiff_is_decoded():
 def test_a_source_tells_the_bits_that_its_file_stores(format, mode, bits):
     if format == "JXL":
         pytest.importorskip("pillow_jxl")
-    source = read_source(encode(quadrants().convert(mode), format), 256)
+    source = read_raster(encode(quadrants().convert(mode), format), 256)
     assert (source.bits, source.has_hidden_bands) == (bits, False)
 
 
 @pytest.mark.parametrize(("bands", "tags"), [(4, {262: 2, 338: 0}), (5, {262: 1})])
 def test_a_source_tells_of_bands_that_it_leaves_out(bands, tags):
-    source = read_source(plain_tiff(np.zeros((8, 8, bands), "<u2"), tags), 256)
+    source = read_raster(plain_tiff(np.zeros((8, 8, bands), "<u2"), tags), 256)
     assert (source.bits, source.has_hidden_bands) == (16, True)
 
 

@@ -17,7 +17,7 @@ from tests.test_decoding import encode, exif_with, plain_tiff, quadrants, shows_
 from tests.test_decoding_faults import png_chunk
 from tui_nav import Library
 from tui_nav.errors import UnreadableFileError
-from tui_nav.imaging.decode import decode, read_source
+from tui_nav.imaging.decode import decode, read_raster
 from tui_nav.log import log_path
 
 END = b"\xff\xd9"
@@ -199,7 +199,7 @@ def test_sound_metadata_outlives_a_flaw_beside_it():
     exif = exif_with({0x110: "Camera"})
     jpeg = inserted(encode(PHOTO, "JPEG", exif=exif), 2, segment(0xE0, b"JFIF\0"))
     png = inserted(encode(PHOTO, "PNG", exif=exif), 33, png_chunk(b"pHYs", b"a"))
-    assert [read_source(data, 256).exif.camera for data in (jpeg, png)] == ["Camera"] * 2
+    assert [read_raster(data, 256).exif.camera for data in (jpeg, png)] == ["Camera"] * 2
 
 
 @pytest.mark.parametrize("color", ["black", "white"])

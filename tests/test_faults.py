@@ -145,7 +145,7 @@ def treacherous(job, paths):
     names = b" ".join(map(os.path.basename, paths))
     if b"crash" in names:
         os.kill(os.getpid(), signal.SIGKILL)
-    if b"hang" in names and job is work.Job.DECODE:
+    if b"hang" in names and job is work.Reading.DECODE:
         time.sleep(600)
     return work.work_on(job, paths)
 

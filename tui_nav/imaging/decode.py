@@ -17,13 +17,13 @@ from tui_nav.errors import (
 from tui_nav.imaging.damage.verdicts import CorruptStreamError
 from tui_nav.imaging.formats import missing_extra_for_format
 from tui_nav.imaging.picture import Picture
+from tui_nav.imaging.raster import Raster, finish
 from tui_nav.imaging.signatures import identify
-from tui_nav.imaging.source import Source, finish
 from tui_nav.log import logger
 
-__all__ = ["Picture", "decode", "read_source"]
+__all__ = ["Picture", "decode", "read_raster"]
 
-_Reader = Callable[[bytes, int | None], Source]
+_Reader = Callable[[bytes, int | None], Raster]
 
 # The module in `readers` for each format, imported when a file first needs it.
 _READERS = {
@@ -51,12 +51,12 @@ def decode(data: bytes, edge: int | None) -> Picture:
     An `edge` of None asks for the full size. Safe to call from several threads. Raises only
     kinds of PictureError.
     """
-    source = read_source(data, edge)
-    with _explaining(source.format):
-        return finish(source, edge)
+    raster = read_raster(data, edge)
+    with _explaining(raster.format):
+        return finish(raster, edge)
 
 
-def read_source(data: bytes, edge: int | None) -> Source:
+def read_raster(data: bytes, edge: int | None) -> Raster:
     """The pixels as the file stores them: not yet turned, nor converted to sRGB."""
     name = identify(data)
     if extra := missing_extra_for_format(name):

@@ -15,7 +15,7 @@ from PIL.ExifTags import Base as Tag
 from tui_nav.imaging.damage.jpeg_layout import APPLICATIONS, Layout
 from tui_nav.imaging.damage.png import SIGNATURE, read_chunks
 from tui_nav.imaging.exif import LABEL
-from tui_nav.imaging.source import Source
+from tui_nav.imaging.raster import Raster
 
 Extra = tuple[str, str | bytes]  # a name and its value
 
@@ -49,14 +49,14 @@ _WEBP_LAYOUT = b"VP8 ", b"VP8L", b"VP8X", b"ALPH", b"ICCP"
 _GIF_BOOKKEEPING = "version", "background", "transparency", "duration", "loop"
 
 
-def extras(data: bytes, source: Source) -> frozenset[Extra]:
+def extras(data: bytes, raster: Raster) -> frozenset[Extra]:
     """Those that we can read. Only `is_fully_known` says that there are no others."""
-    return frozenset(_READERS.get(source.format, _in_pillows_info)(data, source.image))
+    return frozenset(_READERS.get(raster.format, _in_pillows_info)(data, raster.image))
 
 
-def is_fully_known(source: Source) -> bool:
+def is_fully_known(raster: Raster) -> bool:
     """A HEIC, for one, may hold depth maps and other pictures that its decoder does not show."""
-    return source.format in _READERS
+    return raster.format in _READERS
 
 
 def _in_jpeg(data: bytes, _: Image.Image) -> Iterator[Extra]:

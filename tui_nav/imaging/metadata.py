@@ -7,7 +7,7 @@ from io import BytesIO
 import numpy as np
 
 from tui_nav.descriptor import METADATA, NO_DATE
-from tui_nav.imaging.decode import read_source
+from tui_nav.imaging.decode import read_raster
 from tui_nav.imaging.exif import LABEL, Exif, read_exif
 from tui_nav.imaging.signatures import identify
 
@@ -48,7 +48,7 @@ def _exif(data: bytes) -> Exif:
             exif = read_exif(data)
             return exif if exif.camera else read_exif(data.partition(LABEL)[2])
         case "JPEG XL":  # its EXIF may be compressed, and the plugin gives all or nothing
-            return read_source(data, 1).exif
+            return read_raster(data, 1).exif
     return Exif()
 
 

@@ -6,8 +6,8 @@ from tui_nav.errors import PictureError
 from tui_nav.imaging.damage.jpeg_layout import START
 from tui_nav.imaging.exif import LABEL, preview_jpeg, read_exif, stated_size
 from tui_nav.imaging.picture import Picture
+from tui_nav.imaging.raster import Raster, finish, reduction
 from tui_nav.imaging.readers.jpeg import JpegFile
-from tui_nav.imaging.source import Source, finish, reduction
 
 HEAD_BYTES = 128 * 1024
 
@@ -37,7 +37,7 @@ def _read(head: bytes) -> Picture | None:
     preview.load_reduced(reduction(preview.size, _USUAL_EDGE))
     image = _without_bars(preview, size[0] / size[1])
     image.info["icc_profile"] = profile
-    return finish(Source(image, size, "JPEG", read_exif(block), preview.quality), None)
+    return finish(Raster(image, size, "JPEG", read_exif(block), preview.quality), None)
 
 
 def _without_bars(preview: Image.Image, aspect: float) -> Image.Image:

@@ -3,19 +3,19 @@
 from PIL import AvifImagePlugin
 
 from tui_nav.imaging.damage.boxes import check_heif
+from tui_nav.imaging.raster import Raster, guess_quality
 from tui_nav.imaging.readers.common import load, open_with
-from tui_nav.imaging.source import Source, guess_quality
 
 # Files are decoded side by side, one to a core. Pillow has no such setting for a single call.
 AvifImagePlugin.DEFAULT_MAX_THREADS = 1
 
 
-def read(data: bytes, edge: int | None) -> Source:
+def read(data: bytes, edge: int | None) -> Raster:
     check_heif(data, "AVIF")
     image = open_with(AvifImagePlugin.AvifImageFile, data, "AVIF")
-    source = load(image, "AVIF", _bits(data))
-    source.quality = guess_quality(len(data), source.size, usual_bits=0.6 * image.n_frames)
-    return source
+    raster = load(image, "AVIF", _bits(data))
+    raster.quality = guess_quality(len(data), raster.size, usual_bits=0.6 * image.n_frames)
+    return raster
 
 
 def _bits(data: bytes) -> int:

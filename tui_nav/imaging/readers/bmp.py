@@ -11,8 +11,8 @@ from tui_nav.imaging.damage.rows import check_rows
 from tui_nav.imaging.damage.verdicts import decoding, doubtful, truncated
 from tui_nav.imaging.exif import Exif
 from tui_nav.imaging.limits import check_pixels
+from tui_nav.imaging.raster import Raster
 from tui_nav.imaging.readers.common import load, open_with
-from tui_nav.imaging.source import Source
 
 _UPSIDE_DOWN = Exif(orientation=4)
 _HEADER_LENGTH_AT, _ALPHA_MASK = 14, slice(66, 70)
@@ -20,7 +20,7 @@ _OLDEST_HEADER, _SHORTEST_FILE = 12, 26
 _RUN_LENGTH, _BIT_FIELDS, _END_OF_RUNS = (1, 2), 3, b"\0\x01"
 
 
-def read(data: bytes, edge: int | None) -> Source:
+def read(data: bytes, edge: int | None) -> Raster:
     _check_length_and_rows(data)
     try:
         return load(open_with(BmpImageFile, data, "BMP"), "BMP")
@@ -51,7 +51,7 @@ def _check_length_and_rows(data: bytes) -> None:
         check_rows(data, "BMP", start, stride, abs(height), bits // 8)
 
 
-def _read_bit_fields(data: bytes) -> Source:
+def _read_bit_fields(data: bytes) -> Raster:
     """A header may put each color in any bits of a pixel. Pillow knows only the usual places."""
     start, width, height, bits, *masks = struct.unpack_from("<10xI4xIi2xH24x3I", data)
     size = width, abs(height)
@@ -65,4 +65,4 @@ def _read_bit_fields(data: bytes) -> Source:
     depths = [mask.bit_count() for mask in masks]
     exif = _UPSIDE_DOWN if height > 0 else Exif()
     has_alpha = any(data[_ALPHA_MASK]) and data[_HEADER_LENGTH_AT] >= 56
-    return Source(image, size, "BMP", exif, bits=max(8, *depths), has_hidden_bands=has_alpha)
+    return Raster(image, size, "BMP", exif, bits=max(8, *depths), has_hidden_bands=has_alpha)

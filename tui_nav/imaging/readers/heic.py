@@ -5,14 +5,14 @@ from pillow_heif.as_plugin import HeifImageFile
 
 from tui_nav.imaging.damage.boxes import check_heif
 from tui_nav.imaging.limits import check_pixels
+from tui_nav.imaging.raster import Raster, guess_quality, reduction
 from tui_nav.imaging.readers.common import load, open_with
-from tui_nav.imaging.source import Source, guess_quality, reduction
 
 # Files are decoded side by side, one to a core. The plugin has no such setting for a single call.
 pillow_heif.options.DECODE_THREADS = 1
 
 
-def read(data: bytes, edge: int | None) -> Source:
+def read(data: bytes, edge: int | None) -> Raster:
     check_heif(data, "HEIC")
     image = open_with(HeifImageFile, data, "HEIC")
     width, height = size = image.size
@@ -20,8 +20,8 @@ def read(data: bytes, edge: int | None) -> Source:
     # The encoder's own scaled copy, where it is large enough, spares decoding every tile.
     factor = reduction(size, edge)
     scaled = factor > 1 and image.draft(None, (width // factor, height // factor))
-    source = load(image, "HEIC", image.info["bit_depth"])
+    raster = load(image, "HEIC", image.info["bit_depth"])
     if scaled:
-        source.size = size
-    source.quality = guess_quality(len(data), size, usual_bits=0.6 * image.n_frames)
-    return source
+        raster.size = size
+    raster.quality = guess_quality(len(data), size, usual_bits=0.6 * image.n_frames)
+    return raster

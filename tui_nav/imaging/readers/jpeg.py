@@ -20,7 +20,7 @@ from tui_nav.imaging.damage.jpeg_layout import APPLICATIONS, START, Layout
 from tui_nav.imaging.damage.verdicts import decoding
 from tui_nav.imaging.exif import LABEL, Directory, read_exif
 from tui_nav.imaging.limits import MAX_JPEG_PIXELS, MAX_PIXELS, check_pixels
-from tui_nav.imaging.source import Source, reduction
+from tui_nav.imaging.raster import Raster, reduction
 
 _STANDARD_TABLE_SUM = 3688  # of the standard's luminance table, which is quality 50
 _PIXEL_LAYOUTS = {"L": ("GRAY", "L"), "RGB": ("RGB", "RGB"), "CMYK": ("CMYK", "CMYK;I")}
@@ -105,7 +105,7 @@ class JpegFile(JpegImageFile):
         return True
 
 
-def read(data: bytes, edge: int | None) -> Source:
+def read(data: bytes, edge: int | None) -> Raster:
     image = JpegFile(data)
     size = image.size
     image.load_reduced(reduction(size, edge))
@@ -114,7 +114,7 @@ def read(data: bytes, edge: int | None) -> Source:
         with suppress(UnsupportedPictureError):
             JpegFile(frame).load_reduced(reduction(size, 1))
     name = "MPO" if any(kind == _MP_MULTI_FRAME for kind, _ in frames) else "JPEG"
-    return Source(image, size, name, read_exif(image.info.get("exif")), image.quality, bool(frames))
+    return Raster(image, size, name, read_exif(image.info.get("exif")), image.quality, bool(frames))
 
 
 def _further_frames(

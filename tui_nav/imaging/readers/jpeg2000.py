@@ -11,13 +11,13 @@ from tui_nav.imaging.damage.verdicts import decoding, doubtful
 from tui_nav.imaging.exif import Exif
 from tui_nav.imaging.limits import check_pixels
 from tui_nav.imaging.picture import LOSSLESS
+from tui_nav.imaging.raster import Raster, guess_quality, reduction
 from tui_nav.imaging.readers.common import open_with
-from tui_nav.imaging.source import Source, guess_quality, reduction
 
 _SIZES, _CODING_STYLE = 0xFF51, 0xFF52
 
 
-def read(data: bytes, edge: int | None) -> Source:
+def read(data: bytes, edge: int | None) -> Raster:
     header, end = read_header(data)
     try:
         *origin, depth = struct.unpack_from(">10xII18xB", header[_SIZES])
@@ -32,7 +32,7 @@ def read(data: bytes, edge: int | None) -> Source:
     with decoding("JPEG 2000", size):
         image = _load(file, min(levels, reduction(size, edge).bit_length() - 1))
     quality = LOSSLESS if reversible else guess_quality(len(data), size, usual_bits=0.9)
-    return Source(image, size, "JPEG 2000", Exif(), quality, bits=max(8, depth % 128 + 1))
+    return Raster(image, size, "JPEG 2000", Exif(), quality, bits=max(8, depth % 128 + 1))
 
 
 def _load(file: Jpeg2KImageFile, halvings: int) -> Image.Image:

@@ -13,8 +13,8 @@ from tui_nav.imaging.damage.verdicts import decoding, truncated
 from tui_nav.imaging.exif import read_exif
 from tui_nav.imaging.limits import check_pixels
 from tui_nav.imaging.picture import LOSSLESS
+from tui_nav.imaging.raster import Raster, guess_quality
 from tui_nav.imaging.readers import jpeg
-from tui_nav.imaging.source import Source, guess_quality
 
 _SIGNATURE = b"\xff\x0a"
 _CODESTREAM = (b"jxlc", b"jxlp")
@@ -76,7 +76,7 @@ class _Header:
             self.is_ordinary = True
 
 
-def read(data: bytes, edge: int | None) -> Source:
+def read(data: bytes, edge: int | None) -> Raster:
     parts = [] if data.startswith(_SIGNATURE) else list(boxes(data))
     if any(it.kind in _CODESTREAM and it.end > len(data) for it in parts):
         raise truncated("JPEG XL")
@@ -98,4 +98,4 @@ def read(data: bytes, edge: int | None) -> Source:
     quality = LOSSLESS if header.is_lossless else guess_quality(len(data), size, usual_bits=0.7)
     bits = max(header.bits, 8)
     hides = header.extra_channels > ("A" in image.getbands())
-    return Source(image, size, "JPEG XL", exif, quality, header.is_animated, bits, hides)
+    return Raster(image, size, "JPEG XL", exif, quality, header.is_animated, bits, hides)

@@ -17,14 +17,14 @@ from tui_nav.imaging import levels
 from tui_nav.imaging.damage.verdicts import decoding
 from tui_nav.imaging.exif import read_exif
 from tui_nav.imaging.limits import MAX_FILE_BYTES
-from tui_nav.imaging.source import Source, reduction
+from tui_nav.imaging.raster import Raster, reduction
 
 _GRAYS = (PHOTOMETRIC.MINISBLACK, PHOTOMETRIC.MINISWHITE)
 
 logging.getLogger("tifffile").addHandler(logging.NullHandler())
 
 
-def read_array(data: bytes, edge: int | None) -> Source:
+def read_array(data: bytes, edge: int | None) -> Raster:
     with decoding("TIFF"):
         try:
             page = tifffile.TiffFile(BytesIO(data)).pages.first
@@ -40,7 +40,7 @@ def read_array(data: bytes, edge: int | None) -> Source:
     image = Image.fromarray(_shown(bands, page))
     image.info["icc_profile"] = page.iccprofile
     exif = read_exif(data)._replace(orientation=page.tags.valueof("Orientation", 1))
-    return Source(image, size, "TIFF", exif)
+    return Raster(image, size, "TIFF", exif)
 
 
 def _check_supported(page: tifffile.TiffPage) -> None:

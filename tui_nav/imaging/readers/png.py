@@ -10,8 +10,8 @@ from PIL.PngImagePlugin import PngImageFile, PngStream
 from tui_nav.errors import UnsupportedPictureError
 from tui_nav.imaging.damage.png import SIGNATURE, Chunk, examine, is_flawless, read_chunks
 from tui_nav.imaging.limits import check_pixels
+from tui_nav.imaging.raster import Raster
 from tui_nav.imaging.readers.common import load, open_with
-from tui_nav.imaging.source import Source
 
 _BIT_DEPTH_AT = 24
 _PICTURE_CHUNKS = (b"IHDR", b"PLTE", b"IDAT")
@@ -19,35 +19,35 @@ _ANIMATION_CHUNKS = (b"acTL", b"fcTL", b"fdAT")
 _LARGEST_PROFILE = 64 * 2**20
 
 
-def read(data: bytes, edge: int | None) -> Source:
+def read(data: bytes, edge: int | None) -> Raster:
     chunks = read_chunks(data)
     if chunks and chunks[0].kind == b"CgBI":
         raise UnsupportedPictureError("unsupported PNG: Apple's CgBI variant")
-    source = None
+    raster = None
     if chunks and chunks[0].kind == b"IHDR" and chunks[0].is_sound and len(chunks[0].body) > 8:
         check_pixels(struct.unpack_from(">II", chunks[0].body))
     if is_flawless(chunks):
         with suppress(UnsupportedPictureError):
-            source = _load(data)
-    if source is None:
+            raster = _load(data)
+    if raster is None:
         examine(data, chunks)
-        source = _load_around_flaws(chunks)
+        raster = _load_around_flaws(chunks)
     # Pillow scales the pixels to 8 bits, but not the color that stands for "transparent".
-    image, depth = source.image, data[_BIT_DEPTH_AT]
+    image, depth = raster.image, data[_BIT_DEPTH_AT]
     key = image.info.get("transparency")
     if isinstance(key, tuple) and depth == 16:
         image.info["transparency"] = tuple(level >> 8 for level in key)
     elif isinstance(key, int) and image.mode == "L" and key < 2**depth:
         image.info["transparency"] = key * 255 // (2**depth - 1)
-    return source
+    return raster
 
 
-def _load(data: bytes) -> Source:
+def _load(data: bytes) -> Raster:
     image = open_with(PngImageFile, data, "PNG")
     return load(image, "PNG", data[_BIT_DEPTH_AT])
 
 
-def _load_around_flaws(chunks: list[Chunk]) -> Source:
+def _load_around_flaws(chunks: list[Chunk]) -> Raster:
     """The first frame, with all the metadata that Pillow accepts."""
     metadata = PngStream(BytesIO())
     parts = [SIGNATURE]
@@ -64,15 +64,15 @@ def _load_around_flaws(chunks: list[Chunk]) -> Source:
                 if kind not in _PICTURE_CHUNKS:
                     continue
         parts.append(_chunk(kind, bytes(body)))
-    source = _load(b"".join([*parts, _chunk(b"IEND", b"")]))
-    source.several_frames = any(it.kind == b"fdAT" for it in chunks)
+    raster = _load(b"".join([*parts, _chunk(b"IEND", b"")]))
+    raster.several_frames = any(it.kind == b"fdAT" for it in chunks)
     for chunk in chunks:
         if chunk.kind == b"iCCP":  # Pillow takes no profile of more than a megabyte.
             with suppress(zlib.error):
                 packed = bytes(chunk.body).partition(b"\0")[2][1:]
                 profile = zlib.decompressobj().decompress(packed, _LARGEST_PROFILE)
-                source.image.info["icc_profile"] = profile
-    return source
+                raster.image.info["icc_profile"] = profile
+    return raster
 
 
 def _chunk(kind: bytes, body: bytes) -> bytes:

@@ -7,13 +7,13 @@ from PIL.PpmImagePlugin import PpmImageFile
 from tui_nav.imaging.damage.rows import check_rows
 from tui_nav.imaging.damage.verdicts import truncated
 from tui_nav.imaging.limits import check_pixels
+from tui_nav.imaging.raster import Raster
 from tui_nav.imaging.readers.common import load, open_with
-from tui_nav.imaging.source import Source
 
 _AS_TEXT = (b"P1", b"P2", b"P3")
 
 
-def read(data: bytes, edge: int | None) -> Source:
+def read(data: bytes, edge: int | None) -> Raster:
     image = open_with(PpmImageFile, data, "PPM")
     check_pixels(image.size)
     start = image.tile[0].offset

@@ -12,8 +12,8 @@ from tui_nav.imaging.damage.tiff import read_pages
 from tui_nav.imaging.damage.verdicts import decoding
 from tui_nav.imaging.exif import Directory, read_exif
 from tui_nav.imaging.limits import check_pixels
+from tui_nav.imaging.raster import Raster, reduction
 from tui_nav.imaging.readers import jpeg
-from tui_nav.imaging.source import Source, reduction
 
 _ORIENTATION_BY_FLIP = (1, 2, 4, 3, 5, 8, 6, 7)
 _SRGB_CURVE = (2.4, 12.92)
@@ -23,7 +23,7 @@ _SMALLEST_PREVIEW = 640
 _SENSOR_BITS = 16
 
 
-def read(data: bytes, edge: int | None) -> Source:
+def read(data: bytes, edge: int | None) -> Raster:
     # Only DNG is sure to state true lengths. In other files, a wrong one needs LibRaw to agree.
     is_tiff = data.startswith((b"II*\0", b"MM\0*"))
     if is_tiff and Tag.DNGVersion in Directory(data):
@@ -43,7 +43,7 @@ def read(data: bytes, edge: int | None) -> Source:
     if not exif.camera:
         exif = read_exif(image.info.get("exif"))
     exif = exif._replace(orientation=_ORIENTATION_BY_FLIP[sizes.flip])
-    return Source(image, size, "RAW", exif, bits=_SENSOR_BITS)
+    return Raster(image, size, "RAW", exif, bits=_SENSOR_BITS)
 
 
 def _preview(raw: rawpy.RawPy, size: tuple[int, int], edge: int | None) -> Image.Image | None:

@@ -13,8 +13,8 @@ from tui_nav.imaging.damage.tiff import LONG_RUN, Page, check_deflated, is_plain
 from tui_nav.imaging.damage.verdicts import decoding, doubtful
 from tui_nav.imaging.exif import read_exif
 from tui_nav.imaging.limits import check_pixels
+from tui_nav.imaging.raster import Raster, guess_quality
 from tui_nav.imaging.readers.common import load, open_with
-from tui_nav.imaging.source import Source, guess_quality
 
 _CORRUPTION = "decoder error -2"
 
@@ -24,24 +24,24 @@ with suppress(AttributeError):  # A build with libtiff linked in statically hide
     ctypes.CDLL(Image.core.__file__).TIFFSetErrorHandler(None)  # type: ignore[attr-defined]
 
 
-def read(data: bytes, edge: int | None) -> Source:
+def read(data: bytes, edge: int | None) -> Raster:
     pages = read_pages(data)
     if not pages or not all(pages[0].size):
         raise doubtful("TIFF", "its directory names no picture")
     check_pixels(pages[0].size)
     try:
-        source = _read_with_pillow(data, pages[0])
+        raster = _read_with_pillow(data, pages[0])
     except UnsupportedPictureError:
         from tui_nav.imaging.readers.odd_tiff import read_array
 
         check_deflated(data, pages[0])
-        source = read_array(data, edge)
+        raster = read_array(data, edge)
     _check_later_pages(data, pages)
-    source.several_frames = not all(page.is_thumbnail for page in pages[1:])
-    source.bits = max((8, *pages[0].tags.get(Tag.BitsPerSample, ())))
-    shown = set(source.image.getbands()) - {"X"}
-    source.has_hidden_bands = pages[0].number(Tag.SamplesPerPixel) > len(shown)
-    return source
+    raster.several_frames = not all(page.is_thumbnail for page in pages[1:])
+    raster.bits = max((8, *pages[0].tags.get(Tag.BitsPerSample, ())))
+    shown = set(raster.image.getbands()) - {"X"}
+    raster.has_hidden_bands = pages[0].number(Tag.SamplesPerPixel) > len(shown)
+    return raster
 
 
 def _check_later_pages(data: bytes, pages: list[Page]) -> None:
@@ -56,15 +56,15 @@ def _check_later_pages(data: bytes, pages: list[Page]) -> None:
             return
 
 
-def _read_with_pillow(data: bytes, page: Page, number: int = 0) -> Source:
+def _read_with_pillow(data: bytes, page: Page, number: int = 0) -> Raster:
     image = open_with(TiffImageFile, data, "TIFF")
     with decoding("TIFF"):
         image.seek(number)
     # If Pillow allocated this, it would apply its own pixel limit, which is lower and global.
     image.im = Image.new(image.mode, page.size, None).im
     corruption = _CORRUPTION if is_plain_lzw(page) else ""
-    source = load(image, "TIFF", corruption=corruption)
-    source.exif = read_exif(data)._replace(orientation=1)  # Pillow has turned it.
+    raster = load(image, "TIFF", corruption=corruption)
+    raster.exif = read_exif(data)._replace(orientation=1)  # Pillow has turned it.
     if "jpeg" in image.info["compression"]:
-        source.quality = guess_quality(len(data), source.size, usual_bits=1.2)
-    return source
+        raster.quality = guess_quality(len(data), raster.size, usual_bits=1.2)
+    return raster

@@ -4,22 +4,22 @@ from PIL.WebPImagePlugin import WebPImageFile
 
 from tui_nav.imaging.damage.webp import check_zeros, riff, streams, whole_chunks
 from tui_nav.imaging.limits import check_pixels
+from tui_nav.imaging.raster import Raster, guess_quality
 from tui_nav.imaging.readers.common import load, open_with
-from tui_nav.imaging.source import Source, guess_quality
 
 
-def read(data: bytes, edge: int | None) -> Source:
+def read(data: bytes, edge: int | None) -> Raster:
     chunks = whole_chunks(data)
     if chunks and int.from_bytes(data[4:8], "little") + 8 != chunks[-1].end:
         data = riff(data[12 : chunks[-1].end])
     check_pixels(size := _size(data))
     image = open_with(WebPImageFile, data, "WebP", size)
-    source = load(image, "WebP", corruption="failed to read next frame")
+    raster = load(image, "WebP", corruption="failed to read next frame")
     frames = list(streams(data, chunks))
     check_zeros(data, frames)
     if any(frame.kind != b"VP8L" for frame in frames):
-        source.quality = guess_quality(len(data), size, usual_bits=0.8 * image.n_frames)
-    return source
+        raster.quality = guess_quality(len(data), size, usual_bits=0.8 * image.n_frames)
+    return raster
 
 
 def _size(data: bytes) -> tuple[int, int]:

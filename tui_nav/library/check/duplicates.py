@@ -8,7 +8,7 @@ import numpy as np
 from tui_nav.library.check.check import Check, in_steps
 from tui_nav.library.check.files import File, Role, distinct
 from tui_nav.library.check.findings import Duplicates, Steps
-from tui_nav.library.check.near.groups import Group
+from tui_nav.library.check.near.groups import NearGroup
 from tui_nav.library.check.near.search import near_groups
 from tui_nav.library.check.preference import Preference
 from tui_nav.library.check.rule import RemovalRule, Ruling
@@ -20,7 +20,7 @@ _CONFLICT = "the labels conflict"
 def find(check: Check, kinds: Sequence[str]) -> Steps[list[Duplicates]]:
     ours, kept = check.contents.counts(*_OURS), check.contents.counts(Role.KEEP)
     repeated = np.flatnonzero((ours > 0) & (ours + kept > 1)).tolist()
-    near: list[Group] = []
+    near: list[NearGroup] = []
     if "near" in kinds:
         outside = np.flatnonzero((ours == 0) & (kept > 0))
         near = yield from near_groups(check.judge, outside, np.flatnonzero(ours))
@@ -58,7 +58,9 @@ def _exact(rule: RemovalRule, names: list[File]) -> Duplicates | None:
     return _finding("exact", files, ruling)
 
 
-def _near(rule: RemovalRule, group: Group, names: Mapping[int, list[File]]) -> Duplicates | None:
+def _near(
+    rule: RemovalRule, group: NearGroup, names: Mapping[int, list[File]]
+) -> Duplicates | None:
     members = [it for it in group.members if names[it]]
     is_conflict = rule.have_conflicting_labels(file for it in members for file in names[it])
     ruling = Ruling()

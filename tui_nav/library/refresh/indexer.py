@@ -13,7 +13,7 @@ from tui_nav.catalog.store import Catalog, Known, SeenFile, StoredPicture
 from tui_nav.descriptor import Rows
 from tui_nav.library.refresh.files import Fault, Files
 from tui_nav.library.refresh.recall import outcome_of, recall, seen_files
-from tui_nav.library.refresh.work import Job, Outcome, work_on
+from tui_nav.library.refresh.work import Outcome, Reading, work_on
 from tui_nav.search.arrays import interleaved
 from tui_nav.workers.dispatch import Batch, Dispatcher
 from tui_nav.workers.pool import Workers
@@ -90,7 +90,7 @@ class Indexer:
         is_large = self.files.records["size"][rows] > GLANCE_BYTES
         large = rows[is_large]
         glances = (
-            self._batch(Job.GLANCE, large[start : start + GLANCE_FILES].tolist())
+            self._batch(Reading.GLANCE, large[start : start + GLANCE_FILES].tolist())
             for start in range(0, len(large), GLANCE_FILES)
         )
         # In turns with the small files, so that the first screens are a fair sample.
@@ -102,16 +102,19 @@ class Indexer:
         sizes = self.files.records["size"][rows]
         may_be_copy = self._may_be_copy(sizes)
         self._taken[rows] = True
-        gathered: dict[Job, list[int]] = {Job.HASH: [], Job.DECODE: []}
+        gathered: dict[Reading, list[int]] = {Reading.HASH: [], Reading.DECODE: []}
         for place, row in enumerate(map(int, rows)):
-            job = Job.HASH if may_be_copy[place] else Job.DECODE
-            gathered[job].append(row)
+            reading = Reading.HASH if may_be_copy[place] else Reading.DECODE
+            gathered[reading].append(row)
             # Batches shrink toward the end, so that all workers finish together.
             most = min(BATCH_FILES, 1 + (len(rows) - place) // (2 * workers))
-            if len(gathered[job]) >= most or sizes[place] * len(gathered[job]) > BATCH_BYTES:
-                yield self._batch(job, gathered[job])
-                gathered[job] = []
-        yield from (self._batch(job, rest) for job, rest in gathered.items() if rest)
+            if (
+                len(gathered[reading]) >= most
+                or sizes[place] * len(gathered[reading]) > BATCH_BYTES
+            ):
+                yield self._batch(reading, gathered[reading])
+                gathered[reading] = []
+        yield from (self._batch(reading, rest) for reading, rest in gathered.items() if rest)
 
     def _may_be_copy(self, sizes: NDArray[np.int64]) -> NDArray[np.bool_]:
         """Only a file that shares its size can be a known picture, so only that is hashed first."""
@@ -119,15 +122,19 @@ class Indexer:
         known = self._catalog.known_sizes(distinct.tolist()) if self._trusting else []
         return np.isin(sizes, distinct[counts > 1]) | np.isin(sizes, known)
 
-    def _batch(self, job: Job, rows: list[int]) -> Batch[bytes, Outcome]:
+    def _batch(self, reading: Reading, rows: list[int]) -> Batch[bytes, Outcome]:
         places = {self._path(row): row for row in rows}
-        receive = {Job.GLANCE: self._glanced, Job.HASH: self._hashed, Job.DECODE: self._decoded}
+        receive = {
+            Reading.GLANCE: self._glanced,
+            Reading.HASH: self._hashed,
+            Reading.DECODE: self._decoded,
+        }
 
         def by_rows(paths: Sequence[bytes], results: Results) -> None:
             outcomes = map(_as_outcome, results)
-            receive[job](dict(zip(map(places.__getitem__, paths), outcomes, strict=True)))
+            receive[reading](dict(zip(map(places.__getitem__, paths), outcomes, strict=True)))
 
-        return Batch(partial(work_on, job), list(places), by_rows)
+        return Batch(partial(work_on, reading), list(places), by_rows)
 
     def _glanced(self, outcomes: dict[int, Outcome]) -> None:
         for row, outcome in outcomes.items():
@@ -139,7 +146,7 @@ class Indexer:
         # What has no preview cannot be browsed until it is decoded, so that comes first.
         if bare := [row for row, it in outcomes.items() if not (it.descriptor or it.has_hung)]:
             self._taken[bare] = True
-            self._dispatcher.add_first(self._batch(Job.HASH, bare))
+            self._dispatcher.add_first(self._batch(Reading.HASH, bare))
 
     def _hashed(self, outcomes: dict[int, Outcome]) -> None:
         digests = [outcome.digest for outcome in outcomes.values() if outcome.digest]
@@ -157,7 +164,7 @@ class Indexer:
                 self.files.records["digest"][row] = digest
                 new.append(row)
         if new:
-            self._dispatcher.add_first(self._batch(Job.DECODE, new))
+            self._dispatcher.add_first(self._batch(Reading.DECODE, new))
 
     def _decoded(self, outcomes: dict[int, Outcome]) -> None:
         for row, outcome in outcomes.items():
@@ -182,7 +189,7 @@ class Indexer:
                 for copy in copies:
                     self._succeed(copy, Known(expected, outcome.reason))
             elif copies:  # the file that stood for them has changed or failed since it was hashed
-                self._dispatcher.add_first(self._batch(Job.HASH, copies))
+                self._dispatcher.add_first(self._batch(Reading.HASH, copies))
 
     def _succeed(self, row: int, known: Known) -> None:
         self.settled += 1

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from tui_nav.imaging.describe import Sketch
 
 
-class Job(Enum):
+class Reading(Enum):
     GLANCE = auto()  # describe the preview that a camera embeds
     HASH = auto()
     DECODE = auto()
@@ -49,10 +49,10 @@ def content_digest(data: bytes) -> bytes:
     return blake3(data).digest(DIGEST_BYTES)
 
 
-def work_on(job: Job, paths: Sequence[bytes]) -> list[Outcome]:
+def work_on(reading: Reading, paths: Sequence[bytes]) -> list[Outcome]:
     from tui_nav.imaging.describe import describe
 
-    attempts = [_attempt(job, path) for path in paths]
+    attempts = [_attempt(reading, path) for path in paths]
     descriptors = iter(describe([sketched for _, sketched in attempts if sketched]))
     return [
         outcome._replace(descriptor=next(descriptors).tobytes()) if sketched else outcome
@@ -60,18 +60,18 @@ def work_on(job: Job, paths: Sequence[bytes]) -> list[Outcome]:
     ]
 
 
-def _attempt(job: Job, path: bytes) -> tuple[Outcome, Sketch | None]:
+def _attempt(reading: Reading, path: bytes) -> tuple[Outcome, Sketch | None]:
     from tui_nav.imaging.describe import sketch, sketch_content
     from tui_nav.imaging.preview import HEAD_BYTES, embedded_preview
 
     outcome = Outcome()
     try:
-        if job is Job.GLANCE:
+        if reading is Reading.GLANCE:
             preview = embedded_preview(read_file(path, HEAD_BYTES)[0])
             return outcome, sketch(preview) if preview else None
         data, _ = read_file(path)
         outcome = Outcome(content_digest(data), len(data))
-        if job is Job.HASH:
+        if reading is Reading.HASH:
             return outcome, None
         sketched, thumbnail = sketch_content(data)
     except MissingExtraError as error:

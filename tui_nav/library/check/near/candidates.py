@@ -109,12 +109,12 @@ def _compare(
     closeness = vectors @ vectors.transpose(0, 2, 1)
     askers = np.where(leaves < anchors, NOBODY, leaves)
     is_match = (closeness > ALIKE) & (leaves[:, None, :] < askers[:, :, None])
-    leaf, seat = np.nonzero(is_match.any(axis=2))
-    places, mates = leaves[leaf, seat], leaves[leaf]
-    is_new = is_match[leaf, seat]
+    leaf, slot = np.nonzero(is_match.any(axis=2))
+    places, mates = leaves[leaf, slot], leaves[leaf]
+    is_new = is_match[leaf, slot]
     for known in found[places].T:
         is_new &= mates != known[:, None]
-    merits = np.hstack([scores[places], (closeness[leaf, seat] + (mates < anchors)) * is_new])
+    merits = np.hstack([scores[places], (closeness[leaf, slot] + (mates < anchors)) * is_new])
     top = np.argsort(-merits)[:, :MOST_CANDIDATES]
     scores[places] = merits = np.take_along_axis(merits, top, 1)
     others = np.take_along_axis(np.hstack([found[places], mates]), top, 1)

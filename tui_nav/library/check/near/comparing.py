@@ -40,7 +40,7 @@ def compare(first: Decoded, second: Decoded) -> Relation:
 def _match(first: Decoded, second: Decoded) -> Alignment | None:
     """An alignment in which they differ by no more than copying and brightening explain."""
     quality = min(_quality(first), _quality(second))
-    posterized = (first.source.format == "GIF") != (second.source.format == "GIF")
+    posterized = (first.raster.format == "GIF") != (second.raster.format == "GIF")
     # Many programs drop a color profile without converting the pixels.
     for managed in (True, False) if bool(first.profile) != bool(second.profile) else (True,):
         for it in alignments(first, second, managed=managed):
@@ -52,17 +52,17 @@ def _match(first: Decoded, second: Decoded) -> Alignment | None:
 
 
 def _quality(file: Decoded) -> int:
-    is_known = file.source.format == "JPEG" or file.is_lossless
-    return file.source.quality if is_known else min(file.source.quality, GUESSED_QUALITY)
+    is_known = file.raster.format == "JPEG" or file.is_lossless
+    return file.raster.quality if is_known else min(file.raster.quality, GUESSED_QUALITY)
 
 
 def _differ_in_value(first: Decoded, second: Decoded) -> bool:
     """Masks and measurements are shown stretched or recolored, so their looks say little."""
-    if first.source.has_hidden_bands or second.source.has_hidden_bands:
+    if first.raster.has_hidden_bands or second.raster.has_hidden_bands:
         return True
     if not (first.is_lossless and second.is_lossless):
         return False
-    if min(first.source.bits, second.source.bits) > 8:
+    if min(first.raster.bits, second.raster.bits) > 8:
         return not _have_same_values(first, second)
     one, other = _classes(first.stored), _classes(second.stored)
     if one is None or other is None:
@@ -114,7 +114,7 @@ def _are_separate_shots(first: Decoded, second: Decoded, match: Alignment) -> bo
     if not (first.has_steps or first.is_lossless):
         return False
     gain = (second.brightness + 1) / (first.brightness + 1)
-    return _derivation(first, second).is_noisy_in_other_light(gain, first.saved.steps)
+    return _derivation(first, second).is_noisy_in_other_light(gain, first.encoded.steps)
 
 
 def _is_brightened(first: Decoded, second: Decoded, by: float = LEAST_BRIGHTENING) -> bool:
@@ -122,28 +122,28 @@ def _is_brightened(first: Decoded, second: Decoded, by: float = LEAST_BRIGHTENIN
 
 
 def _are_saved_alike(first: Decoded, second: Decoded) -> bool:
-    one, other = first.source, second.source
+    one, other = first.raster, second.raster
     is_same_kind = (one.format, one.size, one.bits) == (other.format, other.size, other.bits)
     return is_same_kind and abs(one.quality - other.quality) <= SAME_QUALITY
 
 
 def _shows_every_bit(file: Decoded) -> bool:
     """Deep color is cut to 8 bits as it is decoded, and two such files may differ in the rest."""
-    return file.source.bits == 8 or not file.is_lossless or file.stored.mode.startswith(("I", "F"))
+    return file.raster.bits == 8 or not file.is_lossless or file.stored.mode.startswith(("I", "F"))
 
 
 def _covers(kept: Decoded, copy: Decoded, match: Alignment) -> bool:
     """Whether there is evidence that `kept` has all that `copy` has."""
     if (
         copy.pixels > kept.pixels
-        or not is_fully_known(copy.source)
+        or not is_fully_known(copy.raster)
         or not copy.extras <= kept.extras
     ):
         return False
     if _have_same_values(kept, copy):
         return _is_same_or_exported(kept, copy)
     is_graphic = copy.is_lossless and is_plain(match.small)
-    is_ordinary = copy.source.bits == 8 and copy.stored.mode in ("L", "RGB", "RGBA")
+    is_ordinary = copy.raster.bits == 8 and copy.stored.mode in ("L", "RGB", "RGBA")
     if is_graphic or not is_ordinary or _has_transparency(copy):
         return False
     if copy.pixels == kept.pixels and (copy.is_lossless or _may_be_export(kept, of=copy)):
@@ -155,15 +155,15 @@ def _covers(kept: Decoded, copy: Decoded, match: Alignment) -> bool:
 
 
 def _was_made_from(source: Image.Image, copy: Decoded) -> bool:
-    if copy.source.format == "WebP" and not copy.is_lossless:
-        return can_be_remade(copy.saved.image, len(copy.data), source)
-    derivation = Derivation(source, copy.saved)
+    if copy.raster.format == "WebP" and not copy.is_lossless:
+        return can_be_remade(copy.encoded.image, len(copy.data), source)
+    derivation = Derivation(source, copy.encoded)
     return derivation.adds_nothing() and derivation.has_lost_something()
 
 
 def _is_same_or_exported(kept: Decoded, copy: Decoded) -> bool:
     """Of two files with the same pixels, a lossy one came first."""
-    one, other = kept.source, copy.source
+    one, other = kept.raster, copy.raster
     if one.bits != other.bits or not _shows_every_bit(copy):
         return False
     if (one.format, one.image.mode) == (other.format, other.image.mode):
@@ -189,4 +189,4 @@ def _is_enlargement(file: Decoded, of: Decoded) -> bool:
 
 
 def _derivation(source: Decoded, copy: Decoded) -> Derivation:
-    return Derivation(source.picture(whole=True, managed=False).image, copy.saved)
+    return Derivation(source.picture(whole=True, managed=False).image, copy.encoded)

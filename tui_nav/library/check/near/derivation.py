@@ -51,7 +51,7 @@ SAMPLE_BLOCKS = 4096
 _UNDOING = {Transpose.ROTATE_90: Transpose.ROTATE_270, Transpose.ROTATE_270: Transpose.ROTATE_90}
 
 
-class Saved(NamedTuple):
+class Encoded(NamedTuple):
     """A picture as its encoder left it. Without loss, the steps are zero."""
 
     image: Image.Image  # as it lies in the file: YCbCr, L or RGB
@@ -72,7 +72,7 @@ class Saved(NamedTuple):
 class Derivation:
     """What speaks for `copy` having been made from `source`, an upright RGB picture no smaller."""
 
-    def __init__(self, source: Image.Image, copy: Saved) -> None:
+    def __init__(self, source: Image.Image, copy: Encoded) -> None:
         self._copy = copy
         self._source = copy.as_stored(source)
         self._gray = self._source.convert("L")

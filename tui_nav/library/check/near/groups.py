@@ -15,7 +15,7 @@ _COVERED = Relation.FIRST_COVERED | Relation.SECOND_COVERED
 
 
 @dataclass(frozen=True)
-class Group:
+class NearGroup:
     members: list[int]  # the best first
     covered_by: Mapping[int, int]  # for a member, another that has all that it has, and more
 
@@ -25,7 +25,7 @@ class Group:
             yield (member := self.covered_by[member])
 
 
-def groups_of(relations: Relations) -> list[Group]:
+def groups_of(relations: Relations) -> list[NearGroup]:
     """Each picture joins one earlier duplicate: one that covers it, or else the first it met."""
     parents: dict[int, int] = {}
     for (earlier, later), relation in relations.items():
@@ -42,7 +42,7 @@ def groups_of(relations: Relations) -> list[Group]:
     return list(map(_group, within.values()))
 
 
-def _group(relations: Relations) -> Group:
+def _group(relations: Relations) -> NearGroup:
     covered_by = {
         later: earlier
         for (earlier, later), it in relations.items()
@@ -51,9 +51,11 @@ def _group(relations: Relations) -> Group:
     # Those all point to earlier pictures. One that points the other way must not close a ring.
     for (earlier, later), it in relations.items():
         is_covered = it & _COVERED == Relation.FIRST_COVERED and earlier not in covered_by
-        if is_covered and earlier not in Group([], covered_by).sources(later):
+        if is_covered and earlier not in NearGroup([], covered_by).sources(later):
             covered_by[earlier] = later
     enlarged = {pair[0] for pair, it in relations.items() if Relation.FIRST_ENLARGED in it}
     enlarged -= covered_by.keys()
     members = {picture for pair in relations for picture in pair}
-    return Group(sorted(members, key=lambda it: (it in covered_by, it in enlarged, it)), covered_by)
+    return NearGroup(
+        sorted(members, key=lambda it: (it in covered_by, it in enlarged, it)), covered_by
+    )

@@ -12,7 +12,7 @@ from tui_nav.imaging.formats import FORMATS
 from tui_nav.library.check.contents import Contents
 from tui_nav.library.check.findings import CheckProgress, Steps
 from tui_nav.library.check.near.candidates import MOST_CANDIDATES, NOBODY, propose
-from tui_nav.library.check.near.groups import Group, Relations, groups_of
+from tui_nav.library.check.near.groups import NearGroup, Relations, groups_of
 from tui_nav.library.check.near.relation import Relation
 from tui_nav.library.check.near.verdicts import Judge
 
@@ -27,7 +27,7 @@ class Twin(NamedTuple):
     covers: bool  # it has all that the other has
 
 
-def near_groups(judge: Judge, outside: Rows, ours: Rows) -> Steps[list[Group]]:
+def near_groups(judge: Judge, outside: Rows, ours: Rows) -> Steps[list[NearGroup]]:
     """Those from `outside` are compared with ours, but not with each other."""
     proposed = yield from _proposed(judge.contents, outside, ours)
     taken = judge.contents.column("facts", np.arange(len(judge.contents)))["taken"]
@@ -72,16 +72,16 @@ def _proposed(contents: Contents, anchors: Rows, ours: Rows) -> Steps[Choices]:
         return some.compress(is_seen_whole)
 
     anchors = comparable(anchors)
-    lineup = np.concatenate([anchors, comparable(ours)])
-    steps = propose(partial(contents.column, "miniatures"), lineup, len(anchors))
+    everyone = np.concatenate([anchors, comparable(ours)])
+    steps = propose(partial(contents.column, "miniatures"), everyone, len(anchors))
     while True:
         try:
-            yield CheckProgress(int(next(steps) * len(lineup)), len(lineup), verb="checking")
+            yield CheckProgress(int(next(steps) * len(everyone)), len(everyone), verb="checking")
         except StopIteration as end:
             found = end.value
             break
     places = np.flatnonzero((found != NOBODY).any(axis=1))
-    return {int(lineup[it]): lineup[found[it][found[it] != NOBODY]].tolist() for it in places}
+    return {int(everyone[it]): everyone[found[it][found[it] != NOBODY]].tolist() for it in places}
 
 
 def _ask_in_turn(
@@ -99,7 +99,7 @@ def _ask_in_turn(
     return relations
 
 
-def _possible_sources(groups: list[Group], choices: Choices, known: Relations) -> Choices:
+def _possible_sources(groups: list[NearGroup], choices: Choices, known: Relations) -> Choices:
     """For each member that nothing covers yet, the other such members, and its other candidates."""
     more = {}
     for group in groups:

@@ -25,7 +25,7 @@ _SIDEWAYS = range(5, 9)
 
 
 @dataclass(slots=True)
-class Source:
+class Raster:
     """What a format's reader gives."""
 
     image: Image.Image
@@ -55,35 +55,35 @@ def guess_quality(length: int, size: tuple[int, int], usual_bits: float) -> int:
     return min(max(round(75 + 12 * math.log2(bits / usual_bits)), 1), 99)
 
 
-def finish(source: Source, edge: int | None) -> Picture:
+def finish(raster: Raster, edge: int | None) -> Picture:
     """Reduce first, so that converting the colors and turning have few pixels to move."""
-    image = _reduce(source, reduction(source.image.size, edge))
-    if isinstance(profile := source.image.info.get("icc_profile"), bytes):
+    image = _reduce(raster, reduction(raster.image.size, edge))
+    if isinstance(profile := raster.image.info.get("icc_profile"), bytes):
         from tui_nav.imaging.srgb import to_srgb
 
         image = to_srgb(image, profile)
     image = _rgb_or_rgba(image)
-    orientation, taken, camera = source.exif
+    orientation, taken, camera = raster.exif
     if orientation in TURNS:
         image = image.transpose(TURNS[orientation])
     # A plain image, so that no file's bytes stay alive and no tag is applied a second time.
-    if image is source.image:
+    if image is raster.image:
         image = image.copy()
     image.info = {}
-    width, height = source.size[::-1] if orientation in _SIDEWAYS else source.size
+    width, height = raster.size[::-1] if orientation in _SIDEWAYS else raster.size
     return Picture(
-        image, width, height, source.format, source.several_frames, taken, camera, source.quality
+        image, width, height, raster.format, raster.several_frames, taken, camera, raster.quality
     )
 
 
-def _reduce(source: Source, factor: int) -> Image.Image:
+def _reduce(raster: Raster, factor: int) -> Image.Image:
     """The pixels with 8 bits a channel, made smaller by the factor."""
-    image, lossless = source.image, source.quality == LOSSLESS
+    image, lossless = raster.image, raster.quality == LOSSLESS
     if lossless or image.mode not in ("L", "RGB", "CMYK"):
         from tui_nav.imaging.modes import choose_conversion
 
-        may_be_data = lossless and source.format != "RAW"
-        is_deep_color = may_be_data and image.mode == "RGB" and source.bits == 16
+        may_be_data = lossless and raster.format != "RAW"
+        is_deep_color = may_be_data and image.mode == "RGB" and raster.bits == 16
         if convert := choose_conversion(image, may_be_data, is_deep_color):
             return _reduce_in_strips(image, factor, convert)
     return image.reduce(factor) if factor > 1 else image
