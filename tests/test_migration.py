@@ -15,6 +15,7 @@ from tests.photos import contents, index, names
 from tui_nav import Library
 from tui_nav.catalog.location import cache_folder
 from tui_nav.descriptor import DESCRIPTOR, OLDER_LOOK_BINS
+from tui_nav.library.refresh.work import content_digest
 
 FORMAT_1 = Path(__file__).parent / "format1"
 
@@ -82,6 +83,25 @@ def test_its_verdicts_are_made_anew(folder):
     report = index(folder)
     assert (report.images, report.decoded) == (4, 1)
     assert not run_sql("SELECT * FROM verdicts")
+
+
+def test_a_ruined_file_that_it_took_for_sound_is_reported(folder, command):
+    cut = (folder / "blue.png").read_bytes()[:200]
+    (folder / "blue.png").write_bytes(cut)
+    status, digest = os.stat(folder / "blue.png"), content_digest(cut)
+    path = bytes(folder / "blue.png")
+    run_sql(
+        "UPDATE pictures SET digest = ? WHERE digest = (SELECT digest FROM files WHERE path = ?)",
+        [digest, path],
+    )
+    run_sql(
+        "UPDATE files SET size = ?, mtime = ?, ctime = ?, digest = ? WHERE path = ?",
+        [len(cut), status.st_mtime_ns, status.st_ctime_ns, digest, path],
+    )
+    assert len(command("find", folder, "--no-refresh").lines) == 4
+    for _ in range(2):
+        listed = command("check", folder, "--only", "broken", "--paths").lines
+        assert listed == [f"{folder}/blue.png", f"{folder}/page.jpg"]
 
 
 @pytest.mark.parametrize("act", [index, tui_nav.forget])

@@ -180,6 +180,12 @@ class Catalog:
                 [(record, digest) for digest, record in records.items()],
             )
 
+    def drop_parts(self, part: Part, digests: Sequence[bytes]) -> None:
+        """Without a part of their descriptor, pictures are decoded and judged as new ones are."""
+        with self._database.transaction(write=True) as db:
+            query = f"UPDATE pictures SET {part.name}_version = 0 WHERE digest = ?"
+            db.executemany(query, zip(digests))
+
     def verdicts(self, pairs: Iterable[DigestPair], test: str) -> dict[DigestPair, int]:
         """What this test has said of pairs of pictures, as numbers that only it understands."""
         query = "SELECT verdict FROM verdicts WHERE first = ? AND second = ? AND test = ?"

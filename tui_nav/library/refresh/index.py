@@ -115,13 +115,28 @@ class Index:
         if published is not last or not self._snapshot:
             self._snapshot = published
             self.save()  # it was made of what is on disk, without what was taken in
-        for part in descriptor_parts():
-            collection = self._snapshot.collection
-            if plan.previews and not collection.has[part.name][collection.rows].all():
-                yield Progress(report.images, report.images, preview=collection)
-            yield from self.complete(part, collection.rows, plan)
+        if not (yield from self._renew_descriptors(plan)):
+            run = Refresh(self.catalog, self.source, self._snapshots, None, plan)
+            yield from run.compare()
+            yield from run.read()
+            self._snapshot = run.publish()
+            after = run.report(self._snapshot.collection)
+            report = replace(report, images=after.images, failed=after.failed)
         if plan.subjects:
             collection = self._snapshot.collection
             failed = yield from self.complete(SUBJECT_PART, collection.rows, plan)
             report = replace(report, failed=report.failed + failed)
         yield Progress(report.images, report.images, report=report)
+
+    def _renew_descriptors(self, plan: Plan) -> Generator[Progress, None, bool]:
+        """Make outdated parts anew. False if some picture failed: it must then be judged again."""
+        for part in descriptor_parts():
+            collection = self.stored
+            if plan.previews and not collection.has[part.name][collection.rows].all():
+                yield Progress(len(collection), len(collection), preview=collection)
+            if (yield from self.complete(part, collection.rows, plan)):
+                collection = self.stored
+                failed = collection.alive & ~collection.has[part.name]
+                self.catalog.drop_parts(part, collection.files["digest"][failed].tolist())
+                return False
+        return True
