@@ -33,7 +33,7 @@ def new_year(data):
 @pytest.fixture
 def set_parts():
     usual = parts.PARTS[:]
-    yield lambda *table: parts.PARTS.__setitem__(slice(None), table)
+    yield lambda *table: parts.PARTS.__setitem__(slice(None), [*table, parts.SUBJECT_PART])
     parts.PARTS[:] = usual
 
 
