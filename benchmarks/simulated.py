@@ -43,7 +43,7 @@ def collect(
         chosen = [path for path in screen if path.parent == example.parent][:likes]
         liked += chosen
         # The paper's feedback knows liked images only.
-        if method == "look" and likes != 0:
+        if method in ("look", "subject") and likes != 0:
             (unliked if likes is None else passed).extend(it for it in screen if it not in chosen)
     return sum(path.parent == example.parent for path in shown)
 

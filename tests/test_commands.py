@@ -54,6 +54,7 @@ class TestFind:
             "color",
             "key",
             "score",
+            "method",
         }
         assert (match["width"], match["height"], match["format"]) == (64, 48, "PNG")
         assert match["bytes"] == os.path.getsize(match["path"])

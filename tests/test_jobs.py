@@ -96,3 +96,24 @@ def test_errors_are_told_only_unexpected_ones_are_logged_and_a_job_may_try_again
     assert (expected, following) == ("disk full", "next")
     assert "KeyError('oops')" in unexpected
     assert [record.exc_info[0] for record in caplog.records] == [KeyError]
+
+
+@pytest.mark.parametrize(("is_hurried", "order"), [(False, "aabb"), (True, "baba")])
+def test_a_patient_job_comes_last_unless_it_is_hurried(jobs, told, is_hurried, order):
+    gate = Event()
+
+    def waiting():
+        yield told.put("waiting") or gate.wait(60)
+
+    def twice(name):
+        yield told.put(name)
+        yield told.put(name)
+
+    jobs.add(Job("gate", waiting, told.put))
+    heard(told, 1)
+    jobs.add(Job("b", lambda: twice("b"), told.put, is_patient=True), delay=60)
+    jobs.add(Job("a", lambda: twice("a"), told.put))
+    jobs.pause("gate")
+    jobs.hurry("b", is_hurried)
+    gate.set()
+    assert "".join(heard(told, 4)) == order

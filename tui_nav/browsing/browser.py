@@ -60,8 +60,10 @@ class Browser:
         self.chosen: Sequence[Path] | None = None  # once the user is done
         self.is_untouched = True
         self._history: list[_Undo] = []
+        self._newer: Collection | None = None  # the same images, with more subjects
 
         self.progress: dict[str, str] = {}  # of each background job that is under way
+        self.background = ""  # the progress of the subjects, which nobody waits for
         self.is_indexed = False  # the collection is complete, and no preview
         self.trouble = ""  # why indexing has stopped
         self.left_out = ""  # what indexing could not read
@@ -86,6 +88,8 @@ class Browser:
 
     def relist(self, *views: View, undoable: bool = False, **fields: Any) -> None:
         """`change` to other images, and close the viewer, the range and the list of marks."""
+        if undoable or "view" in fields:
+            self.catch_up()
         self.change(*views, undoable=undoable, **fields)
         self.change(**_NO_OVERLAYS)
 
@@ -118,8 +122,19 @@ class Browser:
         self.change(zoom=Zoom() if self.item and not self.state.zoom else None)
 
     def arrive(self, collection: Collection) -> None:
-        if collection is not self.collection:
+        """More subjects alone concern the open lists only if those are matches for words."""
+        if collection is self.collection:
+            return
+        if collection.files is self.collection.files and not self.state.query.has_words:
+            self._newer = collection
+        else:
+            self._newer = None
             self.lists.follow(self.library.at(collection), hold=not self.is_untouched)
+
+    def catch_up(self) -> None:
+        """Have the lists that are opened from now on use the subjects that have arrived."""
+        if self._newer:
+            self.lists.library, self._newer = self.library.at(self._newer), None
 
     @property
     def library(self) -> Library:

@@ -83,7 +83,10 @@ def after(move: Move, browser: Browser) -> ViewModel:
     images = _page(browser.images, browser.state.anchor)
     if not browser.state.listed_marks:
         browser.view.note_shown(images, browser)
-    state, outcome = browser.state, "stopped" if browser.trouble else browser.left_out
+    state, outcome = (
+        browser.state,
+        "stopped" if browser.trouble else browser.background or browser.left_out,
+    )
     return ViewModel(
         state=state,
         item=browser.item,
@@ -100,6 +103,8 @@ def after(move: Move, browser: Browser) -> ViewModel:
 
 def _why_no_images(browser: Browser) -> str:
     if browser.collection:
+        if browser.state.query.has_words and browser.library.search(browser.state.query).unseen:
+            return "Matches will appear here as the images get their subjects."
         if browser.state.filter:
             return "No image passes the filter. / changes it, and Esc takes it back."
         return "There is no other image to compare with. Esc goes back."

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Generator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
@@ -11,7 +11,7 @@ from tui_nav.browsing.browser import Browser
 from tui_nav.browsing.lists import ListSpec, NamedList
 from tui_nav.browsing.model import DiagramModel, Menu, Page, ViewModel
 from tui_nav.browsing.state import Pane
-from tui_nav.library.api import Progress
+from tui_nav.library.api import Progress, Query
 
 
 class Work(NamedTuple):
@@ -47,13 +47,17 @@ class View:
         """Asked after every move while the view is shown. What is under way is not begun again."""
         return None
 
+    def wish(self, browser: Browser) -> Query:
+        """What the user is looking for, so that the subjects that it needs can come first."""
+        return replace(browser.state.query, method=browser.state.method)
+
     def hints(self, model: ViewModel) -> list[str]:
         """For the footer, the most useful first. Each is a key, a space and its meaning."""
         enter = model.enter_hint
         if model.state.pane is Pane.TRAY:
             more = ["Tab next pane", "s similar", "t region"]
             return ["f/n take out", "F mark liked", enter, *more]
-        more = ["Tab next pane", "/ filter", "v range", "o order"]
+        more = ["w words", "Tab next pane", "/ filter", "v range", "o order"]
         return ["s similar", "f like", "Space mark", enter, *more]
 
     def viewer_hints(self, model: ViewModel) -> list[str]:
@@ -61,6 +65,8 @@ class View:
         return []
 
     def open(self, browser: Browser) -> None:
+        """Coming here also takes in the images that have arrived."""
+        browser.lists.drop_if_behind(self.name)
         state = browser.state
         pane = state.pane if state.view is type(self) else self.panes[0]
         browser.relist(view=type(self), pane=pane)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from tui_nav.cli.options import EVERYTHING, Against, Graphics, Keep, Like, Null, Scope
+from tui_nav.cli.options import EVERYTHING, Against, Graphics, Keep, Like, Null, Scope, Words
 
 Start = Annotated[
     str,
@@ -19,6 +19,7 @@ def browse(
     /,
     *,
     like: Like = (),
+    words: Words = "",
     against: Against = (),
     keep: Keep = (),
     pick: Annotated[bool, Parameter(help="Enter prints the image and quits.")] = False,
@@ -27,11 +28,18 @@ def browse(
     graphics: Graphics = "auto",
     scope: Scope = EVERYTHING,
 ) -> int:
-    """Find a picture by how it looks. Without a command, browse; q prints the marked paths."""
+    """Find a picture by its look or in words. Without a command, browse; q prints the marks."""
     # This module is loaded for every command, and the screens are slow to import.
     from tui_nav.browsing.browser import Options
     from tui_nav.cli.screens import run_screens
 
     return run_screens(
-        folder, like, Options(pick, against, keep), graphics, scope, resume=resume, null=null
+        folder,
+        like,
+        Options(pick, against, keep),
+        graphics,
+        scope,
+        words=words,
+        resume=resume,
+        null=null,
     )

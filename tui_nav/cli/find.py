@@ -1,16 +1,20 @@
 """`tui-nav find`"""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from cyclopts import Group, Parameter, validators
 
-from tui_nav.cli.options import EVERYTHING, Folder, Graphics, Like, Null, Scope
+from tui_nav.cli.options import EVERYTHING, Folder, Graphics, Like, Null, Scope, Words
 from tui_nav.cli.output import note, print_json, print_paths
+from tui_nav.cli.progress import progress_bar
 from tui_nav.cli.target import Target, opened
 from tui_nav.errors import QueryError, TuiNavError
-from tui_nav.library.api import DEFAULT_METHOD, FIELDS, METHOD_NAMES, Match, Query
+from tui_nav.library.api import DEFAULT_METHOD, FIELDS, METHOD_NAMES, Match, Query, Results
+from tui_nav.model.location import require_model
+from tui_nav.text import counted
 
 if TYPE_CHECKING:
     Method = str
@@ -30,6 +34,8 @@ def find(
     *,
     like: Like = (),
     unlike: Annotated[tuple[str, ...], Parameter(help="An image unlike the wanted ones.")] = (),
+    words: Words = "",
+    without: Annotated[str, Parameter(help="What it should not show; commas part several.")] = "",
     color: Annotated[tuple[str, ...], Parameter(help="red, '#ff8800' or navy:30 (percent).")] = (),
     mood: Annotated[str | None, Parameter(help="warm, cold, dark, vivid, pastel, autumn…")] = None,
     filter: Annotated[str, Parameter(help="Words, globs, !word, date:2019, width:2000..")] = "",
@@ -46,7 +52,10 @@ def find(
 ) -> int:
     """Print the images that match, best first. With nothing to rank by, print them all."""
     # Mistakes are refused before the wait for indexing.
-    ranks = Query(colors=color, mood=mood, filter=filter).ranks or like or unlike
+    query = Query(words=words, without=without, colors=color, mood=mood, filter=filter)
+    ranks = query.ranks or like or unlike
+    if query.has_words:
+        require_model()
     if missing := [
         path for path in (*like, *unlike) if not os.path.exists(os.path.expanduser(path))
     ]:
@@ -57,9 +66,9 @@ def find(
 
     with opened(folder, scope) as target:
         library = target.library
-        matches = library.find(
-            like, unlike, color, filter, limit, mood=mood, region=region or None, method=method
-        )
+        query = replace(query, like=library.examples(like), unlike=library.examples(unlike))
+        results = _search(target, replace(query, region=region or None, method=method), scope)
+        matches = results.matches(limit)
         if not matches:
             if len(library):
                 note("no image matches")
@@ -73,12 +82,30 @@ def find(
 
             show_matches(target, matches, graphics)
         elif json:
-            print_json(_fields(target, match) for match in matches)
+            print_json(_fields(target, match, results.method) for match in matches)
         else:
             print_paths(map(target.spell, matches), null=null)
     return 0
 
 
-def _fields(target: Target, match: Match) -> dict[str, object]:
+def _search(target: Target, query: Query, scope: Scope) -> Results:
+    """With the subjects that it waits for. What qualifies the answer goes to standard error."""
+    with progress_bar() as show:
+        failed = target.library.prepare(query, computing=not scope.no_refresh, on_progress=show)
+    target.tell_failures(failed, "index --subjects")
+    results = target.library.search(query)
+    if query.needs_subjects and scope.no_refresh and (unseen := results.unseen):
+        total = int(results.allowed.sum())
+        rest = "left out" if query.has_words else "ranked by look"
+        note(
+            f"{total - unseen:,} of {counted(total, 'image')} have a subject, and the others are "
+            f"{rest}: without --no-refresh, they get one"
+        )
+    if results.nothing_fits:
+        note(f"nothing fits “{query.words}” well; these are the nearest")
+    return results
+
+
+def _fields(target: Target, match: Match, method: str) -> dict[str, object]:
     fields = {name: field.json(getattr(match, name)) for name, field in FIELDS.items()}
-    return {"path": target.spell(match), **fields, "score": round(match.score, 5)}
+    return {"path": target.spell(match), **fields, "score": round(match.score, 5), "method": method}

@@ -7,6 +7,7 @@ from cyclopts import Parameter
 
 Folder = Annotated[str, Parameter(help="A folder of images, or - for a list on standard input.")]
 Like = Annotated[tuple[str, ...], Parameter(help="An example image. May be repeated.")]
+Words = Annotated[str, Parameter(help="What the picture shows, in any language.")]
 Against = Annotated[
     tuple[str, ...], Parameter(help="Also find pictures that are in this folder. May be repeated.")
 ]

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tui_nav.browsing.browser import Browser, Options
+from tui_nav.browsing.moves.words import parse
 from tui_nav.browsing.session import Session
 from tui_nav.browsing.state import Pane, Relevance, State
 from tui_nav.browsing.views.colors import ColorsView
@@ -18,7 +19,8 @@ from tui_nav.cli.target import Target
 from tui_nav.errors import FolderError
 from tui_nav.graphics.probe import probe
 from tui_nav.graphics.tty import on_terminal
-from tui_nav.library.api import Examples, Library, absolute
+from tui_nav.library.api import Library, absolute
+from tui_nav.model.location import require_model
 from tui_nav.text import counted
 
 NOTHING_PICKED = 1
@@ -32,6 +34,7 @@ def run_screens(
     graphics: str,
     scope: Scope,
     *,
+    words: str,
     resume: bool,
     null: bool,
 ) -> int:
@@ -40,9 +43,11 @@ def run_screens(
     for other in (*options.against, *options.keep):
         if not os.path.isdir(os.path.expanduser(other)):
             raise FolderError(f"cannot open {other}: give --against and --keep a folder")
+    if words.strip():
+        require_model()
     target = Target(folder, scope)
     with target.library as library, on_terminal():
-        browser = start_browser(library, options, like, seed=time.time_ns(), resume=resume)
+        browser = start_browser(library, options, like, words, seed=time.time_ns(), resume=resume)
         from tui_nav.tui.app import NavApp
 
         sys.setswitchinterval(SWITCH_SECONDS)
@@ -60,7 +65,13 @@ def run_screens(
 
 
 def start_browser(
-    library: Library, options: Options, like: Sequence[str] = (), *, seed: int, resume: bool = False
+    library: Library,
+    options: Options,
+    like: Sequence[str] = (),
+    words: str = "",
+    *,
+    seed: int,
+    resume: bool = False,
 ) -> Browser:
     session = Session(library)
     state, notice = State(ColorsView, Pane.SIDE, seed=seed), ""
@@ -76,11 +87,15 @@ def start_browser(
             notice = f"An earlier run left {kept}. --resume restores them."
     elif resume:
         notice = "There is nothing to resume for this folder."
-    if like:
-        liked = Relevance(tuple(dict.fromkeys(map(absolute, like))))
-        Examples(library.stored, liked.liked)  # refuses a file that is no picture
-        state = replace(state, view=SimilarView, pane=Pane.IMAGES, ranked=True, relevance=liked)
-        state = replace(state, views={SimilarView: SimilarView(searched=liked)})
+    liked = Relevance(tuple(dict.fromkeys(map(absolute, like))))
+    query = replace(parse(words), like=liked.liked)
+    if query.ranks:
+        results = library.at(library.stored).search(query)
+        len(results)  # refuses a file that is no picture
+        state = replace(state, views={SimilarView: SimilarView(liked, method=results.method)})
+        state = replace(state, view=SimilarView, pane=Pane.IMAGES, ranked=True)
+        state = replace(state, words=query.words, without=query.without)
+        state = replace(state, relevance=liked or state.relevance)
     browser = Browser(library, session, state, options)
     browser.notice = notice
     return browser

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 
@@ -12,7 +12,7 @@ from tui_nav.cli.options import Scope
 from tui_nav.cli.output import note
 from tui_nav.cli.progress import progress_bar
 from tui_nav.errors import FolderError
-from tui_nav.library.api import Library, Report, locate
+from tui_nav.library.api import Failure, Library, Report, locate
 from tui_nav.text import counted
 
 STANDARD_INPUT = "-"
@@ -71,6 +71,13 @@ class Target:
             note(f"skipped {files}: install the extra {extras} to read them")
         return report
 
+    def tell_failures(self, failed: Sequence[Failure], command: str) -> None:
+        """On one line, which names the command that lists them all."""
+        if failed:
+            more = len(failed) - 1
+            others = f", and {more:,} more that `tui-nav {command}` lists" if more else ""
+            note(f"cannot read {self.spell(failed[0].path)} ({failed[0].reason}){others}")
+
 
 @contextmanager
 def opened(
@@ -80,10 +87,8 @@ def opened(
     target = Target(folder, scope)
     with target.library:
         failed = [] if scope.no_refresh else target.index().failed
-        if failed and tell_failures:
-            more = len(failed) - 1
-            others = f", and {more:,} more that `tui-nav index` lists" if more else ""
-            note(f"cannot read {target.spell(failed[0].path)} ({failed[0].reason}){others}")
+        if tell_failures:
+            target.tell_failures(failed, "index")
         if tell_empty and not len(target.library):
             where = "the list on standard input" if folder == STANDARD_INPUT else folder
             advice = ": try without --no-refresh" if scope.no_refresh else ""

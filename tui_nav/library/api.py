@@ -12,16 +12,27 @@ from tui_nav.library.examples import Examples, absolute
 from tui_nav.library.fields import FIELDS, FILTER_FIELDS, ORDERS
 from tui_nav.library.hunt import Hunt, Round
 from tui_nav.library.library import Library
-from tui_nav.library.methods import DEFAULT_METHOD, METHOD_NAMES, METHODS, SUBJECT, resolve_method
+from tui_nav.library.methods import (
+    AUTO,
+    DEFAULT_METHOD,
+    METHOD_NAMES,
+    METHODS,
+    SUBJECT,
+    resolve_method,
+)
+from tui_nav.library.promise import likeliest
 from tui_nav.library.pyramid import Node
 from tui_nav.library.query import Query, Results
 from tui_nav.library.refresh.forgetting import forget
 from tui_nav.library.refresh.scan import locate
-from tui_nav.library.report import Progress, Report
+from tui_nav.library.report import Failure, Progress, Report
+from tui_nav.library.subjects import Subjects
 from tui_nav.library.summary import Summary, summarize
+from tui_nav.library.words import encode
 
 __all__ = [
     "ABSENT",
+    "AUTO",
     "BEST",
     "DEFAULT_METHOD",
     "FIELDS",
@@ -34,6 +45,7 @@ __all__ = [
     "Collection",
     "Entry",
     "Examples",
+    "Failure",
     "Finding",
     "Findings",
     "Hunt",
@@ -46,9 +58,12 @@ __all__ = [
     "Report",
     "Results",
     "Round",
+    "Subjects",
     "Summary",
     "absolute",
+    "encode",
     "forget",
+    "likeliest",
     "locate",
     "parse_kinds",
     "possible_kinds",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 import os
+from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from contextlib import closing
 from pathlib import Path
@@ -21,13 +22,13 @@ from tui_nav.library.collection import ABSENT, Collection
 from tui_nav.library.entry import Match, entry_of
 from tui_nav.library.examples import StrPath, absolute
 from tui_nav.library.hunt import Hunt
-from tui_nav.library.methods import DEFAULT_METHOD
+from tui_nav.library.methods import DEFAULT_METHOD, SUBJECT
 from tui_nav.library.pyramid import Node
 from tui_nav.library.query import Query, Results
 from tui_nav.library.refresh.index import Index
 from tui_nav.library.refresh.run import Plan
 from tui_nav.library.refresh.scan import Source
-from tui_nav.library.report import Progress, Report
+from tui_nav.library.report import Failure, Progress, Report
 from tui_nav.search.diagram import Point
 from tui_nav.search.palettes import parse_rgb
 
@@ -49,6 +50,7 @@ class Library:
         self.catalog = Catalog(cache_folder())
         self._index = Index(self.catalog, source)
         self._pinned: Collection | None = None
+        self._subjects = self.subjects()  # remembers the files that give none
 
     @classmethod
     def open(
@@ -160,14 +162,10 @@ class Library:
         order: str = "match",
     ) -> list[Match]:
         """The best matches, or with nothing to rank by, the images in order of name."""
-        if limit is not None and limit < 0:
-            raise QueryError(f"cannot find {limit} images: ask for 0 or more")
-        examples = (tuple(dict.fromkeys(self._paths(it))) for it in (like, unlike, passed_over))
-        liked, unliked, passed = examples
         query = Query(
-            like=liked,
-            unlike=unliked,
-            passed_over=passed,
+            like=self.examples(like),
+            unlike=self.examples(unlike),
+            passed_over=self.examples(passed_over),
             words=words or "",
             without=without or "",
             colors=tuple(_several(colors)),
@@ -182,10 +180,30 @@ class Library:
             order=order,
             unseen_first=unseen_first,
         )
+        self.prepare(query)
         return self.search(query).matches(limit)
 
+    def examples(self, images: Images) -> tuple[Path, ...]:
+        """As a query takes them."""
+        return tuple(dict.fromkeys(self._paths(images)))
+
+    def prepare(
+        self,
+        query: Query,
+        *,
+        computing: bool = True,
+        on_progress: Callable[[Progress], None] | None = None,
+    ) -> list[Failure]:
+        """Compute the subjects that a query waits for. Returns the files that give none."""
+        if self._pinned is None:
+            with closing(self._subjects):
+                for step in self._subjects.prepare(self.search(query), computing=computing):
+                    if on_progress:
+                        on_progress(step)
+        return self._subjects.failures
+
     def search(self, query: Query) -> Results:
-        """`find`, for those who want rows and counts."""
+        """`find` from the subjects that there are, for those who want rows and counts."""
         return Results(self.collection, query)
 
     def pyramid(self, matches: Images | None = None, *, method: str = DEFAULT_METHOD) -> Node:
@@ -194,7 +212,10 @@ class Library:
         rows = collection.rows if matches is None else self._rows(list(_several(matches)))
         if not len(rows):
             raise QueryError("a pyramid needs at least one image")
-        return Node.over(collection, rows, method)
+        if method == SUBJECT and self._pinned is None:
+            with closing(self._subjects):
+                deque(self._subjects.compute(collection, rows), maxlen=0)
+        return Node.over(self.collection, rows, method)
 
     def hunt(
         self,

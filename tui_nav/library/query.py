@@ -27,7 +27,7 @@ from tui_nav.library.methods import (
     resolve_method,
 )
 from tui_nav.library.pyramid import Node
-from tui_nav.library.words import LEAST_FIT, phrases, probabilities, word_scores
+from tui_nav.library.words import nothing_fits, phrases, word_scores
 from tui_nav.model.location import is_installed
 from tui_nav.search.arrays import best
 from tui_nav.search.diagram import Point, color_distances, gray_distances
@@ -93,6 +93,10 @@ class Query:
         return bool(self.words or self.without)
 
     @property
+    def needs_subjects(self) -> bool:
+        return self.has_words or self.method == SUBJECT
+
+    @property
     def word_terms(self) -> list[str]:
         """For a title."""
         return [
@@ -148,22 +152,25 @@ class Results:
             mask = mask & (self._shares >= LEAST_SHARE)
         if query.like or query.unlike:
             mask = mask.copy()
-            for examples in self._examples:
-                mask[examples.rows] = False
+            mask[self.example_rows] = False
         return mask
 
     @property
+    def example_rows(self) -> Rows:
+        return np.concatenate([examples.rows for examples in self._examples])
+
+    @property
     def unseen(self) -> int:
-        """How many images the words could not be tried on, for want of a subject."""
-        return int(np.count_nonzero(self.allowed)) - len(self)
+        """How many of the images that it allows have no subject."""
+        return int(np.count_nonzero(self.allowed & ~self.collection.subjects.has))
 
     @property
     def nothing_fits(self) -> bool:
         """Whether the model takes none of the results for what the words say."""
-        if not self.query.words or not len(self):
-            return False
-        fits = probabilities(self.collection.subjects, self.query.words)
-        return bool(fits.max(where=self.mask, initial=0) < LEAST_FIT)
+        words = self.query.words
+        return bool(words and len(self)) and nothing_fits(
+            self.collection.subjects, words, self.mask
+        )
 
     @property
     def close_count(self) -> int:
@@ -192,6 +199,8 @@ class Results:
 
     def rows(self, limit: int | None = None) -> Rows:
         """The best, in the query's order. With nothing to rank by, the first in that order."""
+        if limit is not None and limit < 0:
+            raise QueryError(f"cannot find {limit} images: ask for 0 or more")
         order = self.query.order
         if self.query.ranks:
             return ordered(self.collection, self._best(limit), order)

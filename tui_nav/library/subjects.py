@@ -2,26 +2,30 @@
 
 import os
 from collections import deque
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 
 import numpy as np
 
 from tui_nav.catalog.store import Catalog
-from tui_nav.descriptor import SUBJECT, SUBJECT_WIDTH, Floats, Records, Rows
+from tui_nav.descriptor import SUBJECT_WIDTH, Floats, Records, Rows
 from tui_nav.errors import PictureError, QueryError
 from tui_nav.imaging.files import read_file
 from tui_nav.library.collection import ABSENT, Collection
+from tui_nav.library.methods import AUTO, SUBJECT, resolve_method
+from tui_nav.library.query import Results
 from tui_nav.library.refresh.completing import Completion
 from tui_nav.library.refresh.index import Index
-from tui_nav.library.refresh.run import Plan
+from tui_nav.library.refresh.run import Plan, is_provisional
 from tui_nav.library.refresh.work import content_digest, describe_subject
-from tui_nav.library.report import Progress
-from tui_nav.model.location import require_model
+from tui_nav.library.report import Failure, Progress
+from tui_nav.model.location import is_installed, require_model
 from tui_nav.parts import SUBJECT_PART
-from tui_nav.search.arrays import CHUNK
+from tui_nav.search.arrays import CHUNK, spread
 from tui_nav.search.subject import unit_vectors
+
+FEW = 48  # subjects that take only seconds, so that `auto` waits for them
 
 
 class Subjects:
@@ -36,21 +40,74 @@ class Subjects:
         self._completion.close()
 
     def missing(self, collection: Collection, rows: Rows) -> Rows:
-        """Those of the rows that have no subject, and have not failed to give one."""
-        return self._completion.lacking(collection, rows)
+        """Those of the rows that have no subject, can be given one, and have not failed to."""
+        rows = self._completion.lacking(collection, rows)
+        return rows[~is_provisional(collection.files["digest"], rows)]
 
     def compute(self, collection: Collection, rows: Rows) -> Generator[Progress]:
         """In the order of the rows. Once it ends, the library's collection has their subjects."""
+        done = yield from self.computing(collection, rows)
+        self.take_in(collection.files[done])
+
+    def computing(self, collection: Collection, rows: Rows) -> Generator[Progress, None, Rows]:
+        """`compute`, into the catalog alone. Returns the rows that it gave a subject."""
         lacking = self.missing(collection, rows)
         if len(lacking) > len(self._completion.stored(collection, lacking)) and self._is_local:
             require_model()
-        done = yield from self._completion.complete(collection, lacking)
-        self._index.take_in(SUBJECT_PART, collection.files[done])
+        return (yield from self._completion.complete(collection, lacking))
 
     def recall(self, collection: Collection, rows: Rows) -> None:
         """Take in those that the catalog has already, from other libraries or stopped runs."""
-        done = self._completion.stored(collection, self.missing(collection, rows))
-        self._index.take_in(SUBJECT_PART, collection.files[done])
+        self.take_in(np.concatenate([collection.files[:0], *self.recalling(collection, rows)]))
+
+    def recalling(self, collection: Collection, rows: Rows) -> Iterator[Records]:
+        """The files that `recall` would take in, a few at a time."""
+        missing = self.missing(collection, rows)
+        for start in range(0, len(missing), CHUNK):
+            yield collection.files[self._completion.stored(collection, missing[start:][:CHUNK])]
+
+    def take_in(self, files: Records) -> None:
+        """Give the library's collection what the catalog has for these files."""
+        self._index.take_in(SUBJECT_PART, files)
+
+    def taken_in(self, preview: Collection, files: Records) -> Collection:
+        """`take_in`, for a collection that is not yet the library's."""
+        rows = preview.rows_of_files(files)
+        return preview.with_part(SUBJECT_PART, rows[rows != ABSENT], self._index.catalog.pictures)
+
+    def prepare(self, results: Results, *, computing: bool) -> Generator[Progress]:
+        """Get the subjects that a query waits for. Without `computing`, from the catalog alone."""
+        collection, query = results.collection, results.query
+        if query.has_words:
+            require_model()
+        if query.needs_subjects:
+            wanted = results.allowed & ~collection.subjects.has
+            rows = np.union1d(np.flatnonzero(wanted), results.example_rows)
+            yield from self._get(collection, rows, computing=computing)
+        elif query.method == AUTO and (query.like or query.unlike) and is_installed():
+            if self._are_stored(collection):
+                self.recall(collection, collection.rows)
+            collection = self._index.collection
+            wanted = results.allowed & ~collection.subjects.has
+            if resolve_method(collection) == SUBJECT and np.count_nonzero(wanted) <= FEW:
+                yield from self._get(collection, np.flatnonzero(wanted), computing=computing)
+        self.save()
+
+    def _get(self, collection: Collection, rows: Rows, *, computing: bool) -> Generator[Progress]:
+        if computing:
+            yield from self.compute(collection, rows)
+        else:
+            self.recall(collection, rows)
+
+    def _are_stored(self, collection: Collection) -> bool:
+        """Whether the catalog has many of the missing ones. A few tell, and all would take long."""
+        missing = np.flatnonzero(collection.alive & ~collection.subjects.has)
+        sample = missing[spread(len(missing), FEW)]
+        return 2 * len(self._completion.stored(collection, sample)) > len(sample)
+
+    @property
+    def failures(self) -> list[Failure]:
+        return self._completion.failures
 
     def save(self) -> None:
         """Have the next run open with what was taken in. Rows may move."""
@@ -63,7 +120,7 @@ def subject_of(catalog: Catalog, path: Path) -> Records:
         data, _ = read_file(path)
         if catalog.having(SUBJECT_PART, digests := [content_digest(data)]):
             return catalog.pictures(digests)[SUBJECT_PART.name]
-        return np.frombuffer(describe_subject(data), SUBJECT)
+        return np.frombuffer(describe_subject(data), SUBJECT_PART.record)
     except PictureError as error:
         raise QueryError(f"cannot tell what {os.fspath(path)} shows: {error}") from error
 

@@ -5,11 +5,12 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from tui_nav.descriptor import Floats
+from tui_nav.library.collection import Mask
 from tui_nav.search.subject import SubjectSpace
 
 # The model's probabilities span many powers of ten. This root of them weighs about as colors do.
 SOFTENING = 3
-LEAST_FIT = 0.002  # a probability; below it, a picture does not show what the words say
+LEAST_FIT = 0.004  # a probability; below it, a picture does not show what the words say
 AVERSION = 1.0  # how much what should not be there counts, beside what should
 MOST_KEPT = 4
 
@@ -22,6 +23,13 @@ def phrases(without: str) -> list[str]:
     return [phrase for it in without.split(",") if (phrase := it.strip())]
 
 
+def encode(words: str, without: str) -> None:
+    """Have the model read the phrases now, so that a search for them need not wait for it."""
+    from tui_nav.model.towers import text_tower
+
+    text_tower()([words, *phrases(without)])
+
+
 def probabilities(space: SubjectSpace, words: str) -> Floats:
     """For each row, the model's own probability that the words are its caption."""
     from tui_nav.model.towers import text_tower
@@ -32,6 +40,10 @@ def probabilities(space: SubjectSpace, words: str) -> Floats:
         found = tower.fit(space.cosines(tower([words])[0]))
         _kept[space] = dict([*kept.items(), (words, found)][-MOST_KEPT:])
     return found
+
+
+def nothing_fits(space: SubjectSpace, words: str, among: Mask) -> bool:
+    return bool(probabilities(space, words).max(where=among, initial=0) < LEAST_FIT)
 
 
 def word_scores(space: SubjectSpace, words: str, without: str) -> Floats:

@@ -13,7 +13,7 @@ from tui_nav.search.arrays import best, normalized, spread
 from tui_nav.search.regression import Feedback, Regression
 
 FEEDBACK = Feedback(sharpness=2.0, ridge=0.2, passed_over_ridge=6.0)
-LOOK_WEIGHT = 0.35  # beside a subject's 1; more helps with scenes, and harms with objects
+LOOK_WEIGHT = 0.3  # beside a subject's 1; more helps with scenes, and harms with objects
 SAMPLE = 2048
 SHORTLIST = 4096
 LEAST_FOR_MEAN = 4  # as if so many more pictures lay at zero, or a lone one would lose all to it

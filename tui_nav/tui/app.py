@@ -16,6 +16,7 @@ from textual.theme import Theme
 from tui_nav.browsing.browser import Browser
 from tui_nav.graphics.terminal import Terminal
 from tui_nav.library.api import Library
+from tui_nav.model.location import is_installed
 from tui_nav.tui.keys import KEYS
 from tui_nav.tui.pictures.app import PictureApp
 from tui_nav.tui.screen import Main
@@ -58,6 +59,10 @@ class NavApp(PictureApp[Sequence[Path]]):
         for index, key in enumerate(KEYS):
             if self.main.model and key.when(self.main.model):
                 yield SystemCommand(key.meaning, key.label, partial(self.main.action_press, index))
+        if is_installed():
+            subjects = self.main.subjects
+            meaning = f"subjects: {'resume' if subjects.is_paused else 'pause'} computing them"
+            yield SystemCommand(meaning, "", subjects.toggle_pause)
         yield SystemCommand("theme: light, dark and others", "", self.action_change_theme)
 
     async def on_event(self, event: events.Event) -> None:

@@ -7,7 +7,8 @@ from functools import partial
 
 from tui_nav.browsing.browser import Browser, Move
 from tui_nav.browsing.view import Work
-from tui_nav.library.api import Collection, Library, Progress, Report
+from tui_nav.descriptor import Records
+from tui_nav.library.api import Collection, Library, Report, Subjects
 from tui_nav.tui.jobs import Job, Run
 
 Send = Callable[[Move], object]
@@ -26,6 +27,26 @@ class Refresher:
         self._library = library
         self._send = send
         self._shown: Collection | None = None  # None: the screens wait for a run to end
+        self._preview: Collection | None = None
+
+    @property
+    def collection(self) -> Collection | None:
+        """What the screens were last given."""
+        return self._preview or self._shown
+
+    @property
+    def is_previewing(self) -> bool:
+        return self._preview is not None
+
+    def take_in(self, subjects: Subjects, files: Records) -> None:
+        """Give the screens what the catalog has of these files' subjects."""
+        if self._preview:
+            self._preview = subjects.taken_in(self._preview, files)
+            self._send(partial(_previewed, self._preview))
+        elif self._shown:
+            subjects.take_in(files)
+            self._shown = self._library.collection
+            self._send(lambda browser: browser.arrive(self._library.collection))
 
     def job(self, *, scan: bool) -> Job:
         return Job(REFRESH, self._scan if scan else self._load, self._fail)
@@ -33,23 +54,25 @@ class Refresher:
     def _load(self) -> Run:
         len(self._library)  # may search the catalog, which must not hold up a key
         yield
+        self._shown = self._library.collection
         self._send(partial(_indexed, self._library, ""))
         return None
 
     def _scan(self) -> Run:
         started = scanned = time.monotonic()
-        show = _throttled(REFRESH, self._send)
+        show = throttled(REFRESH, self._send)
         with closing(self._library.indexing(previews=True)) as steps:
             while not (step := next(steps)).report:
                 if step.total is None:
                     scanned = time.monotonic()
                 # A file that cannot be read is tried on each run, and gives a preview of no news.
                 if step.preview and len(step.preview) != len(self._shown or ()):
-                    self._shown = None
+                    self._shown, self._preview = None, step.preview
                     self._send(partial(_previewed, step.preview))
                 if self._shown is None:  # a scan that finds nothing new goes unnoticed
                     show(step)
                 yield
+        self._preview = None
         has_news = self._shown is not self._library.collection
         if has_news:
             self._shown = self._library.collection
@@ -68,7 +91,7 @@ def job_for(work: Work, send: Send) -> Job:
     """The job that does what a view needs."""
 
     def run() -> Generator[None]:
-        show = _throttled(work.name, send)
+        show = throttled(work.name, send)
         with closing(work.steps()) as steps:
             for step in steps:
                 show(step)
@@ -86,13 +109,13 @@ def job_for(work: Work, send: Send) -> Job:
     return Job(work.name, run, fail)
 
 
-def _throttled(name: str, send: Send) -> Callable[[Progress], None]:
+def throttled(name: str, send: Send) -> Callable[[object], None]:
     """Shows a job's progress a few times a second."""
     due = time.monotonic() + STATUS_SECONDS
 
-    def show(step: Progress) -> None:
+    def show(step: object) -> None:
         nonlocal due
-        if step.preview or time.monotonic() > due:
+        if getattr(step, "preview", None) or time.monotonic() > due:
             send(lambda browser: browser.progress.update({name: str(step)}))
             due = time.monotonic() + STATUS_SECONDS
 

@@ -13,6 +13,8 @@ COLOR_HINTS = (
     "e.g. red  or  #ff8800 navy:30  or  warm",
     "Esc cancel",
 )
+WORD_HINTS = ("Enter keep", "Esc cancel", "e.g. a dog on the grass  or  a beach -people")
+INSTALL_HINTS = ("yes installs it, while you go on browsing", "Esc cancels")
 
 
 def hints(model: ViewModel) -> list[str]:

@@ -21,6 +21,8 @@ class Job:
     start: Callable[[], Run]
     # Gets a line for the user, and returns the seconds until another try, if there is to be one.
     on_error: Callable[[str], float | None]
+    is_patient: bool = False  # it gives way even to jobs that are added later
+    end: Callable[[], None] = lambda: None  # called once it is cancelled
 
 
 @dataclass(eq=False)
@@ -30,6 +32,7 @@ class _Queued:
     run: Run | None = None
     is_paused: bool = False
     is_cancelled: bool = False
+    is_hurried: bool = False
 
     @property
     def ready_at(self) -> float:
@@ -46,6 +49,7 @@ class JobQueue:
         self._queue: list[_Queued] = []
         self._changed = threading.Condition()
         self._is_closed = False
+        self._last: _Queued | None = None
         self._thread = threading.Thread(target=self._work, name="jobs", daemon=True)
         self._thread.start()
 
@@ -61,6 +65,10 @@ class JobQueue:
     def resume(self, name: str) -> None:
         self._set(name, is_paused=False)
 
+    def hurry(self, name: str, is_hurried: bool) -> None:
+        """A hurried job ends its rest, and takes every other step."""
+        self._set(name, is_hurried=is_hurried, due=0)
+
     def cancel(self, name: str) -> None:
         """Its generator is closed, so that it can save what it has done."""
         self._set(name, is_cancelled=True)
@@ -73,7 +81,7 @@ class JobQueue:
             self._changed.notify()
         self._thread.join(CLOSING_SECONDS)
 
-    def _set(self, name: str, **flags: bool) -> None:
+    def _set(self, name: str, **flags: float) -> None:
         with self._changed:
             for queued in self._queue:
                 if queued.job.name == name:
@@ -82,12 +90,13 @@ class JobQueue:
 
     def _work(self) -> None:
         while queued := self._next():
+            was_cancelled = queued.is_cancelled
             try:
                 rest = _step(queued)
             except Exception as error:
                 queued.run, rest = None, queued.job.on_error(_explained(queued.job, error))
             with self._changed:
-                if rest is None:
+                if rest is None or was_cancelled:
                     self._queue.remove(queued)
                 else:
                     queued.due = time.monotonic() + rest
@@ -97,11 +106,15 @@ class JobQueue:
         with self._changed:
             while self._queue or not self._is_closed:
                 now = time.monotonic()
-                if ready := next((it for it in self._queue if it.ready_at <= now), None):
-                    return ready
+                if ready := [it for it in self._queue if it.ready_at <= now]:
+                    self._last = min(ready, key=self._precedence)
+                    return self._last
                 wait = min((it.ready_at - now for it in self._queue), default=math.inf)
                 self._changed.wait(min(wait, threading.TIMEOUT_MAX))
         return None
+
+    def _precedence(self, queued: _Queued) -> int:
+        return -1 if queued.is_hurried and queued is not self._last else queued.job.is_patient
 
 
 def _step(queued: _Queued) -> float | None:
@@ -109,6 +122,7 @@ def _step(queued: _Queued) -> float | None:
     if queued.is_cancelled:
         if queued.run:
             queued.run.close()
+        queued.job.end()
         return None
     queued.run = queued.run or queued.job.start()
     try:

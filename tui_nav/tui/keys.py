@@ -95,6 +95,7 @@ SECTIONS = {
         Key("c", "c", "type colors or a mood", "ask_colors", _BROWSING),
     ],
     "Search": [
+        Key("w", "w", "words: what it shows, -not", "ask_words", _BROWSING),
         Key("s", "s", "find images like this one", search.search_similar),
         Key("f", "f", "like this, or take out", partial(search.judge, True)),
         Key("n", "n", "not like this, or take out", partial(search.judge, False)),

@@ -1,4 +1,4 @@
-"""The line on which colors and filters are typed."""
+"""The line on which words, colors and filters are typed."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -38,8 +38,13 @@ class Prompt(Input):
     ]
 
     def __init__(
-        self, value: str, words: Sequence[str], answer: Callable[[str, Browser], None]
+        self,
+        title: str,
+        value: str,
+        answer: Callable[[str, Browser], None],
+        words: Sequence[str] = (),
     ) -> None:
         super().__init__(value, suggester=LastWord(words), compact=True)
         self.cursor_blink = False
+        self.styles.margin = 0, 0, 0, len(title) + 3
         self.answer = answer

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -17,21 +18,24 @@ from textual.screen import Screen
 
 from tui_nav.browsing.browser import Browser, Capacity, Move
 from tui_nav.browsing.model import DiagramModel, Menu, ViewModel, after
-from tui_nav.browsing.moves import navigate, search
+from tui_nav.browsing.moves import navigate, search, words
 from tui_nav.browsing.state import Pane, State
-from tui_nav.library.api import FILTER_FIELDS, Library, Query
+from tui_nav.errors import ModelError, QueryError
+from tui_nav.library.api import FILTER_FIELDS, Library, Query, encode
+from tui_nav.model.location import is_installed
 from tui_nav.search.palettes import MOODS, known_names
 from tui_nav.search.shades import NAMED_SHADES
-from tui_nav.text import counted, printable
+from tui_nav.text import byte_size, counted, printable
 from tui_nav.tui.background import Refresher, job_for
 from tui_nav.tui.bars import KeyBar, StatusBar, TopBar
 from tui_nav.tui.diagram import DiagramPane, size_for
 from tui_nav.tui.grid import Grid
-from tui_nav.tui.hints import COLOR_HINTS, FILTER_HINTS
+from tui_nav.tui.hints import COLOR_HINTS, FILTER_HINTS, INSTALL_HINTS, WORD_HINTS
 from tui_nav.tui.jobs import JobQueue
 from tui_nav.tui.keys import KEYS
 from tui_nav.tui.menu import MenuPane
 from tui_nav.tui.panel import Clicked, Resized
+from tui_nav.tui.subjects import INSTALL, SubjectsJob, install_job
 from tui_nav.tui.thumbnails import Tray
 from tui_nav.tui.viewer import Viewer
 
@@ -40,6 +44,7 @@ if TYPE_CHECKING:
 
 HEAD_START_SECONDS = 0.3  # for the first thumbnails of a known library, before it is scanned
 PATIENCE_SECONDS = 0.25  # before a slow move says that it is working
+TYPING_SECONDS = 0.06  # without a key, before the matches follow the words
 
 
 @dataclass
@@ -68,8 +73,12 @@ class Main(Screen[None]):
         self._panes = Horizontal(self._side, self.grid, id="panes")
         self._browser = browser
         self._turn = asyncio.Lock()
-        self._refresh = Refresher(library, self._send).job(scan=refresh)
+        self._typing: words.Typing | None = None  # while the prompt takes words
+        self._followed: words.Typing | None = None  # while the matches are behind its text
+        refresher = Refresher(library, self._send)
+        self._refresh = refresher.job(scan=refresh)
         self.jobs = JobQueue()
+        self.subjects = SubjectsJob(library, refresher, self.jobs, self._send, computing=refresh)
 
     def compose(self) -> ComposeResult:
         self._arrange(self._browser.state)
@@ -77,6 +86,7 @@ class Main(Screen[None]):
 
     def on_mount(self) -> None:
         self.jobs.add(self._refresh, HEAD_START_SECONDS if self._browser.collection else 0)
+        self.subjects.start()
 
     def on_resize(self) -> None:
         self._arrange(self._browser.state)
@@ -146,51 +156,105 @@ class Main(Screen[None]):
         await self.app.push_screen(Help())
 
     async def action_ask_filter(self) -> None:
+        names = [f"{word}:" for word in FILTER_FIELDS]
         await self._ask(
-            "filter",
-            self._browser.state.filter,
-            [f"{word}:" for word in FILTER_FIELDS],
-            search.set_filter,
-            FILTER_HINTS,
+            "filter", self._browser.state.filter, search.set_filter, FILTER_HINTS, names
         )
 
     async def action_ask_colors(self) -> None:
         state = self._browser.state
         typed = " ".join(Query(colors=state.colors, mood=state.mood).color_terms)
-        words = [*NAMED_SHADES, *MOODS, *known_names()]
-        await self._ask("colors", typed, words, search.set_colors, COLOR_HINTS)
+        names = [*NAMED_SHADES, *MOODS, *known_names()]
+        await self._ask("colors", typed, search.set_colors, COLOR_HINTS, names)
+
+    async def action_ask_words(self) -> None:
+        if not is_installed():
+            await self._offer_model()
+            return
+        state = self._browser.state
+        self._typing = words.Typing(state)
+        await self._ask("words", words.as_typed(state), self._typing.show, WORD_HINTS)
+
+    def on_input_changed(self) -> None:
+        if self._typing and self.prompt and self._followed is not self._typing:
+            self._followed = self._typing
+            self.run_worker(self._follow_words(self._typing, self.prompt))
 
     async def action_answer(self) -> None:
         """A mistake leaves the prompt open, with the reason in index of the keys."""
         if self.prompt:
             await self.move(partial(_by_user, partial(self.prompt.answer, self.prompt.value)))
             if self.model and not self.model.notice:
+                self._typing = None
                 await self.action_close_prompt()
 
     async def action_close_prompt(self) -> None:
-        prompt, self.prompt = self.prompt, None
+        prompt, typing, self.prompt, self._typing = self.prompt, self._typing, None, None
         self.status.question, self.key_bar.override = "", ()
         if prompt:
             await prompt.remove()
-        await self.move(partial(_by_user, lambda _: None))
+        await self.move(partial(_closed, typing))
+
+    async def _follow_words(self, typing: words.Typing, prompt: Prompt) -> None:
+        """The model reads beside the moves, which so stay quick. An outdated text is dropped."""
+
+        def show(text: str, browser: Browser) -> None:
+            if self._typing is typing and text == prompt.value:
+                _by_user(partial(typing.show, text), browser)
+
+        text = None
+        while self._typing is typing and text != prompt.value:
+            text = prompt.value
+            await asyncio.sleep(TYPING_SECONDS)
+            if text == prompt.value:
+                query = words.parse(text)
+                with suppress(ModelError):  # the search meets it again, and tells
+                    await asyncio.to_thread(encode, query.words, query.without)
+                await self.move(partial(show, text))
+        if self._followed is typing:
+            self._followed = None
+
+    async def _offer_model(self) -> None:
+        """It takes a whole word to agree, since the user may be typing ahead."""
+        from tui_nav.model import install, publisher
+
+        def answer(text: str, browser: Browser) -> None:
+            if text.strip().lower() in ("y", "yes"):
+                browser.progress[INSTALL] = "installing the model"
+                self.jobs.add(install_job(self._send))
+            elif text.strip().lower() not in ("", "n", "no"):
+                raise QueryError("Words need the model. Type yes to download it, or press Esc.")
+
+        try:
+            install.require_extra()
+            if INSTALL in self._browser.progress:
+                raise ModelError("Words will work once the model is installed.")
+        except ModelError as error:
+            await self.move(partial(_tell, str(error)))
+        else:
+            size = byte_size(publisher.download_bytes())
+            title = f"Words need the model. Download {size}? yes or no"
+            await self._ask(title, "", answer, INSTALL_HINTS)
 
     async def _ask(
         self,
         title: str,
         value: str,
-        words: Sequence[str],
         answer: Callable[[str, Browser], None],
         hint: Sequence[str],
+        names: Sequence[str] = (),
     ) -> None:
         from tui_nav.tui.prompt import Prompt
 
-        self.prompt, self.key_bar.override = Prompt(value, words, answer), hint
+        self.prompt, self.key_bar.override = Prompt(title, value, answer, names), hint
         self.status.question = title
         await self.mount(self.prompt)
         self.set_focus(self.prompt)
         await self.move(partial(_by_user, lambda _: None))
 
     def _start_work(self) -> None:
+        wish = self._browser.view.wish(self._browser)
+        self.subjects.want(wish if wish.needs_subjects or self._typing else None)
         work = self._browser.view.work(self._browser)
         if work and work.name not in self._browser.progress:
             self._browser.progress[work.name] = ""
@@ -228,6 +292,16 @@ class Main(Screen[None]):
         self.menu.display = view.side_kind is Menu
         self.tray.display = Pane.TRAY in view.panes
         self.viewer.display, self._panes.display = viewing, not viewing
+
+
+def _tell(notice: str, browser: Browser) -> None:
+    browser.notice = notice
+
+
+def _closed(cancelled: words.Typing | None, browser: Browser) -> None:
+    browser.notice = ""
+    if cancelled:
+        cancelled.cancel(browser)
 
 
 def _by_user(move: Move, browser: Browser) -> None:

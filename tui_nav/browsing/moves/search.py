@@ -5,12 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 from tui_nav.browsing.browser import Browser
-from tui_nav.browsing.state import Pane, Relevance
+from tui_nav.browsing.state import Pane, Relevance, State
 from tui_nav.browsing.views import colors, hunt
 from tui_nav.browsing.views.hunt import HuntView
 from tui_nav.browsing.views.similar import SimilarView
 from tui_nav.errors import QueryError
-from tui_nav.library.api import DEFAULT_METHOD, METHODS, ORDERS, SUBJECT, Query, resolve_method
+from tui_nav.library.api import AUTO, METHODS, ORDERS, SUBJECT, Query, resolve_method
 from tui_nav.model.location import is_installed
 from tui_nav.search.palettes import MOODS, split_terms
 
@@ -18,7 +18,9 @@ from tui_nav.search.palettes import MOODS, split_terms
 def search_similar(browser: Browser) -> None:
     if item := browser.item:
         alone = Relevance((item.path,))
-        _search(SimilarView(alone), browser, relevance=alone, colors=(), mood=None)
+        _search(
+            SimilarView(alone), browser, relevance=alone, words="", without="", colors=(), mood=None
+        )
 
 
 def judge(like: bool, browser: Browser) -> None:
@@ -30,13 +32,16 @@ def search_again(browser: Browser) -> None:
     state, last = browser.state, browser.state.of(SimilarView)
     if state.view is HuntView:
         hunt.restart(browser)
-    elif state.relevance or (state.view is SimilarView and (state.colors or state.mood)):
+    elif state.relevance or (state.view is SimilarView and _has_terms(state)):
         # Matches that were seen and left count against their kind, if others were chosen.
+        # Words alone ask for many kinds, and the first example only says which one is meant.
         chose = set(state.relevance.liked) - set(last.searched.liked)
+        chose = chose if last.searched.liked or not state.words else set()
         wanted = {*state.relevance.liked, *state.relevance.unliked}
         passed = dict.fromkeys([*last.passed_over, *(last.seen if chose else ())])
         passed_over = tuple(it for it in passed if it not in wanted and it not in state.marks)
-        _search(SimilarView(state.relevance, passed_over), browser)
+        method = last.method if set(last.searched.liked) & set(state.relevance.liked) else AUTO
+        _search(SimilarView(state.relevance, passed_over, method=method), browser)
     else:
         browser.change(SimilarView())
         colors.show_new_sample(browser)
@@ -52,7 +57,8 @@ def set_colors(text: str, browser: Browser) -> None:
     if state.view is HuntView or not terms:
         browser.relist(_pyramid_top(browser), undoable=True, **fields)
     else:
-        similar = SimilarView(state.relevance, state.of(SimilarView).passed_over)
+        last = state.of(SimilarView)
+        similar = SimilarView(state.relevance, last.passed_over, method=last.method)
         _search(similar, browser, ranked=True, **fields)
 
 
@@ -63,14 +69,15 @@ def set_filter(text: str, browser: Browser) -> None:
 
 def next_method(browser: Browser) -> None:
     """`auto` stands in for the method that it means now."""
+    browser.catch_up()
     collection, state = browser.collection, browser.state
     usual = resolve_method(collection)
     can_see = is_installed() or len(collection.subjects.rows)
     others = [it for it in METHODS if it != usual and (can_see or it != SUBJECT)]
-    chosen = state.method if state.method in others else DEFAULT_METHOD
-    chosen = _following(chosen, [DEFAULT_METHOD, *others])
+    chosen = state.method if state.method in others else AUTO
+    chosen = _following(chosen, [AUTO, *others])
     method = METHODS[resolve_method(collection, chosen)]
-    browser.relist(_pyramid_top(browser), method=chosen)
+    browser.relist(replace(_pyramid_top(browser), method=usual), method=chosen)
     name = method.name if method.name == chosen else f"{chosen}, now {method.name}"
     browser.notice = f"Method {name}: examples are compared by {method.compares}."
 
@@ -86,8 +93,18 @@ def toggle_pyramid(browser: Browser) -> None:
 
 
 def _search(similar: SimilarView, browser: Browser, **fields: Any) -> None:
+    """`auto` is settled here, so that a search keeps its method while subjects arrive."""
+    browser.catch_up()
+    if similar.method == AUTO:
+        asked = Query(like=similar.searched.liked, unlike=similar.searched.unliked)
+        similar = replace(similar, method=browser.library.search(asked).method)
     fields |= {"order": "match", "seed": browser.state.seed + 1}
     browser.relist(similar, undoable=True, view=SimilarView, pane=Pane.IMAGES, **fields)
+    browser.is_untouched = browser.state.query.has_words
+
+
+def _has_terms(state: State) -> bool:
+    return bool(state.colors or state.mood or state.query.has_words)
 
 
 def _pyramid_top(browser: Browser) -> SimilarView:

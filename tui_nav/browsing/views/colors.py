@@ -15,13 +15,15 @@ from tui_nav.browsing.model import DiagramModel, ViewModel
 from tui_nav.browsing.regions import ColorCursor, Regions
 from tui_nav.browsing.state import Pane
 from tui_nav.browsing.view import View
-from tui_nav.browsing.views.similar import search_again_hint
+from tui_nav.browsing.views.similar import RankedList, search_again_hint
 from tui_nav.color import to_hex
 from tui_nav.library.api import Examples, Library, Query
 from tui_nav.search.diagram import Cell, Diagram, Point
 from tui_nav.search.shades import color_name
 from tui_nav.search.tree import LIGHTNESS
 from tui_nav.text import counted, dotted
+
+REGIONS_FOR_WORDS = 12
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,9 @@ class ColorsView(View):
 
     def images(self, browser: Browser) -> ListSpec:
         state = browser.state
-        query = Query(filter=state.filter, order=state.order)
+        query = replace(state.query, order=state.order)
+        if query.has_words:
+            return WordsAtColor(query, state.seed, self, _regions(browser).page_size)
         if self.cursor is None:
             return RandomSample(query, state.seed)
         if self.contains:
@@ -47,7 +51,9 @@ class ColorsView(View):
         if self.cursor and not self.contains:
             outline = _regions(browser).outline(self.cursor, diagram)
         title = "contains this color" if self.contains else "mostly this color"
-        counts = _counts(browser.library, diagram, browser.state.filter)
+        query = browser.state.query
+        title = "the closest matches" if query.has_words and not self.cursor else title
+        counts = _counts(browser.library, diagram, query)
         return DiagramModel(title, diagram, counts, _cursor(browser).cell(diagram), outline)
 
     def hints(self, model: ViewModel) -> list[str]:
@@ -57,6 +63,7 @@ class ColorsView(View):
             *search_again_hint(model.state),
             "arrows color",
             "Enter images",
+            "w words",
             "[] level",
             "c colors",
             "/ filter",
@@ -104,7 +111,7 @@ def show_region(browser: Browser) -> None:
 
 def show_new_sample(browser: Browser) -> None:
     _go(None, browser)
-    browser.change(order="match", seed=browser.state.seed + 1)
+    browser.change(words="", without="", order="match", seed=browser.state.seed + 1)
     browser.state.of(ColorsView).open(browser)
 
 
@@ -117,12 +124,19 @@ def _cursor(browser: Browser) -> ColorCursor:
 
 
 def _regions(browser: Browser) -> Regions:
-    return Regions(browser.collection, browser.capacity.page.size)
+    """A region must be wide to hold a page of matches for words."""
+    least = len(browser.collection) // REGIONS_FOR_WORDS if browser.state.query.has_words else 0
+    return Regions(browser.collection, max(browser.capacity.page.size, least))
 
 
 @lru_cache(maxsize=1)
-def _counts(library: Library, diagram: Diagram, filter: str) -> NDArray[np.intp]:
-    collection, passing = library.collection, library.search(Query(filter=filter)).mask
+def _counts(library: Library, diagram: Diagram, query: Query) -> NDArray[np.intp]:
+    """With words, the diagram shows where their close matches lie."""
+    collection, results = library.collection, library.search(query)
+    passing = results.mask
+    if query.has_words:
+        passing = np.zeros_like(passing)
+        passing[results.rows(results.close_count)] = True
     grays = collection.medians[:, LIGHTNESS][passing & collection.is_gray].astype(np.intp)
     strip = np.bincount(grays * diagram.columns // 256, minlength=diagram.columns)
     return np.vstack([diagram.counts(collection.medians, passing), strip])
@@ -169,6 +183,32 @@ class RegionImages(ListSpec):
         has_key = key and not (on_grays and _grays_differ(library, key))
         title = dotted(name, count, f"key {key}" if has_key else "", by_order(self.query))
         return Listing(library, title, results.rows(limit))
+
+
+@dataclass(frozen=True)
+class WordsAtColor(RankedList):
+    """The matches for words, among the images at the diagram's cursor."""
+
+    view: ColorsView
+    page_size: int
+
+    def listing(self, library: Library) -> Listing:
+        if (cursor := self.view.cursor) is None:
+            return super().listing(library)
+        collection, color = library.collection, cursor.painted()
+        if self.view.contains:
+            there, name = (
+                replace(self.query, contains=to_hex(color)),
+                f"contains {color_name(color)}",
+            )
+        else:
+            key = collection.tree.key(Regions(collection, self.page_size).region(cursor))
+            there = replace(self.query, region=key)
+            name = color_name(color) if key or cursor.on_grays else "all colors"
+        results = library.search(there)
+        if cursor.on_grays or not len(results):  # grays are scattered over the regions
+            results = library.search(replace(self.query, colors=(to_hex(color),)))
+        return self._of(library, results, name)
 
 
 def _grays_differ(library: Library, key: str) -> bool:

@@ -15,7 +15,7 @@ from tui_nav.browsing.lists import MOST_RANKED, ListSpec
 from tui_nav.browsing.model import Page, ViewModel
 from tui_nav.browsing.state import Pane, Relevance, State
 from tui_nav.browsing.view import View
-from tui_nav.library.api import DEFAULT_METHOD, Library, Query
+from tui_nav.library.api import AUTO, Library, Query, Results
 from tui_nav.search.pyramid import Group
 from tui_nav.text import counted, dotted
 
@@ -27,19 +27,25 @@ class SimilarView(View):
     searched: Relevance = field(default_factory=Relevance)  # the set at the last search
     passed_over: tuple[Path, ...] = ()
     trail: tuple[int, ...] = ()  # the way down the pyramid
+    method: str = AUTO  # what that stood for when the search began
     seen: Mapping[Path, None] = field(default_factory=dict)  # on screen since the last search
 
-    def images(self, browser: Browser) -> ListSpec:
+    def wish(self, browser: Browser) -> Query:
         state = browser.state
-        query = Query(
+        return replace(
+            state.query,
             like=self.searched.liked,
             unlike=self.searched.unliked,
             passed_over=self.passed_over,
             colors=state.colors,
             mood=state.mood,
             method=state.method,
-            filter=state.filter,
         )
+
+    def images(self, browser: Browser) -> ListSpec:
+        state, query = browser.state, self.wish(browser)
+        if query.method == AUTO and not query.has_words:
+            query = replace(query, method=self.method)
         if state.ranked:
             return RankedList(replace(query, order=state.order, unseen_first=True), state.seed)
         return PyramidLevel(query, state.seed, self.trail)
@@ -49,12 +55,28 @@ class SimilarView(View):
         if model.state.pane is Pane.TRAY:
             return [*again, *super().hints(model)]
         if model.images.slots:
-            return [*again, "Enter down", "[ up", "p list", *judge, "i view", "s similar"]
-        more = ["p pyramid", "s similar", "F mark liked", "v range", "o order", "Esc back"]
+            return [
+                *again,
+                "Enter down",
+                "[ up",
+                "p list",
+                *judge,
+                "w words",
+                "i view",
+                "s similar",
+            ]
+        more = [
+            "w words",
+            "p pyramid",
+            "s similar",
+            "F mark liked",
+            "v range",
+            "o order",
+            "Esc back",
+        ]
         return [*again, *judge, model.enter_hint, *more]
 
     def open(self, browser: Browser) -> None:
-        """Coming here also takes in the images that have arrived."""
         if browser.lists.drop_if_behind(self.name):
             browser.change(replace(self, trail=()))
         super().open(browser)
@@ -103,15 +125,18 @@ class RankedList(ListSpec):
     seed: int  # tells one search from the next, whose cursor starts anew
 
     def listing(self, library: Library) -> Listing:
-        results = library.search(self.query)
+        return self._of(library, library.search(self.query))
+
+    def _of(self, library: Library, results: Results, lead: str = "") -> Listing:
         # In any other order, the far matches would bury the close ones.
         limit = MOST_RANKED if self.query.order == "match" else results.close_count
         rows = results.rows(limit if self.query.ranks else None)
-        title = dotted(_describe(self.query), counted(len(rows), "image"), by_order(self.query))
+        count = "" if self.query.has_words and results.unseen else counted(len(rows), "image")
+        title = dotted(lead, _describe(results, count), by_order(self.query))
         return Listing(library, title, rows)
 
     def follow(self, library: Library, pager: Pager, *, hold: bool) -> Pager | None:
-        if not hold:  # a search from the command line follows the indexing
+        if not hold:  # matches that the user has not touched improve by themselves
             return None
         fresh = self.listing(library)
         held = fresh.after(pager.listing, pager.shown.stop)
@@ -127,11 +152,12 @@ class PyramidLevel(ListSpec):
     trail: tuple[int, ...]
 
     def listing(self, library: Library) -> Listing:
-        way = [_pyramid(library, self.query)]
+        results, top = _pyramid(library, self.query)
+        way = [top]
         for turn in self.trail:
             way += way[-1].children[turn : turn + 1]
         if not len(way[-1].rows):
-            return Listing(library, _describe(self.query))
+            return Listing(library, _describe(results))
         slots, parts, rows = [], [], []
         for number, group in enumerate(way[-1].children or [way[-1]]):
             for corner, part in enumerate(group.children or [group]):
@@ -145,7 +171,7 @@ class PyramidLevel(ListSpec):
         best_match = way[0].rows[0] if self.query.ranks else -1
         first = next((at for at, part in enumerate(parts) if best_match in part.rows), 0)
         trail = " › ".join(f"{len(group.rows):,}" for group in way)
-        title = dotted(_describe(self.query), trail)
+        title = _describe(results, trail)
         return Listing(library, title, np.array(rows), slots=slots, first=first)
 
     def open(self, library: Library, last_spec: ListSpec | None, last: Pager | None) -> Pager:
@@ -163,19 +189,26 @@ class PyramidLevel(ListSpec):
 
 
 @lru_cache(maxsize=2)
-def _pyramid(library: Library, query: Query) -> Group:
-    return library.search(query).pyramid().group
+def _pyramid(library: Library, query: Query) -> tuple[Results, Group]:
+    results = library.search(query)
+    return results, results.pyramid().group
 
 
-def _describe(query: Query) -> str:
+def _describe(results: Results, count: str = "") -> str:
+    """What matters most comes first, since a narrow terminal cuts the rest."""
+    query = results.query
     terms = [
         f"{word} {_named(paths)}"
         for word, paths in (("like", query.like), ("not", query.unlike))
         if paths
     ]
-    terms += query.color_terms
-    method = "" if query.method == DEFAULT_METHOD else f"by {query.method}"
-    return dotted(*(terms or ["all that pass" if query.filter else "the whole library"]), method)
+    terms = [*query.word_terms, *terms, *query.color_terms]
+    if results.nothing_fits:
+        terms.insert(1, "nothing fits yet" if results.unseen else "nothing fits well")
+    if query.has_words and results.unseen:
+        terms.append(f"{len(results):,} of {len(results) + results.unseen:,} considered")
+    whole = "all that pass" if query.filter else "the whole library"
+    return dotted(*(terms or [whole]), count, f"by {results.method}")
 
 
 def _named(paths: tuple[Path, ...]) -> str:

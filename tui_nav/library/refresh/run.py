@@ -9,9 +9,10 @@ from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tui_nav.catalog.store import Catalog
-from tui_nav.descriptor import DESCRIPTOR, Records
+from tui_nav.descriptor import DESCRIPTOR, Records, Rows
 from tui_nav.library.collection import ABSENT, Collection
 from tui_nav.library.refresh.files import DIGEST_BYTES, SEEN, Fault, Files
 from tui_nav.library.refresh.indexer import Indexer
@@ -174,6 +175,11 @@ class Refresh:
             stays = last.alive & np.isin(last.files["id"], waiting)
             changes = replace(changes, kept=changes.kept | stays)
         return self._snapshots.revise(self._last, changes, pictures_of, keep=False).collection
+
+
+def is_provisional(digests: Records, rows: Rows) -> NDArray[np.bool_]:
+    start = digests[rows].view((np.void, len(PROVISIONAL)))[::2]
+    return np.asarray(start == np.void(PROVISIONAL))
 
 
 def _alters(changes: Changes, collection: Collection) -> bool:
