@@ -1,11 +1,11 @@
 """Retrieval quality on labeled folders, which have one subfolder a class.
 
-The method `lab` is the pyramid paper's own. Hunt and target search run over all folders together.
+The method `lab` is the pyramid paper's own. The target search runs over all folders together.
 """
 
 import argparse
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import combinations
 from pathlib import Path
 
@@ -17,7 +17,7 @@ from tui_nav import Library, Node
 from tui_nav.search.arrays import spread
 
 METHODS = ("look", "lab", "rgb")
-PARTS = ("search", "feedback", "pyramid", "target", "hunt")
+PARTS = ("search", "feedback", "pyramid", "target")
 
 
 def evenly(library: Library, count: int) -> list[Path]:
@@ -68,15 +68,10 @@ def pyramid(library: Library, queries: int) -> Iterator[str]:
         yield f"{method}: {np.mean(pairs):.1%} of pairs in a group of four share a class"
 
 
-def remembered(library: Library, parts: Sequence[str], trials: int) -> Iterator[str]:
+def remembered(library: Library, trials: int) -> Iterator[str]:
     paths = evenly(library, len(library))
-    eye, targets = simulated.Eye(paths), evenly(library, trials)
-    if "hunt" in parts:
-        screens = np.array(
-            [simulated.hunt(library, eye, it, seed) for seed, it in enumerate(targets)]
-        )
-        yield f"hunt: median {np.median(screens):.0f} screens, {np.mean(screens <= 30):.1%} by 30"
-    for method in METHODS[:2] if "target" in parts else ():
+    eye, targets = simulated.Eye(paths, simulated.colors(paths)), evenly(library, trials)
+    for method in METHODS[:2]:
         starts = [
             random.Random(seed).sample(paths, simulated.SCREEN) for seed in range(len(targets))
         ]
@@ -111,10 +106,10 @@ def main() -> None:
                         part(library, options.queries) if part.__name__ in options.only else ()
                     ):
                         print(f"  {part.__name__} {line}", flush=True)
-        if {"hunt", "target"} & set(options.only):
+        if "target" in options.only:
             with Library.open(paths) as library:
                 print(f"together: {library.index().images:,} images")
-                for line in remembered(library, options.only, options.queries // 4):
+                for line in remembered(library, options.queries // 4):
                     print(f"  {line}", flush=True)
 
 

@@ -7,23 +7,42 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from tui_nav import Library, Node
+from tui_nav import Hunt, Library, Node
 
 SCREEN = 24
 NOISE = 0.1
 
+Impressions = NDArray[np.floating]  # a row for each picture
+
 
 class Eye:
-    """Sees a 4×4 miniature and a coarse histogram, and misjudges distances by a tenth."""
+    """Misjudges by a tenth the distance between its impressions, or a `power` of that.
 
-    def __init__(self, paths: Sequence[Path], seed: int = 0) -> None:
-        self._seen = {path: _impression(path) for path in paths}
+    Between unit vectors, the second power is the cosine distance.
+    """
+
+    def __init__(
+        self, paths: Sequence[Path], impressions: Impressions, seed: int = 0, power: int = 1
+    ) -> None:
+        self._power = power
+        self._seen = dict(zip(paths, impressions, strict=True))
         self._random = np.random.default_rng(seed)
 
     def closest(self, target: Path, shown: Sequence[Path], count: int = 1) -> list[Path]:
         distances = np.linalg.norm([self._seen[it] - self._seen[target] for it in shown], axis=1)
+        distances **= self._power
         distances *= 1 + NOISE * self._random.standard_normal(len(shown))
         return [shown[place] for place in distances.argsort()[:count]]
+
+
+def colors(paths: Sequence[Path]) -> Impressions:
+    """A 4×4 miniature and a coarse histogram of each picture."""
+    return np.array([_impression(path) for path in paths])
+
+
+def mixed(*kinds: Impressions) -> Impressions:
+    """Impressions in which pictures differ as much by one kind as by another."""
+    return np.hstack([it / np.sqrt(it.var(axis=0).sum()) for it in kinds])
 
 
 def collect(
@@ -48,9 +67,8 @@ def collect(
     return sum(path.parent == example.parent for path in shown)
 
 
-def hunt(library: Library, eye: Eye, target: Path, seed: int, most: int = 60) -> int:
+def hunt(hunt: Hunt, eye: Eye, target: Path, most: int = 60) -> int:
     """The number of the screen on which the target comes up."""
-    hunt = library.hunt(seed)
     for number in range(1, most + 1):
         if target in (shown := hunt.screen(SCREEN)):
             return number

@@ -10,7 +10,7 @@ from tui_nav.library.collection import ABSENT, Collection
 from tui_nav.library.entry import Entry, Match
 from tui_nav.library.examples import Examples, absolute
 from tui_nav.library.fields import FIELDS, FILTER_FIELDS, ORDERS
-from tui_nav.library.hunt import Hunt, Round
+from tui_nav.library.hunt import Hunt, Round, hunt_method
 from tui_nav.library.library import Library
 from tui_nav.library.methods import (
     AUTO,
@@ -63,6 +63,7 @@ __all__ = [
     "absolute",
     "encode",
     "forget",
+    "hunt_method",
     "likeliest",
     "locate",
     "parse_kinds",

@@ -1,20 +1,26 @@
 """The hunt for a remembered picture, in terms of files."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from tui_nav.descriptor import Floats
 from tui_nav.errors import QueryError
 from tui_nav.library.collection import ABSENT
 from tui_nav.library.entry import Entry
 from tui_nav.library.examples import StrPath, absolute
+from tui_nav.library.methods import LOOK, SUBJECT
 from tui_nav.library.query import Results
-from tui_nav.search.hunt import Belief
+from tui_nav.library.words import word_scores
+from tui_nav.search.hunt import Answer, Belief, Ground
 
-QUICK_UNDOS = 4
+QUICK_UNDOS = 16
 COLOR_TRUST = 1.5  # the power of a color score in the first belief
+WORD_TRUST = 2.0  # and that of a score for words
+WORD_SLIP = 0.3  # the odds that the words say nothing of the picture
 
 
 class Round(NamedTuple):
@@ -27,13 +33,14 @@ class Hunt:
 
     def __init__(self, start: Results, seed: int | None) -> None:
         self.collection = collection = start.collection
+        self.method = hunt_method(start)
         self.rounds: list[Round] = []
         self._seed = np.random.SeedSequence(seed).entropy
         self._shown: tuple[Path, ...] = ()
-        log_odds = np.full(len(start.mask), -np.inf, np.float32)
-        log_odds[start.mask] = COLOR_TRUST * np.log(start.scores + 0.02) if start.query.ranks else 0
+        subjects = collection.subjects if self.method == SUBJECT else None
+        ground = Ground(_prior(start), collection.vectors, collection.layouts, subjects)
         # By the number of rounds: the first belief, and the last few for a quick undo.
-        self._beliefs = {0: Belief(collection.vectors, collection.layouts, log_odds)}
+        self._beliefs = {0: Belief.before_picks(ground, np.random.default_rng(self._seed))}
 
     def screen(self, count: int = 24) -> list[Path]:
         """The images to choose from. None is offered again after a pick, so they may run out."""
@@ -72,4 +79,24 @@ class Hunt:
         rows = self.collection.rows_of(shown)
         present = [path for path, row in zip(shown, rows, strict=True) if row != ABSENT]
         index = present.index(picked) if picked in present else None
-        return belief.after(rows[rows != ABSENT], index) if present else belief
+        return belief.after(Answer(rows[rows != ABSENT], index)) if present else belief
+
+
+def hunt_method(start: Results) -> str:
+    """A hunt weighs subjects beside looks, or else looks alone."""
+    return SUBJECT if start.method == SUBJECT else LOOK
+
+
+def _prior(start: Results) -> Floats:
+    """The log-odds before any pick. Colors and words rule nothing out: memory errs."""
+    collection, query = start.collection, start.query
+    colored = Results(collection, replace(query, words="", without=""))
+    prior = np.full(len(colored.mask), -np.inf, np.float32)
+    prior[colored.mask] = COLOR_TRUST * np.log(colored.scores + 0.02) if colored.query.ranks else 0
+    if query.has_words and len(start):
+        scores = word_scores(collection.subjects, query.words, query.without)[start.mask]
+        odds = (scores / max(scores.max(), 1e-30)) ** WORD_TRUST
+        odds += WORD_SLIP * odds.mean()
+        # An image that has no subject yet keeps its odds, which are those of an average one.
+        prior[start.mask] += np.log(odds / odds.mean())
+    return prior

@@ -221,12 +221,23 @@ class Library:
         self,
         seed: int | None = None,
         *,
+        words: str | None = None,
+        without: str | None = None,
         colors: Iterable[str] = (),
         mood: str | None = None,
         filter: str | None = None,
+        method: str = DEFAULT_METHOD,
     ) -> Hunt:
         """Start a hunt for a remembered picture, from what is known of it."""
-        start = Query(colors=tuple(_several(colors)), mood=mood, filter=filter or "")
+        start = Query(
+            words=words or "",
+            without=without or "",
+            colors=tuple(_several(colors)),
+            mood=mood,
+            filter=filter or "",
+            method=method,
+        )
+        self.prepare(start)
         return Hunt(self.search(start), seed)
 
     def check(

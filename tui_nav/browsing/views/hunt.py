@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Hashable
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 import numpy as np
@@ -13,7 +14,8 @@ from tui_nav.browsing.lists import ListSpec, NamedList
 from tui_nav.browsing.model import ViewModel
 from tui_nav.browsing.state import Pane
 from tui_nav.browsing.view import View
-from tui_nav.library.api import Hunt, Library, Query, Round
+from tui_nav.browsing.views.similar import describe
+from tui_nav.library.api import AUTO, Collection, Hunt, Library, Query, Results, Round, hunt_method
 from tui_nav.text import dotted
 
 
@@ -22,10 +24,12 @@ class HuntView(View):
     name = "Hunt"
 
     rounds: tuple[Round, ...] = ()
+    method: str = AUTO  # what that stood for when the hunt began
 
     def images(self, browser: Browser) -> ListSpec:
         state = browser.state
-        start = Query(colors=state.colors, mood=state.mood, filter=state.filter)
+        method = self.method if state.method == AUTO else state.method
+        start = replace(state.query, colors=state.colors, mood=state.mood, method=method)
         return HuntScreen(start, state.seed, self.rounds, browser.capacity.page.size)
 
     def tray(self, browser: Browser) -> ListSpec:
@@ -35,7 +39,7 @@ class HuntView(View):
     def hints(self, model: ViewModel) -> list[str]:
         if model.state.pane is Pane.TRAY:
             return [model.enter_hint, "Space mark", "s similar", "Tab images"]
-        more = ["Esc undo", "Tab picks", "c colors", "r restart"]
+        more = ["Esc undo", "Tab picks", "w words", "c colors", "r restart"]
         return ["Enter closest", "x none", "i view", "Space mark", *more]
 
     def enter(self, browser: Browser) -> None:
@@ -52,10 +56,17 @@ def restart(browser: Browser) -> None:
 
 
 def _end_round(browser: Browser, *, has_picked: bool) -> None:
-    pager = browser.images
+    pager, view = browser.images, browser.state.of(HuntView)
+    assert isinstance(pager.listing, HuntListing)
     shown = tuple(pager.listing[index].path for index in pager.shown)
     last = Round(shown, pager.listing[pager.index].path if has_picked else None)
-    browser.relist(HuntView((*browser.state.of(HuntView).rounds, last)), undoable=True)
+    method = pager.listing.method if browser.state.method == AUTO else view.method
+    browser.relist(HuntView((*view.rounds, last), method), undoable=True)
+
+
+@dataclass(frozen=True, eq=False)
+class HuntListing(Listing):
+    method: str = AUTO
 
 
 @dataclass(frozen=True)
@@ -66,21 +77,41 @@ class HuntScreen(ListSpec):
     count: int
 
     def listing(self, library: Library) -> Listing:
-        hunt = _hunt(library, self.start, self.seed)
+        hunt, terms = _hunt(_Start.of(library.search(self.start), self.seed))
         hunt.follow(self.rounds)
         task = "pick the closest to what you remember"
-        title = dotted(f"screen {len(self.rounds) + 1}", *self.start.color_terms, task)
+        title = dotted(f"screen {len(self.rounds) + 1}", terms, task)
         advice = "Every image has been offered. Esc takes back a pick, and r starts again."
         rows = library.collection.rows_of(hunt.screen(self.count))
         # Similar colors side by side make a screen quicker to read.
         rows = rows[np.argsort(library.collection.leaves[rows], kind="stable")]
-        return Listing(library, title, rows, advice if self.rounds else "")
+        return HuntListing(library, title, rows, advice if self.rounds else "", method=hunt.method)
 
-    def follow(self, library: Library, pager: Pager, *, hold: bool) -> Pager:
-        """New images join with the next screen."""
+    def follow(self, library: Library, pager: Pager, *, hold: bool) -> Pager | None:
+        """New images join with the next screen. An untouched start from words improves at once."""
+        if self.start.has_words and not (hold or self.rounds):
+            return None
         return pager.showing(pager.listing.remaining_in(library))
 
 
+@dataclass(frozen=True)
+class _Start:
+    """A hunt that starts anew weighs every pick again, which a few more subjects are not worth."""
+
+    collection: Collection = field(compare=False)
+    query: Query
+    seed: int
+    version: Hashable
+
+    @classmethod
+    def of(cls, results: Results, seed: int) -> _Start:
+        collection, query = results.collection, replace(results.query, method=hunt_method(results))
+        tenths = int(10 * np.log1p(len(collection.subjects.rows))) if query.needs_subjects else 0
+        # Collections that differ only in their subjects share `files`.
+        return cls(collection, query, seed, (id(collection.files), tenths, results.unseen > 0))
+
+
 @lru_cache(maxsize=1)
-def _hunt(library: Library, start: Query, seed: int) -> Hunt:
-    return library.hunt(seed, colors=start.colors, mood=start.mood, filter=start.filter)
+def _hunt(start: _Start) -> tuple[Hunt, str]:
+    results = Results(start.collection, start.query)
+    return Hunt(results, start.seed), describe(results)

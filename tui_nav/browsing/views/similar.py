@@ -132,7 +132,7 @@ class RankedList(ListSpec):
         limit = MOST_RANKED if self.query.order == "match" else results.close_count
         rows = results.rows(limit if self.query.ranks else None)
         count = "" if self.query.has_words and results.unseen else counted(len(rows), "image")
-        title = dotted(lead, _describe(results, count), by_order(self.query))
+        title = dotted(lead, describe(results, count), by_order(self.query))
         return Listing(library, title, rows)
 
     def follow(self, library: Library, pager: Pager, *, hold: bool) -> Pager | None:
@@ -157,7 +157,7 @@ class PyramidLevel(ListSpec):
         for turn in self.trail:
             way += way[-1].children[turn : turn + 1]
         if not len(way[-1].rows):
-            return Listing(library, _describe(results))
+            return Listing(library, describe(results))
         slots, parts, rows = [], [], []
         for number, group in enumerate(way[-1].children or [way[-1]]):
             for corner, part in enumerate(group.children or [group]):
@@ -171,7 +171,7 @@ class PyramidLevel(ListSpec):
         best_match = way[0].rows[0] if self.query.ranks else -1
         first = next((at for at, part in enumerate(parts) if best_match in part.rows), 0)
         trail = " › ".join(f"{len(group.rows):,}" for group in way)
-        title = _describe(results, trail)
+        title = describe(results, trail)
         return Listing(library, title, np.array(rows), slots=slots, first=first)
 
     def open(self, library: Library, last_spec: ListSpec | None, last: Pager | None) -> Pager:
@@ -194,7 +194,7 @@ def _pyramid(library: Library, query: Query) -> tuple[Results, Group]:
     return results, results.pyramid().group
 
 
-def _describe(results: Results, count: str = "") -> str:
+def describe(results: Results, count: str = "") -> str:
     """What matters most comes first, since a narrow terminal cuts the rest."""
     query = results.query
     terms = [
