@@ -4,8 +4,9 @@ import json
 import os
 from pathlib import Path
 
+import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageOps
 
 from tests.photos import check, photo, put
 from tui_nav import Library, TuiNavError
@@ -146,3 +147,30 @@ def test_leaks_against_nothing_are_an_error(splits, against):
     (splits / "empty").mkdir()
     with Library.open("train") as library, pytest.raises(TuiNavError):
         library.check(against, only=["leaks", "exact"])
+
+
+def test_a_linked_class_folder_leaks_also_where_one_library_holds_the_other(splits):
+    Path("train/dog").symlink_to("../test")
+    here, there = splits / "train/dog/c.jpg", splits / "test/c.jpg"
+    for findings, leak in (check(".", "test"), (here, there)), (check("test", "."), (there, here)):
+        assert [(it.path, it.twin) for it in findings.leaks] == [leak]
+        assert findings.at_fault("leaks") == []
+
+
+def test_what_is_not_mounted_is_unchecked(splits):
+    for link in "test/gone.jpg", "test/cats":
+        Path(link).symlink_to("/nowhere")
+    (splits / "empty").mkdir()
+    assert [it.path.name for it in check("train", "test").unchecked] == ["cats", "gone.jpg"]
+    assert [it.path.name for it in check("empty", "val").unchecked] == ["empty"]
+
+
+def test_deep_and_paletted_pictures_leak_too(splits):
+    deep = np.asarray(photo(20).convert("L")).astype(np.uint16) * 250
+    put(splits / "train/deep.png", Image.fromarray(deep))
+    put(splits / "test/deep.png", Image.fromarray(deep[:, ::-1]))
+    put(splits / "train/few.png", few := photo(21).quantize(60))
+    put(splits / "test/few.png", ImageOps.mirror(few))
+    findings = check("train", "test")
+    assert [it.path.name for it in findings.leaks] == ["deep.png", "few.png"]
+    assert findings.at_fault("leaks") == []

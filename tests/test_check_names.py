@@ -140,16 +140,17 @@ def test_the_organized_folder_is_kept_before_its_copies(root):
 
 
 def test_the_plainly_named_and_the_accompanied_one_is_kept(root):
-    copies(root, "IMG_1 (1).jpg", "Copy of IMG_1.jpg", "IMG_1 copy.jpg", "IMG_1.jpg")
+    copies(root, "IMG_1 (1).jpg", "Copy of IMG_1.jpg", "IMG_1 copy.jpg", "IMG_1 2.jpg", "IMG_1.jpg")
     copies(root, "a/2.jpg", "b/2.jpg", seed=2)
     copies(root, "a/3.jpg", "b/3.jpg", seed=3)
     copies(root, "a/4.jpg", "b/4.jpg", "c/4.jpg", seed=4)
     copies(root, "a/5.jpg", "backup/5.jpg", seed=5)
-    os.utime(root / "IMG_1 (1).jpg", (OLD, OLD))
+    for older in "IMG_1 (1).jpg", "IMG_1 2.jpg":
+        os.utime(root / older, (OLD, OLD))
     for sidecar in "b/2.XMP", "b/3.jpg.json", "a/4.mov", "b/4.mov", "backup/5.xmp":
         put(root / sidecar, "the same")
     put(root / "c/4.mov", "another")
-    named = ["Copy of IMG_1.jpg", "IMG_1 (1).jpg", "IMG_1 copy.jpg"]
+    named = ["Copy of IMG_1.jpg", "IMG_1 (1).jpg", "IMG_1 2.jpg", "IMG_1 copy.jpg"]
     assert listed(root) == [*named, "a/2.jpg", "a/3.jpg", "b/4.jpg"]
 
 
@@ -257,3 +258,58 @@ def test_a_leak_is_listed_only_if_its_twin_has_all_that_it_has(root):
 def test_a_twin_inside_the_library_is_not_listed_as_a_spare_of_its_leak(root):
     leak, twin = copies(root, "a.jpg", "inner/a.jpg")
     assert check(root, twin.parent).at_fault("exact", "leaks") == [leak]
+
+
+def test_keep_may_be_a_list_or_another_mount_of_the_folder(root, tmp_path):
+    empty = put(root / "a/empty.jpg", b"")
+    put(root / "b/empty.jpg", b"")
+    with Library.open([empty.parent]) as folders:
+        for keep in [empty], folders:
+            assert listed(root, keep=keep) == ["b/empty.jpg"]
+    with mounted(tmp_path / "again", "--bind", empty.parent) as again:
+        assert listed(root, keep=again) == ["b/empty.jpg"]
+
+
+def test_a_name_with_a_line_break_is_listed_only_between_zero_bytes(root, command):
+    _, spare = copies(root, "a.jpg", "z\nv.jpg")
+    by_lines, by_zeros = (command("check", root, "--only", "exact", it) for it in ("--paths", "-0"))
+    assert (by_lines.out, by_zeros.out) == (b"", bytes(spare) + b"\0")
+    assert "left out 1 file" in by_lines.err
+
+
+def test_companions_are_known_under_the_names_that_programs_give_them(root):
+    long = "Screenshot_20230101-101010_Some_Long_App_Name_Here"
+    companions = {
+        "IMG_0001.JPG": "IMG_O0001.AAE",
+        f"{long}.jpg": f"{long[:46]}.json",
+        "c(1).jpg": "c.jpg(1).json",
+        "d.jpg": ".comments/d.jpg.xml",
+        "images/e.jpg": "labels/e.txt",
+    }
+    for seed, (name, companion) in enumerate(companions.items()):
+        copies(root, f"a/{name}", f"b/{name}", seed=seed)
+        put(root / "b" / companion, "notes")
+    copies(root, "f.jpg", "f.jpeg", seed=9)
+    put(root / "f.jpeg.xmp", "notes")
+    assert listed(root) == sorted([*(f"a/{it}" for it in companions), "f.jpg"])
+
+
+def test_labels_are_found_in_the_usual_layouts(root):
+    layouts = [
+        ("train/images", "test/images"),
+        ("train_v2", "test_v2"),
+        ("seg_train/seg_train", "seg_test/seg_test"),
+        ("TrainImages", "ValImages"),
+        ("train2017", "other"),
+    ]
+    for seed, (training, other) in enumerate(layouts):
+        copies(root / str(seed), f"{training}/glass/a.jpg", f"{training}/trash/a.jpg", seed=seed)
+        put(root / str(seed) / other / "glass/b.jpg", photo(seed + 10))
+    assert (len(check(root).duplicates), listed(root)) == (len(layouts), [])
+
+
+def test_a_link_into_the_trash_vouches_for_nothing(root, tmp_path):
+    original = put(tmp_path / "Trash/a.jpg", photo(), quality=92)
+    halved(original, root / "small.jpg")
+    (root / "a.jpg").symlink_to(original)
+    assert (len(check(root).duplicates), listed(root)) == (1, [])

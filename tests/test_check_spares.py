@@ -165,6 +165,17 @@ def test_text_transparency_and_companions_are_something_of_its_own(tmp_path):
     assert listed(tmp_path) == ["plain.png"]
 
 
+def test_the_same_pixels_make_no_spare_of_a_lossless_original_or_a_calibrated_scan(tmp_path):
+    gray = photo(1).convert("L")
+    put(tmp_path / "gray.png", gray), put(tmp_path / "gray.avif", gray, quality=100)
+    put(tmp_path / "scan.tif", PHOTO, dpi=(600, 600))
+    put(tmp_path / "described.tif", PHOTO, description="a scan")
+    put(tmp_path / "lab.tif", lab := Image.frombytes("LAB", PHOTO.size, photo(2).tobytes()))
+    put(tmp_path / "lab-packed.tif", lab, compression="tiff_lzw")
+    findings = check(tmp_path)
+    assert (len(findings.duplicates), findings.unchecked, findings.at_fault("near")) == (3, [], [])
+
+
 def test_a_whole_file_is_never_the_spare_of_a_damaged_one(tmp_path):
     best = put(tmp_path / "cut.jpg", photo(size=(480, 360)), quality=98, progressive=True)
     put(tmp_path / "whole.jpg", opened(best), quality=80)
@@ -237,9 +248,10 @@ def test_separate_shots_of_a_still_scene_are_not_duplicates(tmp_path):
     assert_each(tmp_path, ([], []))
 
 
-def test_frames_are_not_duplicates_for_flickering_light(tmp_path):
+def test_frames_are_not_duplicates_for_flickering_light_or_changing_quality(tmp_path):
     random = np.random.default_rng(0)
     for it in range(4):
+        put(tmp_path / f"q{it}.jpg", noisy(photo(1), 3, random), quality=80 + 5 * it)
         put(tmp_path / f"{it}.jpg", noisy(brightened(PHOTO, 1 + it / 40), 2, random), quality=90)
     assert near_groups(tmp_path) == []
 

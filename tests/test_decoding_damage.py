@@ -10,7 +10,7 @@ from io import BytesIO
 import numpy as np
 import pytest
 import tifffile
-from PIL import Image, ImageFile
+from PIL import Image, ImageFile, ImageOps
 
 from benchmarks import ruin
 from tests.test_decoding import encode, exif_with, plain_tiff, quadrants, shows_quadrants
@@ -213,6 +213,14 @@ def test_a_blank_area_is_no_damage_though_it_is_coded_as_zeros(verdicts, color):
     assert verdicts(contents) == dict.fromkeys(contents, "read")
 
 
+def assert_listed(found, has_zeros):
+    """Among uncompressed pixels, zeros may be black: such a file may be only reported."""
+    for case, verdict in found.items():
+        kind = case if isinstance(case, str) else case[0]
+        may_be_black = has_zeros and kind in ("BMP", "PPM", "TIFF")
+        assert verdict == "listed" or (may_be_black and verdict == "reported"), case
+
+
 @pytest.mark.parametrize("way", ["cut", "cut, with its end", "zero tail"])
 def test_a_file_that_is_ruined_at_its_end_is_listed_in_any_format_and_frame(verdicts, way):
     contents = {}
@@ -220,7 +228,7 @@ def test_a_file_that_is_ruined_at_its_end_is_listed_in_any_format_and_frame(verd
         data = ruin.encode(PHOTO, kind)
         for share in (0.3, 0.8):
             contents[kind, share] = ruin.RUINS[way](data, int(len(data) * share) // 512 * 512, b"")
-    assert verdicts(contents) == dict.fromkeys(contents, "listed")
+    assert_listed(verdicts(contents), has_zeros=way == "zero tail")
 
 
 def test_zeros_in_the_middle_are_listed(verdicts):
@@ -229,7 +237,7 @@ def test_zeros_in_the_middle_are_listed(verdicts):
     for kind in ruin.KINDS.keys() - {"JPEG 2000", "JPEG, progressive"}:
         data = ruin.encode(photo(size=(480, 360)), kind)
         contents[kind] = ruin.RUINS["zero block"](data, int(len(data) * 0.6) // 512 * 512, b"")
-    assert verdicts(contents) == dict.fromkeys(contents, "listed")
+    assert_listed(verdicts(contents), has_zeros=True)
 
 
 def test_foreign_data_in_the_middle_is_listed(verdicts):
@@ -300,3 +308,12 @@ for spare in (4, 10, 16, 24, 32, 48, 1000):
     command = ["env", "MALLOC_MMAP_THRESHOLD_=131072", sys.executable, "-c", code]
     outcomes = subprocess.check_output(command, input=data).decode().split()
     assert set(outcomes) == {"UnreadableFileError", "read"}
+
+
+def test_a_straightened_photo_on_black_is_no_damage(verdicts):
+    contents = {}
+    for number in range(60):
+        turned = photo(number).rotate((number - 29.5) / 60, Image.Resampling.BICUBIC)
+        framed = ImageOps.expand(turned, (0, 10))
+        contents[number] = ruin.encode(framed, ["BMP", "TIFF", "PPM"][number % 3])
+    assert verdicts(contents) == dict.fromkeys(contents, "read")

@@ -10,7 +10,7 @@ from typing import Annotated
 from cyclopts import Group, Parameter, validators
 
 from tui_nav.cli.options import EVERYTHING, Against, Folder, Json, Keep, Null, Scope
-from tui_nav.cli.output import note, print_json, print_lines, print_paths
+from tui_nav.cli.output import note, print_json, print_lines, print_paths, survives_a_list
 from tui_nav.cli.progress import progress_bar
 from tui_nav.cli.target import STANDARD_INPUT, Target, opened
 from tui_nav.errors import TuiNavError
@@ -75,7 +75,8 @@ def check(
     if json:
         print_json([findings.json(spell)])
     elif paths or null:
-        listed = findings.at_fault(*kinds)
+        removable = findings.at_fault(*kinds)
+        listed = [it for it in removable if survives_a_list(target.spell(it), null=null)]
         print_paths(map(target.spell, listed), null=null)
         if left_out := len(findings.left_out(listed, *kinds)):
             note(f"left out {counted(left_out, 'file')} whose removal might lose something")

@@ -16,6 +16,11 @@ def print_paths(paths: Iterable[str], *, null: bool = False) -> None:
     _write(os.fsencode(path) + end for path in paths)
 
 
+def survives_a_list(path: str, *, null: bool) -> bool:
+    """A line break in a name would make it two names, and one of those may be another file's."""
+    return null or "\n" not in path
+
+
 def print_json(values: Iterable[object]) -> None:
     """One value a line."""
     _write(json.dumps(value).encode() + b"\n" for value in values)

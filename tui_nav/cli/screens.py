@@ -14,7 +14,7 @@ from tui_nav.browsing.views.colors import ColorsView
 from tui_nav.browsing.views.similar import SimilarView
 from tui_nav.cli import INTERRUPTED
 from tui_nav.cli.options import Scope
-from tui_nav.cli.output import note, print_paths
+from tui_nav.cli.output import note, print_paths, survives_a_list
 from tui_nav.cli.target import Target
 from tui_nav.errors import FolderError
 from tui_nav.graphics.probe import probe
@@ -58,8 +58,12 @@ def run_screens(
     browser.session.finish()
     if chosen is None:
         return INTERRUPTED
-    if dropped := len(browser.state.marks.keys() - chosen):
-        note(f"left out {counted(dropped, 'marked spare')}: it or its better copy has changed")
+    marks = browser.state.marks
+    chosen = [
+        it for it in chosen if not marks.get(it) or survives_a_list(target.spell(it), null=null)
+    ]
+    if dropped := len(marks.keys() - chosen):
+        note(f"left out {counted(dropped, 'marked spare')} whose removal might lose something")
     print_paths(map(target.spell, chosen), null=null)
     return NOTHING_PICKED if options.pick and not chosen else 0
 

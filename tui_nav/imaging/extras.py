@@ -43,9 +43,11 @@ _LAYOUT_TAGS = frozenset(Tag[name].value for name in _LAYOUT_TAG_NAMES.split())
 _XMP_LABEL = b"http://ns.adobe.com/xap/1.0/\0"
 _XMP_BOOKKEEPING = re.compile(r"\}(xmptk|about|CreatorTool|MetadataDate|InstanceID)\Z")
 _JPEG_BOOKKEEPING = re.compile(rb"JFIF\0|JFXX\0|Adobe\0|ICC_PROFILE\0|CREATOR: gd-jpeg|Lavc\d")
-_PNG_LAYOUT = re.compile(rb"IHDR|PLTE|IDAT|IEND|tRNS|gAMA|cHRM|sRGB|iCCP|sBIT|bKGD|pHYs|tIME")
+_PNG_LAYOUT = re.compile(rb"IHDR|PLTE|IDAT|IEND|tRNS|cHRM|sRGB|iCCP|sBIT|bKGD|pHYs|tIME")
 _PNG_BOOKKEEPING = re.compile(rb"(Software|date:(create|modify|timestamp))\0")
 _WEBP_LAYOUT = b"VP8 ", b"VP8L", b"VP8X", b"ALPH", b"ICCP"
+_BMP_BITS_AT = 28
+_USUAL_GAMMA = range(45_000, 46_000)
 _GIF_BOOKKEEPING = "version", "background", "transparency", "duration", "loop"
 
 
@@ -57,6 +59,14 @@ def extras(data: bytes, raster: Raster) -> frozenset[Extra]:
 def is_fully_known(raster: Raster) -> bool:
     """A HEIC, for one, may hold depth maps and other pictures that its decoder does not show."""
     return raster.format in _READERS
+
+
+def resolution(raster: Raster) -> tuple[float, ...] | None:
+    """The size of a pixel, as of a scan or a micrograph, unless it is what programs fill in."""
+    info = raster.image.info
+    stated = info.get("dpi") or info.get("resolution") or (0,)
+    found = tuple(float(f"{float(it):.3g}") for it in stated)
+    return None if set(found) <= {0, 1, 72, 96} else found
 
 
 def _in_jpeg(data: bytes, _: Image.Image) -> Iterator[Extra]:
@@ -80,6 +90,8 @@ def _in_png(data: bytes, _: Image.Image) -> Iterator[Extra]:
     for kind, content, _is_sound in chunks:
         if kind == b"eXIf":
             yield from _in_exif(bytes(content))
+        elif kind == b"gAMA" and int.from_bytes(content) in _USUAL_GAMMA:
+            continue
         elif not _PNG_LAYOUT.match(kind) and not _PNG_BOOKKEEPING.match(content):
             yield f"PNG {kind!r}", bytes(content)
     yield from _appended(data[len(SIGNATURE) + sum(12 + len(it.body) for it in chunks) :])
@@ -96,8 +108,10 @@ def _in_webp(data: bytes, image: Image.Image) -> Iterator[Extra]:
     yield from _appended(data[end:])
 
 
-def _in_tiff(data: bytes, _: Image.Image) -> Iterator[Extra]:
-    return _in_exif(data)
+def _in_tiff(data: bytes, image: Image.Image) -> Iterator[Extra]:
+    yield from _in_exif(data)
+    if getattr(image, "n_frames", 2) > 1:  # as a slide's label; or Pillow could not read it at all
+        yield "TIFF", data
 
 
 def _in_gif(data: bytes, image: Image.Image) -> Iterator[Extra]:
@@ -106,7 +120,9 @@ def _in_gif(data: bytes, image: Image.Image) -> Iterator[Extra]:
 
 
 def _in_bmp(data: bytes, _: Image.Image) -> Iterator[Extra]:
-    return _appended(data[int.from_bytes(data[2:6], "little") :])
+    yield from _appended(data[int.from_bytes(data[2:6], "little") :])
+    if data[_BMP_BITS_AT] == 32:  # Pillow passes over an alpha that the header does not announce
+        yield "BMP", data
 
 
 def _in_pillows_info(_: bytes, image: Image.Image) -> Iterator[Extra]:
@@ -126,8 +142,6 @@ def _in_exif(block: bytes) -> Iterator[Extra]:
         return
     if tags.get(Tag.DateTime) and Tag.DateTimeOriginal in tags:
         del tags[Tag.DateTime]  # of the last saving; but without another, it is the date
-    if isinstance(tags.get(Tag.MakerNote), bytes):
-        tags[Tag.MakerNote] = len(tags[Tag.MakerNote])  # programs adjust the offsets in it
     yield from _named("EXIF", {it: tags[it] for it in tags.keys() - _LAYOUT_TAGS})
     yield from _named("GPS", place)
 

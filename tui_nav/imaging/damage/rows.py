@@ -4,7 +4,7 @@ import numpy as np
 
 from tui_nav.imaging.damage.verdicts import doubtful, zeroed
 
-_SECTOR = 512
+_ROW_PADDING = 3
 _LEAST_BYTES = 12
 _DARK = 16
 
@@ -39,8 +39,14 @@ def _check_step(
     is_photo = len(np.unique(last)) >= 16 and np.abs(last.astype(int) - before).mean() < 48
     if not is_photo or np.mean(last > 0) < 0.9 or np.median(above_zeros) <= _DARK:
         return
+    # A photo that was turned by a hair has such a step too. But it fades into it, or has the same
+    # border on its first rows, or the row before it also ends in black.
+    ends = np.s_[-3 * pixel_bytes :]
+    is_fading = last[ends].mean() < 0.6 * before[ends].mean()
+    has_border = not any(data[start : start + stride])
+    if is_fading or has_border or not above_zeros[-pixel_bytes - _ROW_PADDING :].any():
+        return
     lost_channels = last[: -column % pixel_bytes]
-    if stop % _SECTOR == 0 or (lost_channels > _DARK).any():
+    if lost_channels.size and (lost_channels > _DARK).all():
         raise zeroed(format)
-    # A photo that was turned by a hair has such a step too.
     raise doubtful(format, "it turns black in the middle of a row")

@@ -23,7 +23,7 @@ from tui_nav.library.report import failures_of
 Item = TypeVar("Item")
 
 STEP = 2048
-LEAST_SEARCHED_DEPTH = 3  # a list's root is no likely home of links if it is /, /home or /mnt
+LEAST_SEARCHED_DEPTH = 3
 
 
 class Indexed(NamedTuple):
@@ -39,6 +39,19 @@ class Indexed(NamedTuple):
     @property
     def is_folder(self) -> bool:
         return self.source.listed is None
+
+    @property
+    def named(self) -> list[Path]:
+        """The folder, or the files and folders of the list."""
+        names = [b""] if self.source.listed is None else [*self.source.listed, *self.source.folders]
+        return [self.collection.path(it) for it in names]
+
+    @property
+    def homes_of_links(self) -> set[Path]:
+        """Its root, unless that is the likes of /, /home or /mnt, which a list may well span."""
+        if self.is_folder or len(self.root.parts) >= LEAST_SEARCHED_DEPTH:
+            return {self.root}
+        return {Path(*it.parts[:LEAST_SEARCHED_DEPTH]) for it in self.named}
 
     def lies_inside(self, other: "Indexed") -> bool:
         is_same = self.is_folder and self.root == other.root
@@ -60,8 +73,11 @@ class Check:
         reread: bool,
     ) -> None:
         self.catalog, self.collection, self.disk = catalog, ours.collection, Disk()
-        self.rule = RemovalRule(ours.root, [it.root for it in keep if it.is_folder], reread=reread)
-        self._ours, self._against, self._keep = ours, against, keep
+        self.rule = RemovalRule(
+            ours.root, [it for images in keep for it in images.named], reread=reread
+        )
+        self.ours, self.against, self._keep = ours, against, keep
+        self.gaps: dict[Path, str] = {}  # what a kind of finding could not look at, and why
         self._knows_links = False
 
     def close(self) -> None:
@@ -79,12 +95,12 @@ class Check:
     def unchecked(self) -> list[Unchecked]:
         unread = {
             failure.path: failure.reason
-            for images in (self._ours, *self._against, *self._keep)
+            for images in (self.ours, *self.against, *self._keep)
             for failure in failures_of(images.collection)
             if failure.is_unread
         }
         uncompared = self.judge.failures if "judge" in vars(self) else {}
-        return [Unchecked(*it) for it in (unread | uncompared).items()]
+        return [Unchecked(*it) for it in (unread | uncompared | self.gaps).items()]
 
     def files_of(self, contents: Iterable[int]) -> Steps[dict[int, list[File]]]:
         """Ready for the rule to judge them."""
@@ -103,17 +119,16 @@ class Check:
         if self._knows_links:
             return
         self._knows_links = True
-        ours = self._ours
-        for images in ours, *self._against, *self._keep:
-            if images.is_folder or len(images.root.parts) >= LEAST_SEARCHED_DEPTH:
-                is_scanned = ours.source.takes_in if images is ours else lambda _: False
-                for _ in self.rule.links.search(images.root, is_scanned):
+        for images in self.ours, *self.against, *self._keep:
+            is_scanned = images.source.takes_in if images is self.ours else lambda _: False
+            for top in images.homes_of_links:
+                for _ in self.rule.links.search(top, is_scanned):
                     yield CheckProgress(0, len(self.collection), verb="looking for links")
 
     def _sides(self) -> Iterator[Side]:
         """A folder that holds another library does not count that one's files as its own."""
-        ours, inner = self._ours, np.zeros(0, np.intp)
-        for other in self._against:
+        ours, inner = self.ours, np.zeros(0, np.intp)
+        for other in self.against:
             rows = other.collection.rows
             if other.lies_inside(ours):
                 inner = np.union1d(inner, ours.rows_shared_with(other))

@@ -1,8 +1,9 @@
-"""What belongs to a picture outside its file: sidecars, a Live Photo's video, a desktop's tags."""
+"""What belongs to a picture outside its file: sidecars, annotations, a Live Photo's video, tags."""
 
 import os
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -12,13 +13,18 @@ from tui_nav.imaging.formats import SUFFIXES
 from tui_nav.library.check.removal import present_digest
 
 _USERS_ATTRIBUTE = re.compile(r"user\..*(tags|comment|rating)", re.IGNORECASE)
-# Takeout numbers the sidecar of `a(1).jpg` as `a.jpg(1).json`.
+# Takeout names the sidecar of `a(1).jpg` as `a.jpg(1).json`, and cuts long names short.
 _NUMBERED_SIDECAR = re.compile(r"(.+?)(\.\w+)((?:\.[\w-]+)?)(\(\d+\))\.json\Z")
+_TAKEOUT_LENGTH = 46
+_APPLES_EDITS = re.compile(r"\Aimg_o(?=\d+\.aae\Z)")
+# Data sets keep their annotations in a tree beside that of the pictures.
+_PICTURE_TREES = "images", "jpegimages", "imgs", "img"
+_ANNOTATION_TREES = "labels", "annotations", "Annotations"
 
 
 class _Listing(NamedTuple):
     pictures: int
-    others: dict[str, list[str]]  # their names, by each part that ends before a dot
+    others: dict[str, list[str]]  # their names, by the picture's name or stem that they start with
 
 
 class Companions:
@@ -26,11 +32,18 @@ class Companions:
 
     def __init__(self) -> None:
         self._listing = cache(_listing)
+        self._homes = cache(lambda folder: [it for it in _homes(folder) if it.is_dir()])
         self._digest_of = cache(present_digest)
 
     def of(self, picture: Path) -> list[Path]:
-        others = self._listing(picture.parent).others
-        return [picture.with_name(it) for it in others.get(picture.stem.casefold(), ())]
+        name = picture.name.casefold()
+        starts = {name, picture.stem.casefold(), name[:_TAKEOUT_LENGTH]}
+        return [
+            home / it
+            for home in self._homes(picture.parent)
+            for start in starts
+            for it in self._listing(home).others.get(start, ())
+        ]
 
     def pictures_in(self, folder: Path) -> int:
         return self._listing(folder).pictures
@@ -47,23 +60,35 @@ class Companions:
         return first == second or None is not self._digest_of(first) == self._digest_of(second)
 
 
+def _homes(folder: Path) -> Iterator[Path]:
+    """Where the companions of a folder's pictures may lie."""
+    yield from (folder, folder / ".comments")
+    for tree in (it for it in (folder, *folder.parents) if it.name.lower() in _PICTURE_TREES):
+        yield from (tree.with_name(it) / folder.relative_to(tree) for it in _ANNOTATION_TREES)
+
+
 def _listing(folder: Path) -> _Listing:
     pictures, others = 0, defaultdict(list)
     with suppress(OSError):
         for name in os.listdir(folder):
             if os.path.splitext(name)[1].lower() in SUFFIXES:
                 pictures += 1
-                continue
-            plain = _NUMBERED_SIDECAR.sub(r"\1\4\2\3.json", name.casefold())
-            for dot in re.finditer(r"\.", plain):
-                others[plain[: dot.start()]].append(name)
+            else:
+                for owner in _owners(name.casefold()):
+                    others[owner].append(name)
     return _Listing(pictures, others)
+
+
+def _owners(name: str) -> list[str]:
+    """The names or stems of the pictures that a file may belong to. A whole name excludes stems."""
+    name = _APPLES_EDITS.sub("img_", _NUMBERED_SIDECAR.sub(r"\1\4\2\3.json", name))
+    starts = [name[: dot.start()] for dot in re.finditer(r"\.", name)]
+    return [it for it in starts if os.path.splitext(it)[1] in SUFFIXES] or starts
 
 
 def _attributes(path: Path) -> set[tuple[str, bytes]]:
     try:
-        return {
-            (it, os.getxattr(path, it)) for it in os.listxattr(path) if _USERS_ATTRIBUTE.match(it)
-        }
+        names = filter(_USERS_ATTRIBUTE.match, os.listxattr(path))
+        return {(it, os.getxattr(path, it)) for it in names}
     except (OSError, AttributeError):  # not on this file system, or not on Linux
         return set()

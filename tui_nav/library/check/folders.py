@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Container
 from functools import lru_cache
 from pathlib import Path
 
@@ -13,10 +14,12 @@ def _words(pattern: str) -> re.Pattern[str]:
 
 
 _DISPOSABLE = re.compile(
-    _words("bak|bkp|trash(es)?|tmp|temp|downloads?|recycled?|caches?|deleted").pattern
-    + r"|back[ _-]?up|sicherung|sauvegarde|\A\.",
+    _words("bak|bkp|trash(es)?|tmp|temp|downloads?|recycled?|deleted").pattern
+    + r"|back[ _-]?up|\A\.|\Acaches?\Z"
+    + r"|sicherung|sauvegarde|papierkorb|corbeille|papelera|cestino|lixeira|prullenbak",
     re.IGNORECASE,
 )
+_NUMBERED = re.compile(r"[ _-]\d\d?\Z")
 _UNSORTED = _words("old|unsorted|inbox|incoming|import(s|ed)?|misc|dcim|desktop|new folder|mirror")
 _COPIED = re.compile(
     _words("copy|copies|kopie|copie|copia|duplicates?|dupes?").pattern + r"|\(\d+\)\Z|~\d*\Z",
@@ -24,21 +27,23 @@ _COPIED = re.compile(
 )
 
 
-def is_disposable_name(name: str) -> bool:
+def _is_disposable_name(name: str) -> bool:
     return bool(_DISPOSABLE.search(name)) or os.fsencode(name) in LITTER
 
 
 @lru_cache(maxsize=4096)
 def is_disposable(folder: Path, root: Path) -> bool:
-    return any(map(is_disposable_name, _names_below(root, folder)))
+    return any(map(_is_disposable_name, _names_below(root, folder)))
 
 
 def is_unsorted(folder: Path, root: Path) -> bool:
     return any(_UNSORTED.search(it) or _COPIED.search(it) for it in _names_below(root, folder))
 
 
-def is_named_as_copy(file: Path) -> bool:
-    return _COPIED.search(file.stem) is not None
+def is_named_as_copy(file: Path, stems: Container[str]) -> bool:
+    """`stems` are those of its copies, which tell `IMG_1 2` from `Rome 2`."""
+    plain = _NUMBERED.sub("", file.stem)
+    return _COPIED.search(file.stem) is not None or (plain != file.stem and plain in stems)
 
 
 def is_in_package(file: Path) -> bool:
@@ -49,4 +54,4 @@ def is_in_package(file: Path) -> bool:
 
 def _names_below(root: Path, folder: Path) -> tuple[str, ...]:
     """Where the library itself lies tells none of its files from another."""
-    return folder.parts[len(root.parts) :] if folder.is_relative_to(root) else ()
+    return folder.relative_to(os.path.commonpath([root, folder])).parts

@@ -6,56 +6,58 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from tui_nav.library.check.folders import is_disposable_name
-
-_SPLIT = re.compile(
-    r"([a-z]+[ _-])?((?P<training>train)(ing)?|val(id|idation)?|test(ing)?|dev|eval|holdout)"
-    r"([ _-]?(set|data|images|split|\d+))?",
-    re.IGNORECASE,
-)
+_SPLIT_WORDS = "train(ing|val)?|val(id|idation)?|test(ing)?|dev|eval|holdout"
+_SPLIT = re.compile(rf"(?<![a-z])(?i:({_SPLIT_WORDS})(set|data)?)(?![a-z])")
+_TRAINING = re.compile(r"train(ing)?([ _-]?(set|data|images|\d+))?", re.IGNORECASE)
+_FILLER = re.compile(r"set|data|images|[\W\d_]", re.IGNORECASE)
+_NO_CLASS = re.compile(r"backups?|bak|originals|unlabell?ed|unsorted", re.IGNORECASE)
 
 
 class Labels:
     """It looks at the disk, so that one split is known for what it is when it is checked alone."""
 
     def __init__(self) -> None:
-        self._classes = cache(_classes)
-        self._class_folders: dict[Path, Path | None] = {}
+        self._subfolders = cache(_subfolders)
+        self._place_of = cache(self._find_place)
 
     def of(self, file: Path) -> str | None:
-        folder = self._class_folder(file.parent)
-        return folder.name if folder else None
+        return self._place_of(file.parent)[1]
 
     def is_for_training(self, file: Path) -> bool:
-        folder = self._class_folder(file.parent)
-        return folder is not None and _is_training(folder.parent)
+        return "train" in self._place_of(file.parent)[0].lower()
 
-    def _class_folder(self, folder: Path) -> Path | None:
-        if folder not in self._class_folders:
-            way_up = (it for it in (folder, *folder.parents) if _SPLIT.fullmatch(it.parent.name))
-            found = (it for it in way_up if it.name in self._classes(it.parent))
-            self._class_folders[folder] = next(found, None)
-        return self._class_folders[folder]
+    def _find_place(self, folder: Path) -> tuple[str, str | None]:
+        """The name of its split, and its label."""
+        for split in (it for it in folder.parents if _SPLIT.search(it.name)):
+            if label := self._label(split, folder.relative_to(split).parts):
+                return split.name, label
+        return "", None
+
+    def _label(self, split: Path, names: tuple[str, ...]) -> str:
+        """The folders below the split, as deep as it has some in common with another split."""
+        # Archives often unpack as train/train.
+        outer = split.parent if split.parent.name == split.name else split
+        siblings = self._subfolders(outer.parent)
+        others = [outer.parent / it for it in siblings if _are_two_splits(it, outer.name)]
+        others += [it / it.name for it in others]
+        is_open = _TRAINING.fullmatch(split.name) is not None  # this needs no other split
+        label = Path()
+        for name in names:
+            own = self._subfolders(split / label)
+            shared = own & set().union(*(self._subfolders(it / label) for it in others))
+            if not (shared or is_open) or (name not in shared and _NO_CLASS.fullmatch(name)):
+                break
+            label, is_open = label / name, is_open and len(own) == 1
+        return "/".join(label.parts)
 
 
-def _classes(split: Path) -> set[str]:
-    """None, unless another split has some of them too, or it is a training set on its own."""
-    # Archives often unpack as train/train.
-    outer = split.parent if split.parent.name == split.name else split
-    siblings = [it for it in _subfolders(outer.parent) if it != outer.name and _SPLIT.fullmatch(it)]
-    elsewhere = {
-        name
-        for it in siblings
-        for name in _subfolders(outer.parent / it) | _subfolders(outer.parent / it / it)
-    }
-    own = _subfolders(split) - {split.name}
-    if own.isdisjoint(elsewhere) and not _is_training(split):
-        return set()
-    return {it for it in own if it in elsewhere or not is_disposable_name(it)}
-
-
-def _is_training(split: Path) -> bool:
-    return bool((match := _SPLIT.fullmatch(split.name)) and match["training"])
+def _are_two_splits(first: str, second: str) -> bool:
+    """As `train_v2` and `test_v2` are, but not `test_shots` and `test_prints`."""
+    one, other = _SPLIT.search(first), _SPLIT.search(second)
+    if not one or not other or one[0].lower() == other[0].lower():
+        return False
+    rests = {_FILLER.sub("", _SPLIT.sub("", it, count=1)).lower() for it in (first, second)}
+    return len(rests) == 1
 
 
 def _subfolders(folder: Path) -> set[str]:

@@ -1,15 +1,18 @@
 """Pictures that are also in another library."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 import numpy as np
 
-from tui_nav.library.check.check import Check, in_steps
+from tui_nav.imaging.formats import SUFFIXES
+from tui_nav.library.check.check import Check, Indexed, in_steps
 from tui_nav.library.check.files import File, Role
 from tui_nav.library.check.findings import Leak, Steps
 from tui_nav.library.check.near.search import Twin, near_twins
 from tui_nav.library.check.rule import MOST_TRIED, RemovalRule, Ruling
+from tui_nav.library.entry import Entry
 
 
 def find(check: Check, _: Sequence[str]) -> Steps[list[Leak]]:
@@ -19,6 +22,8 @@ def find(check: Check, _: Sequence[str]) -> Steps[list[Leak]]:
     )
     twins |= {it: Twin(it, covers=True) for it in np.flatnonzero(ours & theirs).tolist()}
     files = yield from check.files_of({*twins, *(it.content for it in twins.values())})
+    yield from check.search_links()
+    check.gaps |= _gaps(check)
     leaks = []
     for part, progress in in_steps(list(twins)):
         for content in part:
@@ -27,7 +32,8 @@ def find(check: Check, _: Sequence[str]) -> Steps[list[Leak]]:
             own = [it for it in files[content] if it.role == Role.CHECKED] if others else []
             leaks += [_leak(check.rule, file, others, covered=twin.covers) for file in own]
         yield progress
-    return sorted(leaks, key=lambda it: os.fspath(it.path))
+    by_path = {it.path: it for it in [*_behind_linked_folders(check), *leaks]}
+    return sorted(by_path.values(), key=lambda it: os.fspath(it.path))
 
 
 def _leak(rule: RemovalRule, file: File, twins: list[File], *, covered: bool) -> Leak:
@@ -37,3 +43,36 @@ def _leak(rule: RemovalRule, file: File, twins: list[File], *, covered: bool) ->
     ]
     twin, outcome = min(zip(twins, outcomes, strict=True), key=lambda it: isinstance(it[1], str))
     return Leak(file.path, twin.path, **Ruling().add(file.path, outcome).fields)
+
+
+def _behind_linked_folders(check: Check) -> Iterator[Leak]:
+    """Where one library holds the other, a scan names a folder that both have only once."""
+    ours, withheld = check.ours, "it is shared through a linked folder"
+    for other in check.against:
+        for here, there in _linked(check, other, ours):
+            yield Leak(here, there, withheld={here: withheld})
+        for there, here in _linked(check, ours, other):
+            yield Leak(here, there, withheld={here: withheld})
+
+
+def _linked(check: Check, inner: Indexed, outer: Indexed) -> Iterator[tuple[Path, Path]]:
+    """The files of `inner` that the rest of `outer` links to, each by that way and by its own."""
+    if not inner.lies_inside(outer):
+        return
+    for link, target in check.rule.links.to_folders.items():
+        is_outer = link.is_relative_to(outer.root) and not link.is_relative_to(inner.root)
+        if is_outer and not link.is_relative_to(target) and outer.source.takes_in(os.fspath(link)):
+            paths = (Entry(inner.collection, row).path for row in inner.collection.rows.tolist())
+            reached = (it for it in paths if it.is_relative_to(target))
+            yield from ((link / it.relative_to(target), it) for it in reached)
+
+
+def _gaps(check: Check) -> dict[Path, str]:
+    """Pictures on a disk that is not mounted may well be leaks."""
+    gaps = {} if check.collection else {check.ours.root: "no images"}
+    for link in sorted(check.rule.links.to_nothing):
+        is_picture_or_folder = not link.suffix or link.suffix.lower() in SUFFIXES
+        holders = (it for it in check.against if it.is_folder and link.is_relative_to(it.root))
+        if is_picture_or_folder and any(it.source.takes_in(os.fspath(link)) for it in holders):
+            gaps[link] = "a link to nothing"
+    return gaps

@@ -13,6 +13,8 @@ STEP = 8192
 
 class Links:
     def __init__(self) -> None:
+        self.to_folders: dict[Path, Path] = {}  # each with the real folder
+        self.to_nothing: set[Path] = set()
         self._hops: set[str] = set()
         self._folders: set[Path] = set()
 
@@ -45,8 +47,9 @@ class Links:
     def _take(self, link: str, is_scanned: Callable[[str], bool]) -> None:
         if not os.path.isdir(link):
             self.add(link)
+            self.to_nothing.update([] if os.path.exists(link) else [Path(link)])
             return
         # Inside the library, a linked folder is only another name, and shows what is kept there.
-        target = Path(os.path.realpath(link))
+        target = self.to_folders[Path(link)] = Path(os.path.realpath(link))
         if not is_scanned(link) and not Path(link).is_relative_to(target):
             self._folders.add(target)

@@ -22,9 +22,10 @@ class Preference:
         self._folder_rank = cache(self._rank_folder)
 
     def best_first(self, files: list[File]) -> list[File]:
-        return sorted(files, key=self._rank) if len(files) > 1 else files
+        stems = {it.path.stem for it in files}
+        return sorted(files, key=lambda it: self._rank(it, stems)) if len(files) > 1 else files
 
-    def _rank(self, file: File) -> tuple[object, ...]:
+    def _rank(self, file: File, stems: set[str]) -> tuple[object, ...]:
         rule, path = self._rule, file.path
         return (
             not rule.is_kept(file),
@@ -34,7 +35,7 @@ class Preference:
             not rule.protection(file),  # one that stays anyway may as well lead
             -len(rule.companions.of(path)),
             rule.labels.is_for_training(path),  # a test set should stay as it is
-            is_named_as_copy(path),
+            is_named_as_copy(path, stems),
             self._folder_rank(path.parent),
             file.status.st_mtime_ns,
             len(path.name),

@@ -45,10 +45,12 @@ class RemovalRule:
     """Each decision is a `Removal`, or the reason why the file stays."""
 
     def __init__(self, root: Path, keep: Sequence[Path], *, reread: bool) -> None:
-        """With `reread`, the bytes of a spare and of its kept file are compared again at once."""
+        """`keep` are files and folders. With `reread`, bytes are compared again at once."""
         self.root = root
         self.links, self.labels, self.companions = Links(), Labels(), Companions()
-        self._keep = keep
+        self._keep = frozenset(keep)
+        self._kept_folders = {_identity(it) for it in keep if it.is_dir()}
+        self._lies_in_keep = cache(self._find_in_keep)
         self._digest_of = cache(present_digest) if reread else None
 
     def for_faulty(self, file: File) -> Removal | str:
@@ -83,15 +85,19 @@ class RemovalRule:
 
     def is_kept(self, file: File) -> bool:
         """Whether the user has named it, with `keep` or `against`."""
-        return file.is_named or any(
-            path.is_relative_to(folder) for folder in self._keep for path in (file.path, file.place)
+        if file.is_named or file.path in self._keep:
+            return True
+        return bool(self._keep) and any(
+            map(self._lies_in_keep, {file.path.parent, file.place.parent})
         )
 
     def is_exposed(self, file: File) -> bool:
         """Whether it lies where files get thrown out: in a backup, the trash, an app's library."""
         if self.is_kept(file) or self.labels.of(file.path):
             return False
-        return is_disposable(file.path.parent, self.root) or is_in_package(file.place)
+        real = file.path.resolve() if file.link_status else file.place
+        folders = {file.path.parent, real.parent}
+        return is_in_package(real) or any(is_disposable(it, self.root) for it in folders)
 
     def protection(self, file: File) -> str:
         """Why this name must stay, whatever is in the file."""
@@ -107,9 +113,21 @@ class RemovalRule:
             return "a link points to it"
         return ""
 
+    def _find_in_keep(self, folder: Path) -> bool:
+        """By what folders are and not by their names, since a bind mount gives them a second."""
+        return any(_identity(it) in self._kept_folders for it in (folder, *folder.parents))
+
     def _in_favor_of(self, kept: File, file: File) -> Removal | str:
         if reason := self.protection(file):
             return reason
         if not self.companions.are_all_with(kept.path, of=file.path):
             return "it has companion files or tags of its own"
         return Removal(file.path, file.digest, kept.path, kept.digest)
+
+
+def _identity(folder: Path) -> object:
+    try:
+        status = folder.stat()
+    except OSError:
+        return folder
+    return status.st_dev, status.st_ino

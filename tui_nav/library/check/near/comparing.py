@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from tui_nav.imaging.extras import SHOT_NAMES, is_fully_known
+from tui_nav.imaging.extras import SHOT_NAMES, is_fully_known, resolution
 from tui_nav.library.check.near.aligning import Alignment, alignments
 from tui_nav.library.check.near.decoded import Decoded
 from tui_nav.library.check.near.derivation import Derivation
@@ -19,9 +19,11 @@ MOST_CLASSES = 64
 
 
 def compare(first: Decoded, second: Decoded) -> Relation:
-    if _differ_in_value(first, second) or not (match := _match(first, second)):
+    if _have_other_classes(first, second) or not (match := _match(first, second)):
         return Relation.NONE
-    if match.squeezed or _are_separate_shots(first, second, match):
+    if match.squeezed or _may_differ_in_value(first, second):
+        return Relation.ALIKE
+    if _are_separate_shots(first, second, match):
         return Relation.ALIKE
     relation = Relation.ALIKE | Relation.DUPLICATE
     if match.turned or first.is_huge or second.is_huge:
@@ -56,29 +58,33 @@ def _quality(file: Decoded) -> int:
     return file.raster.quality if is_known else min(file.raster.quality, GUESSED_QUALITY)
 
 
-def _differ_in_value(first: Decoded, second: Decoded) -> bool:
-    """Masks and measurements are shown stretched or recolored, so their looks say little."""
-    if first.raster.has_hidden_bands or second.raster.has_hidden_bands:
-        return True
+def _have_other_classes(first: Decoded, second: Decoded) -> bool:
+    """Masks are shown stretched or recolored, so their looks say little."""
     if not (first.is_lossless and second.is_lossless):
         return False
-    if min(first.raster.bits, second.raster.bits) > 8:
-        return not _have_same_values(first, second)
     one, other = _classes(first.stored), _classes(second.stored)
-    if one is None or other is None:
-        return False
-    if first.stored.size == second.stored.size:
-        return not _have_same_values(first, second)
-    return not (one <= other or other <= one)
+    return one is not None and other is not None and not (one <= other or other <= one)
 
 
 def _classes(image: Image.Image) -> set[object] | None:
     """The values of a picture that has only a few."""
-    is_number = image.mode.startswith(("I", "F", "L"))
-    counts = image.convert("F" if is_number else "RGB").getcolors(MOST_CLASSES)
+    plain = image.convert("F") if _holds_numbers(image) else image
+    counts = (plain if plain.mode in ("F", "LAB") else plain.convert("RGB")).getcolors(MOST_CLASSES)
     if counts is None:
         return None
     return {it if isinstance(it, tuple) else (it, it, it) for _, it in counts}
+
+
+def _may_differ_in_value(first: Decoded, second: Decoded) -> bool:
+    """Measurements can look the same with another scale, or with other bands that are not shown."""
+    if first.raster.has_hidden_bands or second.raster.has_hidden_bands:
+        return True
+    are_deep = all(it.is_lossless and it.raster.bits > 8 for it in (first, second))
+    return are_deep and not (_shows_every_bit(first) and _have_same_values(first, second))
+
+
+def _holds_numbers(image: Image.Image) -> bool:
+    return image.mode.startswith(("I", "F"))
 
 
 def _have_same_values(first: Decoded, second: Decoded) -> bool:
@@ -91,7 +97,9 @@ def _have_same_values(first: Decoded, second: Decoded) -> bool:
 
 
 def _values(image: Image.Image) -> NDArray[np.generic]:
-    return np.asarray(image if image.mode.startswith(("I", "F")) else image.convert("RGBA"))
+    return np.asarray(
+        image if _holds_numbers(image) or image.mode == "LAB" else image.convert("RGBA")
+    )
 
 
 def _are_separate_shots(first: Decoded, second: Decoded, match: Alignment) -> bool:
@@ -101,18 +109,23 @@ def _are_separate_shots(first: Decoded, second: Decoded, match: Alignment) -> bo
     )
     if any(one[name] != other[name] for name in one.keys() & other.keys()):
         return True
-    if match.turned or not _are_saved_alike(first, second):
+    if match.turned or first.raster.size != second.raster.size:
         return False
+    if not _are_saved_alike(first, second):
+        are_jpegs = first.has_steps and second.has_steps and not first.is_huge
+        return are_jpegs and not _is_brightened(first, second) and _differ_in_noise(first, second)
     if first.is_huge:
         return not np.array_equal(match.small, match.large)
     if _have_same_values(first, second):
-        return not _shows_every_bit(first)
+        return False
     # Given one picture, one encoder would have made one file. Unless that was brightened, or saved
     # once more, there were two pictures.
     if not _is_brightened(first, second):
         return not (_may_be_export(first, of=second) or _may_be_export(second, of=first))
-    if not (first.has_steps or first.is_lossless):
-        return False
+    return (first.has_steps or first.is_lossless) and _differ_in_noise(first, second)
+
+
+def _differ_in_noise(first: Decoded, second: Decoded) -> bool:
     gain = (second.brightness + 1) / (first.brightness + 1)
     return _derivation(first, second).is_noisy_in_other_light(gain, first.encoded.steps)
 
@@ -123,13 +136,13 @@ def _is_brightened(first: Decoded, second: Decoded, by: float = LEAST_BRIGHTENIN
 
 def _are_saved_alike(first: Decoded, second: Decoded) -> bool:
     one, other = first.raster, second.raster
-    is_same_kind = (one.format, one.size, one.bits) == (other.format, other.size, other.bits)
+    is_same_kind = (one.format, one.bits) == (other.format, other.bits)
     return is_same_kind and abs(one.quality - other.quality) <= SAME_QUALITY
 
 
 def _shows_every_bit(file: Decoded) -> bool:
     """Deep color is cut to 8 bits as it is decoded, and two such files may differ in the rest."""
-    return file.raster.bits == 8 or not file.is_lossless or file.stored.mode.startswith(("I", "F"))
+    return file.raster.bits == 8 or not file.is_lossless or _holds_numbers(file.stored)
 
 
 def _covers(kept: Decoded, copy: Decoded, match: Alignment) -> bool:
@@ -162,14 +175,14 @@ def _was_made_from(source: Image.Image, copy: Decoded) -> bool:
 
 
 def _is_same_or_exported(kept: Decoded, copy: Decoded) -> bool:
-    """Of two files with the same pixels, a lossy one came first."""
+    """Of two files with the same pixels, a JPEG came first. No other format is surely lossy."""
     one, other = kept.raster, copy.raster
-    if one.bits != other.bits or not _shows_every_bit(copy):
+    if one.bits != other.bits or resolution(other) not in (None, resolution(one)):
         return False
     if (one.format, one.image.mode) == (other.format, other.image.mode):
         return copy.is_lossless or not kept.is_lossless
     # The numbers in a palette picture may be classes.
-    return copy.is_lossless and not kept.is_lossless and other.image.mode != "P"
+    return copy.is_lossless and kept.has_steps and other.image.mode != "P"
 
 
 def _has_transparency(file: Decoded) -> bool:

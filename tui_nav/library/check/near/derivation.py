@@ -181,7 +181,7 @@ class Derivation:
 
     @cached_property
     def _bound(self) -> Floats:
-        return np.asarray(self._copy.steps / 2 + ROUNDING, np.float32)
+        return np.asarray(self._copy.steps.clip(1) / 2 + ROUNDING, np.float32)
 
     @cached_property
     def _expected(self) -> Blocks:
