@@ -17,6 +17,7 @@ from benchmarks.scratch import scratch
 from tui_nav import Library, Match
 
 MOST = 30
+METHODS = ("subject", "look")
 
 
 def seen_by_dino(images: Sequence[Match], store: Path) -> simulated.Impressions:
@@ -67,8 +68,10 @@ def measure(library: Library, store: Path, options: argparse.Namespace) -> None:
             pairs = zip(hunts, targets, strict=True)
             tell(f"{name}", [simulated.hunt(hunt, eye, it, MOST) for hunt, it in pairs])
 
-    race("any picture", some(count=options.trials), "subject")
-    race("any picture", some(), "look")
+    if "subject" in options.methods:
+        race("any picture", some(count=options.trials), "subject")
+    if "look" in options.methods:
+        race("any picture", some(), "look")
     for folder in options.named:
         targets = some(folder.resolve())
         race(f"a picture of {folder.name}", targets, "subject")
@@ -87,6 +90,7 @@ def main() -> None:
         default=[],
         help="those of the folders whose subfolders are named for what they show",
     )
+    parser.add_argument("--methods", choices=METHODS, nargs="+", default=METHODS)
     parser.add_argument("--trials", type=int, default=1000, help="a fifth for all but the first")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--cache", type=Path, help="keep what the two models saw in this folder")

@@ -124,7 +124,7 @@ async def test_words_typed_in_a_hunt_give_its_start(tiny_model, library, monkeyp
         before = user.shown
         await user.answer("w", "sky")
         await user.sees("screen 1 · “sky”")
-        assert user.folders.count("blue") == 6 < len(user.shown) < len(library)
+        assert user.folders[:6] == ["blue"] * 6
         await user.press("escape")
         assert user.shown == before
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tui_nav.descriptor import Floats
+from tui_nav.descriptor import Floats, Rows
 from tui_nav.errors import QueryError
 from tui_nav.library.collection import ABSENT
 from tui_nav.library.entry import Entry
@@ -15,7 +15,9 @@ from tui_nav.library.examples import StrPath, absolute
 from tui_nav.library.methods import LOOK, SUBJECT
 from tui_nav.library.query import Results
 from tui_nav.library.words import word_scores
+from tui_nav.search.arrays import best
 from tui_nav.search.hunt import Answer, Belief, Ground
+from tui_nav.search.pyramid import Group
 
 QUICK_UNDOS = 16
 COLOR_TRUST = 1.5  # the power of a color score in the first belief
@@ -37,6 +39,7 @@ class Hunt:
         self.rounds: list[Round] = []
         self._seed = np.random.SeedSequence(seed).entropy
         self._shown: tuple[Path, ...] = ()
+        self._has_words = start.query.has_words
         subjects = collection.subjects if self.method == SUBJECT else None
         ground = Ground(_prior(start), collection.vectors, collection.layouts, subjects)
         # By the number of rounds: the first belief, and the last few for a quick undo.
@@ -50,6 +53,14 @@ class Hunt:
         rows = self._beliefs[len(self.rounds)].screen(count, random).tolist()
         self._shown = tuple(Entry(self.collection, row).path for row in rows)
         return list(self._shown)
+
+    def arranged(self, rows: Rows) -> Rows:
+        """A screen in the order that is quickest to read: by the words, or like beside like."""
+        if self._has_words and not self.rounds:
+            return rows[best(self._beliefs[0].ground.prior[rows])]
+        if self.method == SUBJECT:
+            return _in_order(Group(rows, self.collection.subjects.vectors))
+        return rows[np.argsort(self.collection.leaves[rows], kind="stable")]
 
     def pick(self, path: StrPath | None) -> None:
         """Say which image of the last screen is closest, or with None that none is close."""
@@ -85,6 +96,10 @@ class Hunt:
 def hunt_method(start: Results) -> str:
     """A hunt weighs subjects beside looks, or else looks alone."""
     return SUBJECT if start.method == SUBJECT else LOOK
+
+
+def _in_order(group: Group) -> Rows:
+    return np.concatenate([_in_order(it) for it in group.children] or [group.rows])
 
 
 def _prior(start: Results) -> Floats:

@@ -61,16 +61,20 @@ class Ground:
 
     @property
     def room(self) -> int:
-        return CANDIDATES if self.subjects is None else CANDIDATES_WITH_SUBJECTS
+        """How many candidates a belief keeps. Up to a point, weighing all is the quicker way."""
+        most = CANDIDATES if self.subjects is None else CANDIDATES_WITH_SUBJECTS
+        return most if len(self.prior) > 4 * most else len(self.prior)
 
     def nearness(self, shown: Rows, rows: Rows) -> Floats:
         """Shaped (ways, shown, rows): the log-odds that one who seeks the row picks the shown."""
         looks = self.looks[shown] @ self.looks.take(rows, axis=0).T
         layouts = self.layouts[shown]
         colors = _facing(layouts) @ self.layouts.take(rows, axis=0).T
-        colors += LOOK_WEIGHT * looks - layouts[:, -1:]
+        colors += LOOK_WEIGHT * looks
+        colors -= layouts[:, -1:]
         if self.subjects is None:
-            return np.asarray(WAYS[0, 0] * colors[None])
+            colors *= WAYS[0, 0]
+            return np.asarray(colors[None])
         both_have = self.subjects.has[shown, None] & self.subjects.has[rows]
         cosines = np.where(both_have, _cosines(self.subjects, shown, rows), looks)
         subjects = CLOSE_SUBJECTS - np.sqrt(np.maximum(2 - 2 * cosines, 0))

@@ -82,9 +82,7 @@ class HuntScreen(ListSpec):
         task = "pick the closest to what you remember"
         title = dotted(f"screen {len(self.rounds) + 1}", terms, task)
         advice = "Every image has been offered. Esc takes back a pick, and r starts again."
-        rows = library.collection.rows_of(hunt.screen(self.count))
-        # Similar colors side by side make a screen quicker to read.
-        rows = rows[np.argsort(library.collection.leaves[rows], kind="stable")]
+        rows = hunt.arranged(library.collection.rows_of(hunt.screen(self.count)))
         return HuntListing(library, title, rows, advice if self.rounds else "", method=hunt.method)
 
     def follow(self, library: Library, pager: Pager, *, hold: bool) -> Pager | None:
