@@ -1,7 +1,8 @@
 """A very large library: start, refresh, every view, every search, memory and catalog size.
 
 It derives COUNT files from the real pictures in FOLDER. Each is a hard link to one of them, and
-gets that picture's descriptor with noise, so nothing but the decoding is make-believe.
+gets that picture's descriptor with noise, so nothing but the decoding is make-believe. With
+--subjects it gets its subject with noise too, and the searches that use subjects are measured.
 """
 
 import argparse
@@ -10,17 +11,21 @@ import statistics
 import subprocess
 import sys
 import time
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 import psutil
 
+from benchmarks.phrases import phrases
 from benchmarks.scratch import scratch
 from benchmarks.timing import TUI_NAV, run, seconds, until_thumbnails
 from tests.terminal import FakeTerminal
 from tui_nav import Library
 from tui_nav.catalog.store import SeenFile, StoredPicture
+from tui_nav.descriptor import Floats, pack_subjects
+from tui_nav.parts import SUBJECT_PART
 
 EMPTY_APP = """from textual.app import App
 from textual.widgets import Label
@@ -30,9 +35,10 @@ class Empty(App):
 Empty().run()
 """
 FOLDER_SIZE = 1000
+SUBJECT_NOISE = 0.01  # leaves a cosine of 0.96 with the real one
 
 
-def derive(source: Library, folder: Path, count: int) -> None:
+def derive(source: Library, folder: Path, count: int, subjects: Floats | None) -> None:
     matches, random = source.find(limit=None), np.random.default_rng(0)
     real = np.concatenate([source.catalog.descriptors([match.digest]) for match in matches])
     originals = [folder / f".{number}{match.path.suffix}" for number, match in enumerate(matches)]
@@ -69,6 +75,11 @@ def derive(source: Library, folder: Path, count: int) -> None:
             ] = digest
             pictures.append(StoredPicture(digest, status.st_size, None, record.tobytes()))
         source.catalog.add(files, pictures)
+        if subjects is not None:
+            noisy = subjects[places[start : start + 20_000]]
+            noisy += SUBJECT_NOISE * random.standard_normal(noisy.shape, np.float32)
+            parts = zip(files.values(), map(bytes, pack_subjects(noisy)), strict=True)
+            source.catalog.add_parts(SUBJECT_PART, dict(parts))
 
 
 def tell(name: str, took: float, remark: str = "") -> None:
@@ -123,18 +134,42 @@ def api(library: Library) -> None:
         tell(f"API: {name}", statistics.median(seconds(work) for _ in range(7)))
 
 
-def screens(folder: str) -> None:
-    """From a key to the last byte of the screen that answers it, thumbnails included."""
-    steps = {
-        "order": "oooo",
-        "survey": ["2", "enter", "1"],
-        "diagram step": ["right", "up"] * 5,
-        "search plus pyramid": "sssss",
-        "feedback round": ["fr"] * 5,
-        "hunt round": ["3", *["enter"] * 6],
-        "contains this color": ["1a", "left", "left", "left", "a"],
-        "filter": ["/12\r", "/\x15*7.jp*g\r", "/\x15width:150..\r"],
+def api_with_subjects(library: Library) -> None:
+    examples = [match.path for match in library.find(words="a bird", limit=40)]
+    texts, others = iter(phrases()), iter(examples)
+    works = {
+        "words, each new to the model": lambda: library.find(words=next(texts), limit=256),
+        "an example": lambda: library.find(next(others), limit=256),
+        "feedback round": lambda: library.find(examples[:12], examples[12:], limit=256),
+        "feedback round with words": lambda: library.find(
+            examples[:12], examples[12:], limit=256, words="a bird"
+        ),
     }
+    for name, work in works.items():
+        tell(f"API: {name}", statistics.median(seconds(work) for _ in range(9)))
+
+
+SUBJECT_STEPS = {
+    "search plus pyramid": "sssss",
+    "feedback round": ["fr"] * 5,
+    "words": [f"w\x15{words}\r" for words in phrases()[:5]],
+    "feedback round with words": ["fr"] * 5,
+    "diagram step with words": ["1", "right", "up", "right", "up"],
+}
+STEPS = {
+    "order": "oooo",
+    "survey": ["2", "enter", "1"],
+    "diagram step": ["right", "up"] * 5,
+    "search plus pyramid": "sssss",
+    "feedback round": ["fr"] * 5,
+    "hunt round": ["3", *["enter"] * 6],
+    "contains this color": ["1a", "left", "left", "left", "a"],
+    "filter": ["/12\r", "/\x15*7.jp*g\r", "/\x15width:150..\r"],
+}
+
+
+def screens(folder: str, steps: Mapping[str, Sequence[str]]) -> None:
+    """From a key to the last byte of the screen that answers it, thumbnails included."""
     with FakeTerminal([str(TUI_NAV), folder], size=(160, 48)) as terminal:
         terminal.wait_for("sample")
         terminal.settle(3)
@@ -159,22 +194,40 @@ def measure(folder: Path, catalog_bytes_before: int) -> None:
         example = library.find(limit=1)[0].path
         api(library)
     commands(str(folder), str(example))
-    screens(str(folder))
+    screens(str(folder), STEPS)
     for number in range(10):
         (folder / f"{number}{example.suffix}").write_bytes(example.read_bytes() + bytes(number))
     tell("refresh, 10 new files", seconds(index))
+
+
+def measure_subjects(folder: Path) -> None:
+    tell("first snapshot", seconds(partial(run, TUI_NAV, "index", folder)))
+    with Library.open(folder) as library:
+        api_with_subjects(library)
+    search = [str(TUI_NAV), "find", str(folder), "--no-refresh", "--words", "a tiger"]
+    tell("find --no-refresh --words", min(until_done(search) for _ in range(3)))
+    screens(str(folder), SUBJECT_STEPS)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("count", type=int)
+    parser.add_argument("--subjects", action="store_true", help="FOLDER's go into your catalog")
     options = parser.parse_args()
+    subjects = None
+    if options.subjects:
+        with Library.open(options.folder) as source:
+            source.index(subjects=True)
+            subjects = source.vectors()
     with scratch() as home, Library.open(options.folder) as source:
         source.index()
         before = source.catalog.disk_bytes()
-        derive(source, home / "large", options.count)
-        measure(home / "large", before)
+        derive(source, home / "large", options.count, subjects)
+        if options.subjects:
+            measure_subjects(home / "large")
+        else:
+            measure(home / "large", before)
 
 
 if __name__ == "__main__":

@@ -71,6 +71,8 @@ async def test_feedback_refines_words_and_other_words_start_anew(seen):
         assert user.model.state.relevance.liked == (liked,)
         await user.press("p")
         assert user.model.images.slots
+        await user.press("3")
+        assert f"screen 1 · “{DOG} on”" in user.model.images.title
         await user.press("s")
         assert user.model.state.words == ""
 
@@ -90,6 +92,15 @@ async def test_the_title_says_that_nothing_fits(seen, monkeypatch):
     async with browsing(seen, size=(80, 24), words=DOG) as user:
         assert "nothing fits well" in user.text
         assert user.shown
+
+
+async def test_a_model_that_is_removed_meanwhile_is_told_of(seen, tmp_path, monkeypatch):
+    async with browsing(seen, words=DOG) as user:
+        monkeypatch.setenv("TUI_NAV_MODEL", str(tmp_path))
+        save(seen.root / "new.png")
+        await user.index(seen)
+        await user.press("1")
+        assert "needs the model" in user.model.images.advice
 
 
 async def test_m_offers_the_method_that_auto_is_not(seen):
@@ -157,6 +168,7 @@ async def test_one_worker_computes_subjects_until_they_are_asked_for(
         await choose(user, "subjects: resume")
         await user.until(lambda: user.model.images.count == 25)
         assert asked == [1, None]
+        await user.until(lambda: not user.model.activity)
     with Library.open(library.root) as reopened:
         assert len(reopened.collection.subjects.rows) == 25
 

@@ -78,3 +78,10 @@ def unpack_shares(packed: NDArray[np.uint8]) -> Floats:
 SUBJECT_WIDTH = 768
 # What a picture shows, as the model sees it. `steps` times `scale` is a unit vector.
 SUBJECT = np.dtype([("steps", "i1", SUBJECT_WIDTH), ("scale", "<f4")])
+
+
+def pack_subjects(vectors: Floats) -> Records:
+    subjects = np.empty(len(vectors), SUBJECT)
+    steps = np.rint(vectors * 127 / np.abs(vectors).max(axis=1, keepdims=True))
+    subjects["steps"], subjects["scale"] = steps, 1 / np.linalg.norm(steps, axis=1)
+    return subjects

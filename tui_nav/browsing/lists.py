@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tui_nav.browsing.listing import Listing, Pager
-from tui_nav.errors import QueryError
+from tui_nav.errors import ModelError, QueryError
 from tui_nav.library.api import Library
 
 MOST_RANKED = 10_000  # images in a list that is ranked or drawn by lot
@@ -62,7 +62,7 @@ class OpenLists:
         if pager is None or spec != last_spec:
             try:
                 pager = spec.open(self.library, last_spec, pager)
-            except QueryError as error:
+            except (QueryError, ModelError) as error:
                 pager = Pager(Listing(self.library, "no search", advice=f"{error}. Esc goes back."))
             self._open[key] = spec, pager
         return pager
@@ -82,7 +82,7 @@ class OpenLists:
         for key, (spec, pager) in list(self._open.items()):
             try:
                 followed = spec.follow(library, pager, hold=hold) if pager.item else None
-            except QueryError:  # an example has gone from the disk; its matches may stay
+            except (QueryError, ModelError):  # an example or the model has gone; matches may stay
                 followed = pager.showing(pager.listing.remaining_in(library))
             if followed:
                 self.put(key, followed)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from tui_nav.browsing.browser import Browser, Move
 from tui_nav.browsing.listing import Item, Pager, PyramidSlot, Shape
 from tui_nav.browsing.state import Pane, State
-from tui_nav.errors import QueryError
+from tui_nav.errors import ModelError, QueryError
 from tui_nav.search.diagram import Cell, Diagram
 
 
@@ -75,7 +75,7 @@ def after(move: Move, browser: Browser) -> ViewModel:
     """Make a move, and see what follows from it."""
     try:
         move(browser)
-    except QueryError as error:
+    except (QueryError, ModelError) as error:
         browser.notice = str(error)
     if not browser.item:  # the last image has left the tray, or the library
         pane = Pane.IMAGES if browser.state.pane is Pane.TRAY else browser.state.pane

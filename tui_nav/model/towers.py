@@ -97,7 +97,7 @@ class TextTower:
     def fit(self, cosines: Floats) -> Floats:
         """The model's own probability that a phrase is the caption of a picture."""
         logits = cosines * self._manifest.logit_scale + self._manifest.logit_bias
-        return np.exp(-np.logaddexp(0, -logits), dtype=np.float32)
+        return np.asarray(1 / (1 + np.exp(-logits.clip(min=-80))), np.float32)
 
     def _encode(self, tokens: tuple[int, ...]) -> Floats:
         rows = self._table[list(tokens)]

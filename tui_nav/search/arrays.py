@@ -27,6 +27,15 @@ def best(scores: NDArray[np.floating], count: int | None = None) -> Rows:
     return indexes[np.argsort(-scores[indexes], kind="stable")[:count]]
 
 
+def refined(rough: Floats, exact: Callable[[Rows], Floats], count: int) -> Floats:
+    """Exact scores for the best by the rough ones. The others keep their order, below them."""
+    shortlist = best(rough, count)
+    scores = exact(shortlist)
+    rough += scores.min() - rough[shortlist[-1]]
+    rough[shortlist] = scores
+    return rough
+
+
 def spread(count: int, most: int) -> Rows:
     """Up to `most` evenly spaced rows among `count`."""
     return np.linspace(0, count - 1, min(count, most)).astype(np.intp)

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tui_nav.descriptor import DESCRIPTOR, LOOK_BLOCKS, OLDER_LOOK_BINS, Floats, Records
-from tui_nav.search.arrays import best, by_chunks, normalized
+from tui_nav.search.arrays import normalized, refined
+from tui_nav.search.regression import Feedback, kernel
 
 DIMENSIONS = 96
 LAYOUT_WEIGHT = 0.7  # beside those of LOOK_BLOCKS
@@ -20,9 +21,7 @@ LEAST_BLOCK_VARIANCE = 4000.0
 MOST_OUTDATED = 0.25
 GUESSING_RIDGE = 1e-3
 
-KERNEL_SHARPNESS = 2.5
-RIDGE = 0.2
-PASSED_OVER_RIDGE = 6.0  # not choosing an image says less than rejecting it
+FEEDBACK = Feedback(sharpness=2.5, ridge=0.2, passed_over_ridge=6.0)
 SHORTLIST = 20_000
 
 # From sRGB to gray, rg and by.
@@ -80,27 +79,13 @@ def look_scores(vectors: Floats, liked: Floats, unliked: Floats, passed: Floats)
 
     All four are unit vectors in rows, and `liked` has at least one.
     """
-    judged = np.concatenate([liked, unliked, passed])
-    counts = len(liked), len(unliked), len(passed)
-    ridges = np.repeat([RIDGE, RIDGE, PASSED_OVER_RIDGE], counts)
-    targets = np.repeat([1 + RIDGE, 0, 0], counts)  # a copy of a lone example scores 1
-    gram = _kernel(judged @ judged.T) + np.diag(ridges)
-    pulls = np.linalg.solve(gram, targets).astype(np.float32)
-
-    def exact(candidates: Floats) -> Floats:
-        return by_chunks(lambda at: _kernel(candidates[at] @ judged.T) @ pulls, len(candidates))
-
-    if len(judged) == 1:
-        return _kernel(vectors @ judged[0])
+    regression = FEEDBACK.fit(liked, unliked, passed)
+    if len(regression.judged) == 1:
+        return kernel(vectors @ liked[0], FEEDBACK.sharpness)
     if len(vectors) <= SHORTLIST:
-        return exact(vectors)
-    # One linear pass finds the candidates; the others keep its order, below them.
-    scores = vectors @ normalized(pulls @ judged)
-    shortlist = best(scores, SHORTLIST)
-    refined = exact(vectors[shortlist])
-    scores += refined.min() - scores[shortlist[-1]]
-    scores[shortlist] = refined
-    return np.asarray(scores)
+        return regression(vectors)
+    rough = vectors @ normalized(regression.direction)
+    return refined(rough, lambda rows: regression(vectors[rows]), SHORTLIST)
 
 
 def _features(descriptors: Records) -> Floats:
@@ -110,7 +95,3 @@ def _features(descriptors: Records) -> Floats:
 
 def _is_outdated(descriptors: Records) -> NDArray[np.bool_]:
     return np.asarray(~descriptors["look"][:, OLDER_LOOK_BINS:].any(axis=1))
-
-
-def _kernel(cosines: Floats) -> Floats:
-    return np.asarray(np.exp(KERNEL_SHARPNESS * (cosines - 1)))

@@ -19,12 +19,12 @@ class Regression:
 
     @classmethod
     def fit(cls, judged: Floats, targets: Floats, ridges: Floats, sharpness: float) -> Regression:
-        gram = _kernel(judged @ judged.T, sharpness) + np.diag(ridges)
+        gram = kernel(judged @ judged.T, sharpness) + np.diag(ridges)
         return cls(judged, np.linalg.solve(gram, targets).astype(np.float32), sharpness)
 
     def __call__(self, vectors: Floats) -> Floats:
         def scores(part: slice) -> Floats:
-            return _kernel(vectors[part] @ self.judged.T, self.sharpness) @ self.pulls
+            return kernel(vectors[part] @ self.judged.T, self.sharpness) @ self.pulls
 
         return by_chunks(scores, len(vectors))
 
@@ -50,5 +50,5 @@ class Feedback(NamedTuple):
         return Regression.fit(judged, targets, ridges, self.sharpness)
 
 
-def _kernel(cosines: Floats, sharpness: float) -> Floats:
+def kernel(cosines: Floats, sharpness: float) -> Floats:
     return np.asarray(np.exp(sharpness * (cosines - 1)))

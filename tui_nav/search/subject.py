@@ -8,15 +8,16 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from tui_nav.descriptor import Floats, Records, Rows
-from tui_nav.search.arrays import best, normalized, spread
+from tui_nav.descriptor import SUBJECT_WIDTH, Floats, Records, Rows
+from tui_nav.search.arrays import best, normalized, refined, spread
 from tui_nav.search.regression import Feedback, Regression
 
 FEEDBACK = Feedback(sharpness=2.0, ridge=0.2, passed_over_ridge=6.0)
-LOOK_WEIGHT = 0.3  # beside a subject's 1; more helps with scenes, and harms with objects
+LOOK_WEIGHT = 0.35  # beside a subject's 1; more helps with scenes, and harms with objects
 SAMPLE = 2048
-SHORTLIST = 4096
-LEAST_FOR_MEAN = 4  # as if so many more pictures lay at zero, or a lone one would lose all to it
+SHORTLIST = 2048
+EXACT = 512  # so many of the highest cosines are computed again, without rounding
+PRIOR = 4  # random pictures that are imagined beside the real ones, which may be one or two
 
 
 def unit_vectors(subjects: Records) -> Floats:
@@ -44,7 +45,7 @@ class SubjectSpace:
     def mean(self) -> Floats:
         """What all of its pictures share, which says nothing of any one."""
         total = unit_vectors(self.subjects[self.sample]).sum(axis=0)
-        return np.asarray(total / (len(self.sample) + LEAST_FOR_MEAN))
+        return np.asarray(total / (len(self.sample) + PRIOR))
 
     def cosines(self, direction: Floats) -> Floats:
         """Of each row's subject with a unit vector: the highest exact, the others to 0.001."""
@@ -55,13 +56,14 @@ class SubjectSpace:
         steps = np.rint(direction[None] / step).astype(np.int8)
         products = np.asarray(cdist(steps, self.subjects["steps"], "dot", out_dtype="float32"))
         cosines: Floats = products.ravel() * self._scales * step
-        highest = best(cosines, SAMPLE)
+        highest = best(cosines, EXACT)
         cosines[highest] = unit_vectors(self.subjects[highest]) @ direction
         return cosines
 
     def joined(self, subjects: Records, looks: Floats) -> Floats:
         """Unit vectors of what any pictures show and, less so, of how they look."""
-        shown = normalized(unit_vectors(subjects) - self.mean) * (subjects["scale"] > 0)[:, None]
+        shown = normalized((unit_vectors(subjects) - self.mean) * self._weights)
+        shown[subjects["scale"] == 0] = 0
         return normalized(np.hstack([shown, LOOK_WEIGHT * looks]))
 
     def vectors(self, rows: Rows) -> Floats:
@@ -74,13 +76,14 @@ class SubjectSpace:
         """For rows that have a subject, by a regression over joined vectors."""
         if len(rows) <= SHORTLIST:
             return regression(self.vectors(rows))
-        # One linear pass finds the candidates; the others keep its order, below them.
-        scores = self.cosines(normalized(regression.direction[: len(self.mean)]))[rows]
-        shortlist = best(scores, SHORTLIST)
-        refined = regression(self.vectors(rows[shortlist]))
-        scores += refined.min() - scores[shortlist[-1]]
-        scores[shortlist] = refined
-        return np.asarray(scores)
+        rough = self.cosines(normalized(regression.direction[:SUBJECT_WIDTH] * self._weights))[rows]
+        return refined(rough, lambda some: regression(self.vectors(rows[some])), SHORTLIST)
+
+    @cached_property
+    def _weights(self) -> Floats:
+        """They keep the few numbers that vary most from drowning the rest."""
+        squares = ((unit_vectors(self.subjects[self.sample]) - self.mean) ** 2).sum(axis=0)
+        return np.asarray((squares + PRIOR / SUBJECT_WIDTH) ** -0.5)
 
     @cached_property
     def _scales(self) -> Floats:

@@ -45,8 +45,17 @@ class Refresher:
             self._send(partial(_previewed, self._preview))
         elif self._shown:
             subjects.take_in(files)
-            self._shown = self._library.collection
-            self._send(lambda browser: browser.arrive(self._library.collection))
+            self._show_subjects()
+
+    def save(self, subjects: Subjects) -> None:
+        """Have the next run open with the subjects that were taken in."""
+        if self._shown:
+            subjects.save()
+            self._show_subjects()
+
+    def _show_subjects(self) -> None:
+        self._shown = self._library.collection
+        self._send(lambda browser: browser.arrive(self._library.collection))
 
     def job(self, *, scan: bool) -> Job:
         return Job(REFRESH, self._scan if scan else self._load, self._fail)

@@ -43,7 +43,8 @@ class Grid(ThumbnailPane):
         terms = [f"/{state.filter}" if state.filter else "", page.title]
         right = f"{page.number:,}/{page.pages:,}" if page.pages > 1 else ""
         if page.is_behind:
-            right = f"press {number_of(state.view)} for new images"
+            key = number_of(state.view)  # the title of a search for words needs the room
+            right = f"{key} updates" if state.query.has_words else f"press {key} for new images"
         labels.append(self.heading(dotted(*terms), right, active=model.state.pane is self.PANE))
         if not page.count:
             labels += self.paragraph(page.advice or model.why_no_images, self.size.height // 2 - 1)

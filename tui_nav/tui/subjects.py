@@ -16,6 +16,7 @@ SUBJECTS, INSTALL = "subjects", "installation"
 ROUND_SECONDS = 1.0  # after which the matches improve, and the next images are chosen
 CHOOSING_FACTOR = 10  # a round takes at least so many times as long as choosing its images did
 LEAST_ROUND = 8
+MOST_UNSAVED = 2000  # so many are recalled quickly, and saving moves the rows under the screens
 IDLE_SECONDS = 2.0
 WAITING_SECONDS = 0.1  # for the first images, while the user waits too
 
@@ -85,24 +86,26 @@ class SubjectsJob:
 
     def _recall(self, collection: Collection) -> Generator[None]:
         """Take in what other libraries and stopped runs have left in the catalog."""
+        recalled = 0
         for files in self._subjects.recalling(collection, collection.rows):
             if len(files):
                 self._refresher.take_in(self._subjects, files)
+                recalled += len(files)
             yield
         self._recalled = collection.files
+        if recalled > MOST_UNSAVED:
+            self._refresher.save(self._subjects)
 
     def _finish(self, collection: Collection) -> None:
         self._subjects.close()
         self._finished = collection
         if self._rate:
             self._rate = 0
+            self._refresher.save(self._subjects)
             self._send(partial(self._tell, ""))
 
     def _end(self) -> None:
-        """Saving moves rows, which the screens would have to follow, so it waits for their end."""
         self._subjects.close()
-        if not self._refresher.is_previewing:
-            self._subjects.save()
 
     def _fail(self, reason: str) -> float:
         """Other words have it try again."""

@@ -65,19 +65,20 @@ def set_colors(text: str, browser: Browser) -> None:
 def set_filter(text: str, browser: Browser) -> None:
     if (wanted := Query(filter=text.strip()).filter) != browser.state.filter:
         browser.relist(_pyramid_top(browser), undoable=True, filter=wanted)
+        browser.is_untouched = browser.state.query.has_words
 
 
 def next_method(browser: Browser) -> None:
     """`auto` stands in for the method that it means now."""
     browser.catch_up()
     collection, state = browser.collection, browser.state
-    usual = resolve_method(collection)
+    usual = browser.library.search(state.query).method
     can_see = is_installed() or len(collection.subjects.rows)
     others = [it for it in METHODS if it != usual and (can_see or it != SUBJECT)]
     chosen = state.method if state.method in others else AUTO
     chosen = _following(chosen, [AUTO, *others])
-    method = METHODS[resolve_method(collection, chosen)]
-    browser.relist(replace(_pyramid_top(browser), method=usual), method=chosen)
+    method = METHODS[usual if chosen == AUTO else chosen]
+    browser.relist(replace(_pyramid_top(browser), method=resolve_method(collection)), method=chosen)
     name = method.name if method.name == chosen else f"{chosen}, now {method.name}"
     browser.notice = f"Method {name}: examples are compared by {method.compares}."
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -17,6 +18,7 @@ from tui_nav.browsing.state import Pane
 from tui_nav.browsing.view import View
 from tui_nav.browsing.views.similar import RankedList, search_again_hint
 from tui_nav.color import to_hex
+from tui_nav.errors import ModelError
 from tui_nav.library.api import Examples, Library, Query
 from tui_nav.search.diagram import Cell, Diagram, Point
 from tui_nav.search.shades import color_name
@@ -136,7 +138,8 @@ def _counts(library: Library, diagram: Diagram, query: Query) -> NDArray[np.intp
     passing = results.mask
     if query.has_words:
         passing = np.zeros_like(passing)
-        passing[results.rows(results.close_count)] = True
+        with suppress(ModelError):  # the list tells of it
+            passing[results.rows(results.close_count)] = True
     grays = collection.medians[:, LIGHTNESS][passing & collection.is_gray].astype(np.intp)
     strip = np.bincount(grays * diagram.columns // 256, minlength=diagram.columns)
     return np.vstack([diagram.counts(collection.medians, passing), strip])

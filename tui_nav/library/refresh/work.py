@@ -7,10 +7,9 @@ from enum import Enum, auto
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, NamedTuple
 
-import numpy as np
 from blake3 import blake3
 
-from tui_nav.descriptor import METADATA, SUBJECT
+from tui_nav.descriptor import METADATA, pack_subjects
 from tui_nav.errors import BrokenPictureError, MissingExtraError, PictureError, UnreadableFileError
 from tui_nav.imaging.files import read_file
 from tui_nav.library.refresh.files import DIGEST_BYTES
@@ -115,6 +114,4 @@ def describe_subject(data: bytes) -> bytes:
     shorter, longer = sorted((picture.width, picture.height))
     if min(picture.image.size) < min(shorter, tower.edge):  # a panorama
         picture = decode(data, 2 * tower.edge * longer // shorter)
-    [vector] = tower([flatten(picture.image)])
-    steps = np.rint(vector * 127 / np.abs(vector).max())
-    return np.array((steps, 1 / np.linalg.norm(steps)), SUBJECT).tobytes()
+    return pack_subjects(tower([flatten(picture.image)])).tobytes()
