@@ -6,6 +6,7 @@ name of the picture's folder, or wrongly that of another picture's.
 
 import argparse
 import os
+import statistics
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -36,9 +37,9 @@ def folder_name(path: Path) -> str:
 
 
 def tell(name: str, screens: Sequence[int]) -> None:
-    median, slow = np.percentile(screens, [50, 90], method="higher")
+    median = statistics.median_high(screens)
     shares = (f"{np.mean(np.array(screens) <= most):6.1%} within {most}" for most in (7, MOST))
-    print(f"  {name:20}median {median:2}, nine in ten by {slow:2}", *shares, sep=", ", flush=True)
+    print(f"  {name:20}median {median:2}", *shares, sep=", ", flush=True)
 
 
 def measure(library: Library, store: Path, options: argparse.Namespace) -> None:
