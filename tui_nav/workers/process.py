@@ -65,6 +65,7 @@ class Process:
         self._stderr = self._child.stderr.fileno()
         os.set_blocking(self._stderr, False)
         self._output = b""
+        self._waited = 0.0
 
     @property
     def is_alive(self) -> bool:
@@ -94,16 +95,23 @@ class Process:
             self.kill()
 
     def _answers_within(self, seconds: float) -> bool:
-        pipes, deadline = select.poll(), time.monotonic() + seconds
+        pipes, deadline = select.poll(), self._own_time() + seconds
         for pipe in (self._answers, self._stderr):
             pipes.register(pipe, select.POLLIN)
         while True:
-            left = max(deadline - time.monotonic(), 0)
+            left = max(deadline - self._own_time(), 0)
             if self._answers.fileno() in dict(pipes.poll(left * 1000)):
                 return True
             if not left:
                 return False
             self._read_output()
+
+    def _own_time(self) -> float:
+        """A clock that stands still while the worker waits for a processor, as on a busy server."""
+        now = time.monotonic()
+        with suppress(OSError), open(f"/proc/{self._child.pid}/schedstat") as file:  # only Linux
+            self._waited = int(file.read().split()[1]) / 1e9
+        return now - self._waited
 
     def _give_up(self, reason: str) -> Answer:
         output = self._all_output()
