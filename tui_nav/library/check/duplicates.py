@@ -11,10 +11,9 @@ from tui_nav.library.check.findings import Duplicates, Steps
 from tui_nav.library.check.near.groups import NearGroup
 from tui_nav.library.check.near.search import near_groups
 from tui_nav.library.check.preference import Preference
-from tui_nav.library.check.rule import RemovalRule, Ruling
+from tui_nav.library.check.rule import CONFLICT, RemovalRule, Ruling
 
 _OURS = Role.CHECKED, Role.CHECKED | Role.AGAINST
-_CONFLICT = "the labels conflict"
 
 
 def find(check: Check, kinds: Sequence[str]) -> Steps[list[Duplicates]]:
@@ -52,7 +51,7 @@ def _exact(rule: RemovalRule, names: list[File]) -> Duplicates | None:
     staying, ruling = files[:1], Ruling()
     is_conflict = rule.have_conflicting_labels(names)
     for file in files[1:]:
-        ruling.add(file.path, _CONFLICT if is_conflict else rule.for_spare(file, staying))
+        ruling.add(file.path, CONFLICT if is_conflict else rule.for_spare(file, staying))
         if file.path in ruling.withheld:
             staying.append(file)
     return _finding("exact", files, ruling)
@@ -67,7 +66,7 @@ def _near(
     for member in members[1:]:
         file = names[member][0]
         covering = (it for source in group.sources(member) for it in names[source])
-        ruling.add(file.path, _CONFLICT if is_conflict else rule.for_spare(file, covering))
+        ruling.add(file.path, CONFLICT if is_conflict else rule.for_spare(file, covering))
     return _finding("near", [names[it][0] for it in members], ruling)
 
 

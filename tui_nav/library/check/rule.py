@@ -19,7 +19,8 @@ from tui_nav.library.check.links import Links
 from tui_nav.library.check.removal import Removal, present_digest
 
 MOST_TRIED = 8  # of the files that a copy could be the spare of
-CHANGED = "changed since it was indexed"
+# Reasons are short, since they stand in captions.
+CHANGED, CONFLICT = "changed on disk", "labels conflict"
 
 
 @dataclass
@@ -63,21 +64,21 @@ class RemovalRule:
         for kept in islice(covering, MOST_TRIED):
             label = self.labels.of(file.path)
             if label and label != self.labels.of(kept.path):
-                reason = reason or "it has a label"
+                reason = reason or "labeled"
             elif self.is_exposed(kept) and not self.is_exposed(file):
-                reason = reason or "the better copy may not last where it is"
+                reason = reason or "the best may not last"
             elif isinstance(outcome := self._in_favor_of(kept, file), str):
                 reason = reason or outcome
             elif self._digest_of and not outcome.holds(self._digest_of):
                 reason = reason or CHANGED
             else:
                 return outcome
-        return reason or "it may have something of its own"
+        return reason or "may hold more"
 
     def for_leak(self, file: File, twin: File) -> Removal | str:
         """The content of the twin has all that the file's has."""
         if self.have_conflicting_labels([file, twin]):
-            return "the labels conflict"
+            return CONFLICT
         return self._in_favor_of(twin, file)
 
     def have_conflicting_labels(self, files: Iterable[File]) -> bool:
@@ -102,15 +103,15 @@ class RemovalRule:
     def protection(self, file: File) -> str:
         """Why this name must stay, whatever is in the file."""
         if self.is_kept(file):
-            return "it is to be kept"
+            return "to be kept"
         if file.place != file.path:
-            return "it lies in a linked folder"
+            return "in a linked folder"
         if is_in_package(file.place):
-            return "it belongs to an app's library"
+            return "in an app's library"
         if file.is_seen_twice:
-            return "it may be one file seen in two places"
+            return "one file seen twice"
         if self.links.lead_through(file.place):
-            return "a link points to it"
+            return "linked to"
         return ""
 
     def _find_in_keep(self, folder: Path) -> bool:
@@ -121,7 +122,7 @@ class RemovalRule:
         if reason := self.protection(file):
             return reason
         if not self.companions.are_all_with(kept.path, of=file.path):
-            return "it has companion files or tags of its own"
+            return "own companions"
         return Removal(file.path, file.digest, kept.path, kept.digest)
 
 
