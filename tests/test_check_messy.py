@@ -28,7 +28,9 @@ class Mess:
     def __init__(self, root, seed):
         self.root, self.chance, self.noise = root, random.Random(seed), np.random.default_rng(seed)
         self.precious, self.links, self.made = {}, {}, []
+        self.shots = {}  # for the bytes of each file, the number of the shot that it came from
         for number in range(10):
+            self.shot = number
             original = self.shoot(photo(100 * seed + number))
             for _ in range(self.chance.randint(2, 7)):
                 steps = [self.shrink, self.export, self.edit, self.enrich, self.series, self.damage]
@@ -44,6 +46,7 @@ class Mess:
 
     def save(self, image, suffix, *, precious, **options):
         self.made.append(path := put(self.path(suffix), image, **options))
+        self.shots[path.read_bytes()] = self.shot
         if precious:
             self.precious[path.read_bytes(), None] = path
         return path
@@ -84,7 +87,8 @@ class Mess:
             tags.get_ifd(IFD.GPSInfo)[6] = float(len(self.made))
         else:
             tags[Tag.ImageDescription] = f"caption {len(self.made)}"
-        image = scaled(pixels(original), self.chance.choice([1, 0.5]))
+        # With the very same pixels, the richer file would rightly take the original's place.
+        image = scaled(pixels(original), self.chance.choice([0.9, 0.5]))
         self.save(
             image, self.chance.choice([".jpg", ".png", ".webp"]), precious=True, exif=tags.tobytes()
         )
@@ -110,7 +114,7 @@ class Mess:
     def accompany(self, file):
         if is_picture(file) and not file.with_suffix(".xmp").exists():
             notes = put(file.with_suffix(".xmp"), self.chance.choice(["five stars", "rejected"]))
-            self.precious[file.read_bytes(), notes.read_bytes()] = notes
+            self.precious[self.shots[file.read_bytes()], notes.read_bytes()] = notes
 
     def link(self, file):
         link = self.path(file.suffix, [*FOLDERS, "excluded", ".hidden"])
@@ -123,6 +127,14 @@ class Mess:
             )
         self.links[link] = file.read_bytes()
 
+    def survivors(self):
+        """Each file's bytes, and each sidecar's with the shot that it still accompanies."""
+        files = [it for it in self.root.parent.rglob("*") if it.is_file() and it.suffix != ".xmp"]
+        notes = {it: it.with_suffix(".xmp") for it in files if it.with_suffix(".xmp").exists()}
+        return {(it.read_bytes(), None) for it in files} | {
+            (self.shots[it.read_bytes()], sidecar.read_bytes()) for it, sidecar in notes.items()
+        }
+
 
 def pixels(path):
     return decode(path.read_bytes(), None).image
@@ -133,15 +145,6 @@ def is_picture(path):
         return bool(pixels(path))
     except TuiNavError:
         return False
-
-
-def contents(root):
-    """Each file's bytes, alone and with those of its sidecar."""
-    files = [it for it in root.parent.rglob("*") if it.is_file() and it.suffix != ".xmp"]
-    notes = {it: it.with_suffix(".xmp") for it in files if it.with_suffix(".xmp").exists()}
-    return {(it.read_bytes(), None) for it in files} | {
-        (it.read_bytes(), sidecar.read_bytes()) for it, sidecar in notes.items()
-    }
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("MESSES", "4"))))
@@ -167,7 +170,7 @@ def test_removing_all_that_is_listed_loses_nothing(tmp_path, command, seed):
             removed[-1].unlink()
 
     assert len(removed) >= 10
-    assert [mess.precious[it] for it in mess.precious.keys() - contents(root)] == []
+    assert [mess.precious[it] for it in mess.precious.keys() - mess.survivors()] == []
     assert [it for it in untouchable if not it.exists()] == []
     for link, data in mess.links.items():
         assert link in removed or link.read_bytes() == data

@@ -40,8 +40,9 @@ RESIZING_NOISE, NOISY_SPREAD = 0.4, 1 / 40  # what resizing adds to those: level
 
 LEAST_STEP = 4  # smaller steps drown in the rounding of pixels
 LEAST_ROUNDED = 100
-# Values that are spread evenly within their steps lie 0.29 steps off. An export hugs them.
-LEAST_OFFSET, MOST_OFFSET = 0.26, 0.32
+# Values that are spread evenly within their steps lie 0.29 steps off, with a kurtosis of 1.8. An
+# export hugs the rounded values, and its own noise forms a bell, with a kurtosis of about 3.
+LEAST_OFFSET, FARTHEST_OFFSET, MOST_KURTOSIS = 0.26, 0.8, 2.3
 
 SMOOTH_RANGE = 20  # levels; in such a block, whole rows of pixels round alike
 CLIPPED = 245
@@ -100,18 +101,16 @@ class Derivation:
 
     def has_lost_something(self) -> bool:
         """Whether the source holds what it cannot have had from the copy."""
-        offset = self._rounding_offset
-        if offset is not None and offset < LEAST_OFFSET:
-            return False
-        if not self._is_resized:
-            return offset is not None
-        return self._finer_detail > (MOST_ENLARGED if self._is_rounded_source else LEAST_FINER)
+        if self._has_unrounded_values is None:
+            return self._is_resized and self._finer_detail > LEAST_FINER
+        is_finer = not self._is_resized or self._finer_detail > MOST_ENLARGED
+        return self._has_unrounded_values and is_finer
 
     def is_enlargement(self) -> bool:
         """Whether it was rather the other way around, and the source was made from the copy."""
         if not len(self._sample) or self._finer_detail > MOST_ENLARGED:
             return False
-        return not self._is_rounded_source or self.is_noisy()
+        return not self._has_unrounded_values or self.is_noisy()
 
     def is_noisy(self) -> bool:
         """Whether it differs by more than rounding explains, as the frames of a scene do."""
@@ -142,17 +141,17 @@ class Derivation:
     def _finer_detail(self) -> float:
         return finer_detail(self._gray, self._copy.gray, self._frame)
 
-    @property
-    def _is_rounded_source(self) -> bool:
-        return LEAST_OFFSET <= (self._rounding_offset or 0) <= MOST_OFFSET
-
     @cached_property
-    def _rounding_offset(self) -> float | None:
-        """How many steps the source lies from the values that the copy rounded, if they tell."""
+    def _has_unrounded_values(self) -> bool | None:
+        """Whether the source's waves lie evenly within the copy's steps. None if too few tell."""
         steps = self._copy.steps
         is_rounded = (np.abs(self._waves) > steps / 2) & (steps >= LEAST_STEP)
+        if np.count_nonzero(is_rounded) < LEAST_ROUNDED:
+            return None
         offsets = ((self._expected_waves - self._waves) / steps.clip(1))[is_rounded]
-        return float(np.sqrt(np.square(offsets).mean())) if len(offsets) >= LEAST_ROUNDED else None
+        squares = np.square(offsets.clip(-FARTHEST_OFFSET, FARTHEST_OFFSET))
+        is_flat = np.square(squares).mean() <= MOST_KURTOSIS * squares.mean() ** 2
+        return bool(is_flat and squares.mean() >= LEAST_OFFSET**2)
 
     def _has_own_content(self, rows: Rows) -> bool:
         expected, found = waves(self._expected[rows]), waves(self._blocks[rows])
