@@ -270,4 +270,5 @@ def test_what_does_not_need_the_model_does_not_load_it(tiny_model, photos):
     command = [sys.executable, "-X", "importtime", "-m", "tui_nav", "index", photos]
     imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert "tui_nav.library" in imported
-    assert "tui_nav.model" not in imported
+    heavy = ["tui_nav.model.towers", "tui_nav.model.install", "onnxruntime", "simsimd"]
+    assert [it for it in heavy if it in imported] == []
