@@ -68,23 +68,23 @@ def find(
         library = target.library
         query = replace(query, like=library.examples(like), unlike=library.examples(unlike))
         results = _search(target, replace(query, region=region or None, method=method), scope)
-        matches = results.matches(limit)
-        if not matches:
+        rows = results.rows(limit)
+        if not len(rows):
             if len(library):
                 note("no image matches")
             return NOTHING_FOUND
         if sheet:
             from tui_nav.cli.pictures import write_sheet
 
-            write_sheet(target, matches, sheet)
+            write_sheet(target, results.matches_at(rows), sheet)
         elif show:
             from tui_nav.cli.pictures import show_matches
 
-            show_matches(target, matches, graphics)
+            show_matches(target, results.matches_at(rows), graphics)
         elif json:
-            print_json(_fields(target, match, results.method) for match in matches)
+            print_json(_fields(target, match, results.method) for match in results.matches_at(rows))
         else:
-            print_paths(map(target.spell, matches), null=null)
+            print_paths(map(target.spell, results.collection.paths(rows)), null=null)
     return 0
 
 

@@ -27,7 +27,7 @@ class Target:
         self._root = os.path.join(self.library.root, "")
         self._typed_root = os.path.join(os.path.expanduser(folder), "")
 
-    def spell(self, path: os.PathLike[str]) -> str:
+    def spell(self, path: str | os.PathLike[str]) -> str:
         """A path of the library as it was listed, or starting with its folder as that was typed."""
         absolute = os.fspath(path)
         if self.folder != STANDARD_INPUT and absolute.startswith(self._root):

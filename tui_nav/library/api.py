@@ -3,8 +3,9 @@
 It is not `__init__`, which the workers import on their way to the little that they need.
 """
 
-from tui_nav.library.check.findings import BEST, Finding, Findings
-from tui_nav.library.check.kinds import KINDS, parse_kinds, possible_kinds
+from typing import TYPE_CHECKING
+
+from tui_nav.library.check.kinds import BEST, KINDS, parse_kinds, possible_kinds
 from tui_nav.library.check.removal import Removal, still_safe
 from tui_nav.library.collection import ABSENT, Collection
 from tui_nav.library.entry import Entry, Match
@@ -29,6 +30,9 @@ from tui_nav.library.report import Failure, Progress, Report
 from tui_nav.library.subjects import Subjects
 from tui_nav.library.summary import Summary, summarize
 from tui_nav.library.words import encode
+
+if TYPE_CHECKING:
+    from tui_nav.library.check.findings import Finding, Findings
 
 __all__ = [
     "ABSENT",
@@ -72,3 +76,12 @@ __all__ = [
     "still_safe",
     "summarize",
 ]
+
+
+def __getattr__(name: str) -> object:
+    """Findings take a few milliseconds to define, which only a check should pay."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from tui_nav.library.check import findings
+
+    return getattr(findings, name)

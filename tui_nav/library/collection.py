@@ -83,6 +83,14 @@ class Collection:
         names = self.names.tobytes().split(b"\0")
         return Files([names[row] for row in rows.tolist()], self.files[rows])
 
+    def paths(self, rows: Rows) -> list[str]:
+        """Absolute, and several times as quick as one by one."""
+        prefix, starts = os.fsdecode(self.prefix), self._name_starts
+        spans = zip(starts[rows].tolist(), starts[rows + 1].tolist(), strict=True)
+        every = self.names.data
+        names = b"".join([every[start:end] for start, end in spans])
+        return [prefix + name for name in os.fsdecode(names).split("\0")[:-1]]
+
     def path(self, name: bytes) -> Path:
         return Path(os.fsdecode(self.prefix + name))
 

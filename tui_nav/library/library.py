@@ -16,7 +16,6 @@ from tui_nav.catalog.location import cache_folder
 from tui_nav.catalog.store import Catalog
 from tui_nav.descriptor import Floats, Rows
 from tui_nav.errors import QueryError
-from tui_nav.library.check.findings import CheckProgress, Findings
 from tui_nav.library.check.kinds import KINDS, parse_kinds, possible_kinds
 from tui_nav.library.collection import ABSENT, Collection
 from tui_nav.library.entry import Match, entry_of
@@ -36,6 +35,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
     from tui_nav.imaging.decode import Picture
+    from tui_nav.library.check.findings import CheckProgress, Findings
     from tui_nav.library.subjects import Subjects
 
 Images = StrPath | Iterable[StrPath]

@@ -207,7 +207,9 @@ class Results:
         return ordered(self.collection, self._rows, "name" if order == "match" else order)[:limit]
 
     def matches(self, limit: int | None = None) -> list[Match]:
-        rows = self.rows(limit)
+        return self.matches_at(self.rows(limit))
+
+    def matches_at(self, rows: Rows) -> list[Match]:
         scores = self.scores[self._rows.searchsorted(rows)]
         return matches_at(self.collection, rows.tolist(), scores.tolist())
 

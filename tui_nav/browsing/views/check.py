@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from itertools import accumulate
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tui_nav.browsing.browser import Browser
 from tui_nav.browsing.listing import Listing, Note, Pager
@@ -20,14 +20,15 @@ from tui_nav.library.api import (
     ABSENT,
     BEST,
     KINDS,
-    Finding,
-    Findings,
     Library,
     Query,
     Removal,
     still_safe,
 )
 from tui_nav.text import counted
+
+if TYPE_CHECKING:
+    from tui_nav.library.api import Finding, Findings
 
 UNCHECKED = "unchecked"
 TITLES = {UNCHECKED: "Not checked"} | {kind.name: kind.title for kind in KINDS.values()}
@@ -199,7 +200,8 @@ def _kinds(checked: Checked, filter: str) -> list[KindList]:
     """The kinds that were found. A finding passes the filter if any of its images does."""
     if not (findings := checked.findings):
         return []
-    found = {UNCHECKED: list[Finding](findings.unchecked)} | {it: findings.of(it) for it in KINDS}
+    found: dict[str, list[Finding]] = {UNCHECKED: list(findings.unchecked)}
+    found |= {it: findings.of(it) for it in KINDS}
     if filter:
         passing = checked.library.search(Query(filter=filter)).mask
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import TypeVar
 
-from tui_nav.library.check.kinds import KINDS
+from tui_nav.library.check.kinds import BEST, KINDS, SPARE
 from tui_nav.library.check.removal import Removal, still_safe
 from tui_nav.library.report import Progress
 from tui_nav.text import byte_size, counted
@@ -15,7 +15,6 @@ from tui_nav.text import byte_size, counted
 Spell = Callable[[Path], str]
 Result = TypeVar("Result")
 
-BEST, SPARE = "best", "spare"
 NAMED_COPIES = 3
 
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from tui_nav.errors import QueryError
 
+BEST, SPARE = "best", "spare"  # notes on the files of a group
+
 
 @dataclass(frozen=True)
 class Kind:
