@@ -157,6 +157,7 @@ def test_text_transparency_and_companions_are_something_of_its_own(tmp_path):
     notes.add_text("parameters", "a prompt", zip=True)
     put(tmp_path / "plain.png", small)
     put(tmp_path / "text.png", small, pnginfo=notes)
+    put(tmp_path / "profile.png", small, icc_profile=bytes(200_000))
     put(tmp_path / "webp.webp", small, exif=exif(place=True))
     put(tmp_path / "live.jpg", small)
     put(tmp_path / "live.MOV", "a video")

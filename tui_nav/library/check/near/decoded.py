@@ -20,6 +20,7 @@ from tui_nav.library.check.near.derivation import Encoded
 
 COMPARED_EDGE = 1500  # or up to twice that, so that small print on a page stays legible
 MOST_WHOLE_PIXELS = 60_000_000  # a larger picture is only ever compared reduced
+MOST_SRGB_BYTES = 100_000  # a larger profile holds something, even if it changes no color
 
 
 class Decoded:
@@ -37,7 +38,9 @@ class Decoded:
 
     @cached_property
     def extras(self) -> frozenset[Extra]:
-        own = {("color profile", self.profile)} if self.profile else set()
+        profile = self.raster.image.info.get("icc_profile") or b""
+        is_notable = self.profile or len(profile) > MOST_SRGB_BYTES
+        own = {("color profile", profile)} if is_notable else set()
         return extras(self.data, self.raster) | own
 
     @cached_property
