@@ -35,7 +35,7 @@ ROUNDING = np.where(FREQUENCY > 0, 0.7, 4.5).astype(np.float32)
 MOST_EXCESS = 1.0  # of all waves of a block together
 # The spread of a block is what a sharp and a soft filter differ by in it.
 MOST_DOUBT, CALM_SPREAD = 0.4, 8  # another program may be off by this share of the spread plus this
-MOST_NOISY = 0.02  # of the broad waves may lie past their steps
+MOST_NOISY, MOST_NOISY_RESIZED = 0.02, 0.01  # of the broad waves may lie past their steps
 RESIZING_NOISE, NOISY_SPREAD = 0.4, 1 / 40  # what resizing adds to those: levels, and of the spread
 
 LEAST_STEP = 4  # smaller steps drown in the rounding of pixels
@@ -114,10 +114,11 @@ class Derivation:
 
     def is_noisy(self) -> bool:
         """Whether it differs by more than rounding explains, as the frames of a scene do."""
-        bound = self._bound
-        if self._is_resized:
+        bound, most = self._bound, MOST_NOISY
+        if self._is_resized:  # which averages much of the noise away
             bound = bound + RESIZING_NOISE + NOISY_SPREAD * self._spread(self._sample)[:, None]
-        return max(self._shares_past(bound, self._expected_waves)) > MOST_NOISY
+            most = MOST_NOISY_RESIZED
+        return max(self._shares_past(bound, self._expected_waves)) > most
 
     def is_noisy_in_other_light(self, gain: float, source_steps: Floats) -> bool:
         """The same for two files of equal rank, one of them brighter. Only calm parts tell."""
@@ -214,7 +215,7 @@ class Derivation:
         """How far another program's arithmetic is off, as most blocks show. A mark stands out."""
         shares = self._excess(self._expected_waves) / (self._spread(self._sample) + CALM_SPREAD)
         usual = np.sort(shares)[-max(len(shares) // 33, SIDE)]  # however few blocks there are
-        return min(3 * float(usual), MOST_DOUBT)
+        return min(2 * float(usual), MOST_DOUBT)
 
     def _spread(self, rows: Rows) -> Floats:
         """How much the choice of a filter matters in these blocks."""
