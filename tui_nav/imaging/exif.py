@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 LABEL = b"Exif\0\0"
+XMP_LABEL = b"http://ns.adobe.com/xap/1.0/\0"  # its rival for a JPEG's APP1 segment
 
 _MAKE, _MODEL, _ORIENTATION, _MODIFIED, _PHOTO_DIRECTORY = 0x10F, 0x110, 0x112, 0x132, 0x8769
 _TAKEN, _DIGITIZED, _PREVIEW_START, _PREVIEW_LENGTH = 0x9003, 0x9004, 0x201, 0x202

@@ -14,7 +14,7 @@ from PIL.ExifTags import Base as Tag
 
 from tui_nav.imaging.damage.jpeg_layout import APPLICATIONS, Layout
 from tui_nav.imaging.damage.png import SIGNATURE, read_chunks
-from tui_nav.imaging.exif import LABEL
+from tui_nav.imaging.exif import LABEL, XMP_LABEL
 from tui_nav.imaging.raster import Raster
 
 Extra = tuple[str, str | bytes]  # a name and its value
@@ -40,7 +40,6 @@ _LAYOUT_TAG_NAMES = """NewSubfileType ImageWidth ImageLength BitsPerSample Compr
     ExifOffset GPSInfo InterColorProfile ExifVersion ComponentsConfiguration FlashPixVersion
     ColorSpace ExifImageWidth ExifImageHeight ExifInteroperabilityOffset"""
 _LAYOUT_TAGS = frozenset(Tag[name].value for name in _LAYOUT_TAG_NAMES.split())
-_XMP_LABEL = b"http://ns.adobe.com/xap/1.0/\0"
 _XMP_BOOKKEEPING = re.compile(r"\}(xmptk|about|CreatorTool|MetadataDate|InstanceID)\Z")
 _JPEG_BOOKKEEPING = re.compile(rb"JFIF\0|JFXX\0|Adobe\0|ICC_PROFILE\0|CREATOR: gd-jpeg|Lavc\d")
 _PNG_LAYOUT = re.compile(rb"IHDR|PLTE|IDAT|IEND|tRNS|cHRM|sRGB|iCCP|sBIT|bKGD|pHYs|tIME")
@@ -74,8 +73,8 @@ def _in_jpeg(data: bytes, _: Image.Image) -> Iterator[Extra]:
     for marker, content, *_rest in layout.header:
         if content.startswith(LABEL):
             yield from _in_exif(content)
-        elif content.startswith(_XMP_LABEL):
-            yield from _in_xmp(content.removeprefix(_XMP_LABEL))
+        elif content.startswith(XMP_LABEL):
+            yield from _in_xmp(content.removeprefix(XMP_LABEL))
         elif marker >= APPLICATIONS.start and not _JPEG_BOOKKEEPING.match(content):
             yield f"JPEG {marker}", content
     # The video of a motion photo, a gain map or a depth map follows the picture.

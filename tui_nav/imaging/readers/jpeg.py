@@ -18,13 +18,13 @@ from tui_nav.errors import PictureError, UnsupportedPictureError
 from tui_nav.imaging.damage.jpeg import examine
 from tui_nav.imaging.damage.jpeg_layout import APPLICATIONS, START, Layout
 from tui_nav.imaging.damage.verdicts import decoding
-from tui_nav.imaging.exif import LABEL, Directory, read_exif
+from tui_nav.imaging.exif import LABEL, XMP_LABEL, Directory, read_exif
 from tui_nav.imaging.limits import MAX_JPEG_PIXELS, MAX_PIXELS, check_pixels
 from tui_nav.imaging.raster import Raster, reduction
 
 _STANDARD_TABLE_SUM = 3688  # of the standard's luminance table, which is quality 50
 _PIXEL_LAYOUTS = {"L": ("GRAY", "L"), "RGB": ("RGB", "RGB"), "CMYK": ("CMYK", "CMYK;I")}
-_METADATA_LABELS = {"exif": LABEL, "xmp": b"http://ns.adobe.com/xap/1.0/\0"}
+_METADATA_LABELS = {"exif": LABEL, "xmp": XMP_LABEL}
 _MP_ENTRIES, _MP_ENTRY_BYTES = 0xB002, 16
 _MP_UNDEFINED, _MP_MULTI_FRAME = 0, 2
 _GAIN_MAP = re.compile(rb"hdrgm|HDRGainMap|urn:iso:std:iso:ts:21496|apdi:")

@@ -16,7 +16,6 @@ from tui_nav.library.check.findings import CheckProgress, Steps, Unchecked
 from tui_nav.library.check.near.verdicts import Judge
 from tui_nav.library.check.rule import RemovalRule
 from tui_nav.library.collection import Collection
-from tui_nav.library.entry import Entry
 from tui_nav.library.refresh.scan import Source
 from tui_nav.library.report import failures_of
 
@@ -58,7 +57,7 @@ class Indexed(NamedTuple):
         return other.is_folder and self.root.is_relative_to(other.root) and not is_same
 
     def rows_shared_with(self, other: "Indexed") -> Rows:
-        theirs = (Entry(other.collection, row).path for row in other.collection.rows.tolist())
+        theirs = map(Path, other.collection.paths(other.collection.rows))
         return np.intersect1d(self.collection.rows, self.collection.rows_of(theirs))
 
 

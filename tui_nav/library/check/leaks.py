@@ -12,7 +12,6 @@ from tui_nav.library.check.files import File, Role
 from tui_nav.library.check.findings import Leak, Steps
 from tui_nav.library.check.near.search import Twin, near_twins
 from tui_nav.library.check.rule import MOST_TRIED, RemovalRule, Ruling
-from tui_nav.library.entry import Entry
 
 
 def find(check: Check, _: Sequence[str]) -> Steps[list[Leak]]:
@@ -62,7 +61,7 @@ def _linked(check: Check, inner: Indexed, outer: Indexed) -> Iterator[tuple[Path
     for link, target in check.rule.links.to_folders.items():
         is_outer = link.is_relative_to(outer.root) and not link.is_relative_to(inner.root)
         if is_outer and not link.is_relative_to(target) and outer.source.takes_in(os.fspath(link)):
-            paths = (Entry(inner.collection, row).path for row in inner.collection.rows.tolist())
+            paths = map(Path, inner.collection.paths(inner.collection.rows))
             reached = (it for it in paths if it.is_relative_to(target))
             yield from ((link / it.relative_to(target), it) for it in reached)
 
