@@ -11,5 +11,6 @@ from pathlib import Path
 def scratch() -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as folder:
         os.environ["TUI_NAV_CACHE"] = f"{folder}/cache"
+        os.environ["TUI_NAV_DATA"] = f"{folder}/data"
         os.environ["XDG_STATE_HOME"] = f"{folder}/state"
         yield Path(folder).resolve()

@@ -18,9 +18,10 @@ USERS_MODEL = model_folder()
 
 @pytest.fixture(autouse=True)
 def private_folders(tmp_path_factory, monkeypatch):
-    """Keep every test away from the user's own catalog, marks and model."""
+    """Keep every test away from the user's own catalog, tags, marks and model."""
     home = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("TUI_NAV_CACHE", str(home / "cache"))
+    monkeypatch.setenv("TUI_NAV_DATA", str(home / "data"))
     monkeypatch.setenv("XDG_STATE_HOME", str(home / "state"))
     monkeypatch.setenv("TUI_NAV_MODEL", str(home / "model"))
     monkeypatch.setenv("HF_ENDPOINT", "no-hub:")
@@ -86,6 +87,7 @@ def samples(tmp_path_factory):
     """The sample pictures, indexed once. Tests must only read from it."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("TUI_NAV_CACHE", str(tmp_path_factory.mktemp("samples")))
+        patch.setenv("TUI_NAV_DATA", str(tmp_path_factory.mktemp("data")))
         library = Library.open(Path(__file__).parents[1] / "sample_data")
     with library:
         library.index()

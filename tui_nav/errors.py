@@ -17,6 +17,10 @@ class DamagedCatalogError(CatalogError):
     """The catalog made no sense and was cleared, so indexing again will mend it."""
 
 
+class UserDataError(TuiNavError):
+    """The tags, the remembered answers and the journal cannot be read or written."""
+
+
 class FolderError(TuiNavError):
     """What was named as a library cannot be one."""
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from tui_nav.catalog.arrayfile import ArrayFile, ArrayWriter
-from tui_nav.catalog.location import writing_in
+from tui_nav.catalog.location import CATALOG
 
 PREFIX = "tui-nav-"
 # Every list of paths and every choice of --exclude is a library, so these are not kept forever.
@@ -42,7 +42,7 @@ class SnapshotFolder:
 
     def write(self, name: str | None, fill: Callable[[ArrayWriter], dict[str, Any]]) -> ArrayFile:
         """Write what `fill` appends, with the notes that it returns. No name, no trace on disk."""
-        with writing_in(self.folder.parent):
+        with CATALOG.writing_in(self.folder.parent):
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             draft = self.folder / f"{PREFIX}{os.urandom(16).hex()}.part"
             file = os.fdopen(os.open(draft, os.O_RDWR | os.O_CREAT | os.O_EXCL, 0o600), "w+b")
@@ -65,7 +65,7 @@ class SnapshotFolder:
         return written
 
     def remove(self, name: str) -> None:
-        with writing_in(self.folder.parent):
+        with CATALOG.writing_in(self.folder.parent):
             (self.folder / name).unlink(missing_ok=True)
 
     def _is_ours(self, name: str) -> bool:

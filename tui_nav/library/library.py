@@ -30,6 +30,7 @@ from tui_nav.library.refresh.scan import Source
 from tui_nav.library.report import Failure, Progress, Report
 from tui_nav.search.diagram import Point
 from tui_nav.search.palettes import parse_rgb
+from tui_nav.userdata.database import UserData
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -48,6 +49,7 @@ class Library:
     def __init__(self, source: Source) -> None:
         self.source = source
         self.catalog = Catalog(cache_folder())
+        self.user_data = UserData()
         self._index = Index(self.catalog, source)
         self._pinned: Collection | None = None
         self._subjects = self.subjects()  # remembers the files that give none
@@ -61,6 +63,7 @@ class Library:
 
     def close(self) -> None:
         self.catalog.close()
+        self.user_data.close()
 
     def __enter__(self) -> Self:
         return self
