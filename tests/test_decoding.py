@@ -107,7 +107,7 @@ def test_a_lossless_jpeg_xl_is_known_and_dated():
     pytest.importorskip("pillow_jxl")
     exif = exif_with({0x132: "2020:01:02 03:04:05"})
     picture = decode(encode(quadrants(), "JXL", lossless=True, exif=exif), 256)
-    assert (picture.quality, picture.taken) == (101, datetime(2020, 1, 2, 3, 4, 5))
+    assert (picture.quality, picture.exif.taken) == (101, datetime(2020, 1, 2, 3, 4, 5))
 
 
 def test_a_float_color_tiff_is_decoded():
@@ -264,10 +264,10 @@ def test_jpeg_quality_is_read_from_the_tables(quality):
         ("    :  :     :  :  ", None),
     ],
 )
-def test_date_and_camera_come_from_exif(written, taken):
-    exif = exif_with({0x10F: "ACME Corp", 0x110: "Acme\x1b One ", 0x8769: {0x9003: written}})
+def test_date_comes_from_exif(written, taken):
+    exif = exif_with({0x8769: {0x9003: written}})
     picture = decode(encode(quadrants(), "JPEG", exif=exif), 256)
-    assert (picture.taken, picture.camera) == (taken, "Acme One")
+    assert picture.exif.taken == taken
 
 
 def camera_jpeg(preview, size=(900, 600), **options):

@@ -199,7 +199,7 @@ def test_sound_metadata_outlives_a_flaw_beside_it():
     exif = exif_with({0x110: "Camera"})
     jpeg = inserted(encode(PHOTO, "JPEG", exif=exif), 2, segment(0xE0, b"JFIF\0"))
     png = inserted(encode(PHOTO, "PNG", exif=exif), 33, png_chunk(b"pHYs", b"a"))
-    assert [read_raster(data, 256).exif.camera for data in (jpeg, png)] == ["Camera"] * 2
+    assert all(b"Camera" in read_raster(data, 256).exif.block for data in (jpeg, png))
 
 
 @pytest.mark.parametrize("color", ["black", "white"])

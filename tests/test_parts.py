@@ -27,7 +27,7 @@ def head(data):
 
 
 def new_year(data):
-    return np.array((946_684_800,), METADATA).tobytes()
+    return (946_684_800).to_bytes(8, "little") + read_metadata(data)[8:]
 
 
 @pytest.fixture
@@ -41,7 +41,7 @@ def test_outdated_metadata_serves_until_it_is_read_again_without_decoding(photos
     with Library.open(photos) as library:
         library.index()
         before = contents(library)
-    set_parts(METADATA_PART._replace(version=2, maker=f"{__name__}:new_year"), PIXELS_PART)
+    set_parts(METADATA_PART._replace(version=99, maker=f"{__name__}:new_year"), PIXELS_PART)
     with Library.open(photos / "red") as red:
         assert red.index().decoded == 0
     with Library.open(photos) as library:
@@ -110,7 +110,7 @@ def test_a_part_on_demand_is_one_row_in_the_table(photos, set_parts, count):
 
 
 def as_decoding_gives(data):
-    return np.array(metadata_of(decode(data, 64).taken), METADATA).tobytes()
+    return np.array(metadata_of(decode(data, 64).exif), METADATA).tobytes()
 
 
 @pytest.mark.parametrize("format", ["JPEG", "PNG", "WEBP", "TIFF", "AVIF", "HEIF"])
@@ -119,12 +119,13 @@ def test_metadata_is_read_without_pixels(format, monkeypatch):
 
     register_heif_opener()
     exif, file = Image.Exif(), io.BytesIO()
-    exif[0x132] = "2019:06:07 08:09:10"
+    exif.update({0x132: "2019:06:07 08:09:10", 0x110: "One"})
     picture().save(file, format, exif=exif.tobytes())
     expected = as_decoding_gives(file.getvalue())
     for kind in (Image.Image, ImageFile.ImageFile):
         monkeypatch.setattr(kind, "load", lambda _: pytest.fail("pixels were decoded"))
-    assert read_metadata(file.getvalue()) == expected == (1_559_894_950).to_bytes(8, "little")
+    assert read_metadata(file.getvalue()) == expected
+    assert np.frombuffer(expected, METADATA)[["taken", "camera"]].item() == (1_559_894_950, b"One")
 
 
 def test_metadata_of_public_files_is_what_decoding_gives(shared_data):

@@ -24,10 +24,25 @@ QUANTILES = 31  # odd, so that the middle one is the median
 MINIATURE_EDGE = 16
 NO_DATE = np.iinfo(np.int64).min
 
+# Each is zero where the file does not say.
+SETTINGS = np.dtype(
+    [
+        ("iso", "<u4"),
+        ("exposure", "<f4"),  # in seconds
+        ("aperture", "<f4"),  # the f-number
+        ("focal_length", "<f4"),  # in millimeters
+        ("gps", "<i4", 2),  # north and east, in GPS_STEPS to a degree
+    ]
+)
+GPS_STEPS = 10**7
+TEXTS = np.dtype([("camera", "S64"), ("lens", "S80")])  # UTF-8
+
 # What the file says of itself. Only append, so that older records serve until they are made anew.
 METADATA = np.dtype(
     [
         ("taken", "<i8"),  # seconds since 1970 on the camera's clock, or NO_DATE
+        ("settings", SETTINGS),
+        *TEXTS.descr,
     ]
 )
 

@@ -12,6 +12,7 @@ from tui_nav.browsing.listing import Item
 from tui_nav.browsing.zoom import Zoom
 from tui_nav.color import to_hex
 from tui_nav.imaging.display import flatten
+from tui_nav.imaging.shot import read_shot
 from tui_nav.library.api import Library
 
 MAIN_COLORS = 5
@@ -42,5 +43,6 @@ def _decoded(
     palette = np.reshape(reduced.getpalette() or [], (-1, 3))
     counts = np.bincount(np.asarray(reduced).ravel())
     colors = [to_hex(palette[index]) for index in np.argsort(-counts) if counts[index]]
-    taken = f"taken {picture.taken:%Y-%m-%d %H:%M}" if picture.taken else ""
-    return image, Details("  ".join(filter(None, [picture.format, picture.camera, taken])), colors)
+    camera = read_shot(picture.exif.block).camera
+    taken = f"taken {picture.exif.taken:%Y-%m-%d %H:%M}" if picture.exif.taken else ""
+    return image, Details("  ".join(filter(None, [picture.format, camera, taken])), colors)

@@ -177,7 +177,7 @@ class Catalog:
             db.executemany(
                 f"UPDATE pictures SET {part.name} = ?, {part.name}_version = {part.version} "
                 "WHERE digest = ?",
-                [(record, digest) for digest, record in records.items()],
+                [(_trimmed(record), digest) for digest, record in records.items()],
             )
 
     def drop_parts(self, part: Part, digests: Sequence[bytes]) -> None:
@@ -259,7 +259,9 @@ def _add_pictures(db: sqlite3.Connection, pictures: Sequence[StoredPicture]) -> 
     start = 0
     for part in descriptor_parts():
         end = start + part.record.itemsize
-        columns[part.name] = [it.descriptor and it.descriptor[start:end] for it in pictures]
+        columns[part.name] = [
+            it.descriptor and _trimmed(it.descriptor[start:end]) for it in pictures
+        ]
         columns[f"{part.name}_version"] = [part.version if it.descriptor else 0 for it in pictures]
         start = end
     updates = ", ".join(f"{name} = excluded.{name}" for name in columns if name != "digest")
@@ -268,6 +270,11 @@ def _add_pictures(db: sqlite3.Connection, pictures: Sequence[StoredPicture]) -> 
         f"ON CONFLICT (digest) DO UPDATE SET {updates}",
         zip(*columns.values(), strict=True),
     )
+
+
+def _trimmed(record: bytes) -> bytes:
+    """Reading fills the zeros in again, and most of the metadata is the padding of texts."""
+    return record.rstrip(b"\0")
 
 
 def _count_thumbnails(db: sqlite3.Connection) -> int:

@@ -74,7 +74,7 @@ def sketch(picture: Picture, small: Image.Image | None = None) -> Sketch:
     sample = picture.image.resize((EDGE, EDGE), Image.Resampling.NEAREST)
     gray = _planes(flatten(smooth).convert("L"))[0].astype(np.int16)
     facts = (
-        *metadata_of(picture.taken),
+        *metadata_of(picture.exif),
         picture.width,
         picture.height,
         FORMATS.index(picture.format),

@@ -1,4 +1,4 @@
-"""The few EXIF tags that we use. Pillow's reader costs more than decoding a small picture."""
+"""The structure of EXIF, and the few tags that every decoding needs. Pillow's reader is slow."""
 
 import re
 import struct
@@ -9,7 +9,7 @@ from typing import NamedTuple
 LABEL = b"Exif\0\0"
 XMP_LABEL = b"http://ns.adobe.com/xap/1.0/\0"  # its rival for a JPEG's APP1 segment
 
-_MAKE, _MODEL, _ORIENTATION, _MODIFIED, _PHOTO_DIRECTORY = 0x10F, 0x110, 0x112, 0x132, 0x8769
+_MAKE, _ORIENTATION, _MODIFIED, _PHOTO_DIRECTORY = 0x10F, 0x112, 0x132, 0x8769
 _TAKEN, _DIGITIZED, _PREVIEW_START, _PREVIEW_LENGTH = 0x9003, 0x9004, 0x201, 0x202
 _WIDTH, _HEIGHT = 0xA002, 0xA003
 _SHORT = 3
@@ -79,14 +79,18 @@ class Directory:
 class Exif(NamedTuple):
     orientation: int = 1
     taken: datetime | None = None
-    camera: str = ""
+    block: bytes = b""  # without its label
+
+    @property
+    def names_camera(self) -> bool:
+        return _MAKE in Directory(self.block)
 
 
 def read_exif(block: bytes | None) -> Exif:
     """What an EXIF block, or a whole TIFF file, says."""
     if not block:
         return Exif()
-    main = Directory(_without_label(block))
+    main = Directory(block := _without_label(block))
     places = [
         (photo, tag) for photo in main.children(_PHOTO_DIRECTORY) for tag in (_TAKEN, _DIGITIZED)
     ]
@@ -94,7 +98,7 @@ def read_exif(block: bytes | None) -> Exif:
     return Exif(
         orientation=main.number(_ORIENTATION),
         taken=next(filter(None, dates), None),
-        camera=_camera(main.text(_MAKE), main.text(_MODEL)),
+        block=block,
     )
 
 
@@ -124,9 +128,3 @@ def _date(text: str) -> datetime | None:
         with suppress(ValueError):
             return datetime(year, month, day, hour, minute, second) if year > 1800 else None
     return None
-
-
-def _camera(make: str, model: str) -> str:
-    """Maker and model, though many models ("NIKON D3100") already name their maker."""
-    brand = make.partition(" ")[0].lower()
-    return model if brand in model.lower() else f"{make} {model}".strip()

@@ -1,25 +1,32 @@
 """What a file says about its picture, read without decoding the pixels."""
 
 import calendar
-from datetime import datetime
 from io import BytesIO
 
 import numpy as np
 
-from tui_nav.descriptor import METADATA, NO_DATE
+from tui_nav.descriptor import GPS_STEPS, METADATA, NO_DATE
 from tui_nav.imaging.decode import read_raster
 from tui_nav.imaging.exif import LABEL, Exif, read_exif
+from tui_nav.imaging.shot import Shot, read_shot
 from tui_nav.imaging.signatures import identify
 
 
-def metadata_of(taken: datetime | None) -> tuple[object, ...]:
+def metadata_of(exif: Exif) -> tuple[object, ...]:
     """The values of a METADATA record."""
-    return (calendar.timegm(taken.timetuple()) if taken else NO_DATE,)
+    shot = read_shot(exif.block) if exif.block else Shot()
+    gps = [round(it * GPS_STEPS) for it in shot.gps]
+    return (
+        calendar.timegm(exif.taken.timetuple()) if exif.taken else NO_DATE,
+        (shot.iso, shot.exposure, shot.aperture, shot.focal_length, gps),
+        shot.camera.encode(),
+        shot.lens.encode(),
+    )
 
 
 def read_metadata(data: bytes) -> bytes:
     """The METADATA record of a file that has been decoded before, as decoding would give it."""
-    return np.array(metadata_of(_exif(data).taken), METADATA).tobytes()
+    return np.array(metadata_of(_exif(data)), METADATA).tobytes()
 
 
 def _exif(data: bytes) -> Exif:
@@ -46,7 +53,7 @@ def _exif(data: bytes) -> Exif:
             return read_exif(data)
         case "RAW":  # most are TIFFs, and the others hold a JPEG
             exif = read_exif(data)
-            return exif if exif.camera else read_exif(data.partition(LABEL)[2])
+            return exif if exif.names_camera else read_exif(data.partition(LABEL)[2])
         case "JPEG XL":  # its EXIF may be compressed, and the plugin gives all or nothing
             return read_raster(data, 1).exif
     return Exif()

@@ -1,9 +1,10 @@
 """What decoding gives."""
 
 from dataclasses import dataclass
-from datetime import datetime
 
 from PIL import Image
+
+from tui_nav.imaging.exif import Exif
 
 LOSSLESS = 101
 
@@ -18,7 +19,6 @@ class Picture:
     height: int
     format: str
     several_frames: bool
-    taken: datetime | None
-    camera: str
+    exif: Exif
     quality: int
     """An estimate from 1 to 100 for a lossy file, and LOSSLESS for any other."""

@@ -63,16 +63,16 @@ def finish(raster: Raster, edge: int | None) -> Picture:
 
         image = to_srgb(image, profile)
     image = _rgb_or_rgba(image)
-    orientation, taken, camera = raster.exif
+    orientation = raster.exif.orientation
     if orientation in TURNS:
         image = image.transpose(TURNS[orientation])
-    # A plain image, so that no file's bytes stay alive and no tag is applied a second time.
+    # A plain image, so that no decoder stays alive and no tag is applied a second time.
     if image is raster.image:
         image = image.copy()
     image.info = {}
     width, height = raster.size[::-1] if orientation in _SIDEWAYS else raster.size
     return Picture(
-        image, width, height, raster.format, raster.several_frames, taken, camera, raster.quality
+        image, width, height, raster.format, raster.several_frames, raster.exif, raster.quality
     )
 
 

@@ -15,8 +15,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tui_nav.color import LAB_BINS
-from tui_nav.descriptor import QUANTILES, Floats, Records, Rows
+from tui_nav.descriptor import FACTS, QUANTILES, TEXTS, Floats, Records, Rows
 from tui_nav.library.refresh.files import Fault, Files, name_id
+from tui_nav.library.texts import Texts
 from tui_nav.parts import SUBJECT_PART, Part
 from tui_nav.search.arrays import CHUNK
 from tui_nav.search.diagram import GRAY_TINT
@@ -30,6 +31,10 @@ Mask = NDArray[np.bool_]
 PicturesOf = Callable[[Sequence[bytes]], Records]
 
 ABSENT = -1
+TEXT_NAMES = TEXTS.names or ()
+_SMALL_FACTS = np.dtype(
+    [(name, FACTS[name]) for name in FACTS.names or () if name not in ("settings", *TEXT_NAMES)]
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -45,7 +50,9 @@ class Collection:
     names: Bytes  # each ends with a zero byte
     name_sizes: NDArray[np.uint16]
     files: Records  # FILE
-    facts: Records  # FACTS
+    facts: Records  # FACTS, less those that follow here
+    settings: Records  # SETTINGS
+    texts: Mapping[str, Texts]  # for each of TEXTS
     medians: Values  # (n, 3), in the tree's channels
     leaves: NDArray[np.int32]
     vectors: Floats
@@ -176,8 +183,10 @@ def file_columns(files: Files) -> dict[str, NDArray[Any]]:
 
 def picture_columns(descriptors: Records, projection: Projection) -> dict[str, NDArray[Any]]:
     medians = descriptors["quantiles"][:, :, QUANTILES // 2]
+    facts = descriptors["facts"]
     return {
-        "facts": descriptors["facts"],
+        "facts": facts[list(_SMALL_FACTS.names or ())].astype(_SMALL_FACTS),
+        "settings": facts["settings"],
         "medians": np.column_stack([medians, descriptors["lightness"]]),
         "vectors": projection(descriptors),
         "layouts": layout_vectors(descriptors["layout"]),

@@ -40,7 +40,7 @@ def read(data: bytes, edge: int | None) -> Raster:
         with decoding("raw file"):  # LibRaw words its errors as bytes.
             raise ValueError(str(error).removeprefix("b").strip("'")) from error
     exif = read_exif(data)
-    if not exif.camera:
+    if not exif.names_camera:
         exif = read_exif(image.info.get("exif"))
     exif = exif._replace(orientation=_ORIENTATION_BY_FLIP[sizes.flip])
     return Raster(image, size, "RAW", exif, bits=_SENSOR_BITS)

@@ -14,17 +14,27 @@ from tui_nav.catalog.arrayfile import ArrayFile, Arrays, ArrayWriter
 from tui_nav.catalog.snapshots import PASSING_PREFIX, PREFIX
 from tui_nav.catalog.store import Catalog
 from tui_nav.descriptor import DESCRIPTOR, Records
-from tui_nav.library.collection import Collection, Mask, PicturesOf, file_columns, picture_columns
+from tui_nav.library.collection import (
+    TEXT_NAMES,
+    Collection,
+    Mask,
+    PicturesOf,
+    file_columns,
+    picture_columns,
+)
 from tui_nav.library.refresh.files import Fault, Files
 from tui_nav.library.refresh.scan import Source
+from tui_nav.library.texts import TextCoder, Texts
 from tui_nav.parts import DAMAGE_VERSION, PARTS, on_demand_parts
 from tui_nav.search.arrays import CHUNK, spread
 from tui_nav.search.look import Projection
 from tui_nav.search.tree import ColorTree
 
-LAYOUT_VERSION = 4  # raise it with any change to the arrays: an outdated snapshot is made anew
+LAYOUT_VERSION = 5  # raise it with any change to the arrays: an outdated snapshot is made anew
 DRIFT = 5  # the tree and the projection are fitted again once a fifth of the library has changed
 FITTING_SAMPLE = 6000
+
+Coders = Mapping[str, TextCoder]
 
 
 def snapshot_version() -> str:
@@ -35,7 +45,7 @@ def snapshot_version() -> str:
 def _bulk() -> set[str]:
     """The arrays that are too large to verify on the way to the first screen. A refresh does it."""
     on_demand = (part.name for part in on_demand_parts())
-    return {"vectors", "layouts", "lab", "rgb", "miniatures", *on_demand}
+    return {"vectors", "layouts", "lab", "rgb", "miniatures", "settings", *on_demand}
 
 
 @dataclass(frozen=True)
@@ -90,28 +100,33 @@ class SnapshotStore:
         self, last: Snapshot | None, changes: Changes, pictures_of: PicturesOf, *, keep: bool
     ) -> Snapshot:
         """The snapshot after `last`. Unless it is to be kept, nobody else will ever see it."""
-        notes = {
+        notes: dict[str, Any] = {
             "version": snapshot_version(),
             "catalog": self._catalog.identity(),
             "root": os.fsdecode(self._root),
             "failures": {os.fsdecode(name): why for name, why in sorted(changes.failures.items())},
             "lacking": dict(changes.lacking),
         }
-        if last and (tail := _grown_tail(last, changes, pictures_of)):
-            if keep:
-                tail_notes = {**notes, "after": last.file.seal}
-                self._snapshots.write(f"{self._name}.tail", lambda to: _put(to, tail, tail_notes))
-            return self._snapshot(last.file, tail, notes)
+        if last:
+            coders = {name: TextCoder(it.values) for name, it in last.collection.texts.items()}
+            if tail := _grown_tail(last, changes, pictures_of, coders):
+                notes |= {"after": last.file.seal, **_values(coders)}
+                if keep:
+                    self._snapshots.write(f"{self._name}.tail", lambda to: _put(to, tail, notes))
+                return self._snapshot(last.file, tail, notes)
 
         kept = [last.collection.table(np.flatnonzero(changes.kept))] if last else []
         files = Files.join([*kept, changes.arrived]).sorted()
-        file = self._snapshots.write(
-            f"{self._name}.snapshot" if keep else None,
-            lambda writer: _put(writer, _fit_and_put(writer, files, pictures_of), notes),
-        )
+
+        def fill(writer: ArrayWriter) -> dict[str, Any]:
+            coders = {name: TextCoder() for name in TEXT_NAMES}
+            fitted = _fit_and_put(writer, files, pictures_of, coders)
+            return _put(writer, fitted, notes | _values(coders))
+
+        file = self._snapshots.write(f"{self._name}.snapshot" if keep else None, fill)
         if keep:
             self._snapshots.remove(f"{self._name}.tail")
-        return self._snapshot(file, {}, notes)
+        return self._snapshot(file, {}, file.notes)
 
     def _snapshot(self, file: ArrayFile, tail: Arrays, notes: dict[str, Any]) -> Snapshot:
         arrays = file.arrays(tail)
@@ -125,6 +140,7 @@ class SnapshotStore:
             alive=alive,
             failures={os.fsencode(name): Fault(*why) for name, why in notes["failures"].items()},
             lacking=notes["lacking"],
+            texts={name: Texts(arrays.pop(name), notes[name]) for name in TEXT_NAMES},
             parts={  # zeros take no memory until they are written to
                 part.name: arrays.pop(part.name, np.zeros(len(alive), part.record))
                 for part in on_demand_parts()
@@ -134,7 +150,9 @@ class SnapshotStore:
         return Snapshot(collection, file, tail)
 
 
-def _grown_tail(last: Snapshot, changes: Changes, pictures_of: PicturesOf) -> Arrays | None:
+def _grown_tail(
+    last: Snapshot, changes: Changes, pictures_of: PicturesOf, coders: Coders
+) -> Arrays | None:
     """The tail with the changes in it, or None if it is time for a new snapshot."""
     before, arrived = last.collection, changes.arrived
     gone = np.flatnonzero(~changes.kept)
@@ -143,7 +161,7 @@ def _grown_tail(last: Snapshot, changes: Changes, pictures_of: PicturesOf) -> Ar
         return None
     pieces = [last.tail, file_columns(arrived)]
     for pictures in _in_chunks(arrived.records, pictures_of):
-        columns = _columns(pictures, before.projection)
+        columns = _columns(pictures, before.projection, coders)
         pieces.append({**columns, "leaves": before.tree.leaves(columns["medians"])})
     tail = {
         name: np.concatenate([piece[name] for piece in pieces if name in piece])
@@ -157,7 +175,9 @@ def _grown_tail(last: Snapshot, changes: Changes, pictures_of: PicturesOf) -> Ar
     return {**tail, "gone": gone} if last.file.has_room(tail) else None
 
 
-def _fit_and_put(writer: ArrayWriter, files: Files, pictures_of: PicturesOf) -> Arrays:
+def _fit_and_put(
+    writer: ArrayWriter, files: Files, pictures_of: PicturesOf, coders: Coders
+) -> Arrays:
     """Write all columns, with room for a tail. Returns what was fitted to them."""
     room = len(files) + len(files) // DRIFT
     sample = files.records[spread(len(files), FITTING_SAMPLE)]
@@ -169,7 +189,7 @@ def _fit_and_put(writer: ArrayWriter, files: Files, pictures_of: PicturesOf) -> 
     medians = np.empty((len(files), 3), np.int16)
     unused = {part.name: part.record for part in on_demand_parts()}  # these get no column
     for place, pictures in enumerate(_in_chunks(files.records, pictures_of)):
-        columns = _columns(pictures, projection)
+        columns = _columns(pictures, projection, coders)
         for name in [name for name in unused if pictures["has"][name].any()]:
             zeros = np.zeros(CHUNK, unused.pop(name))
             for _ in range(place):
@@ -184,11 +204,15 @@ def _fit_and_put(writer: ArrayWriter, files: Files, pictures_of: PicturesOf) -> 
     return {"nodes": tree.nodes, **vars(projection)}
 
 
-def _columns(pictures: Records, projection: Projection) -> Arrays:
+def _columns(pictures: Records, projection: Projection, coders: Coders) -> Arrays:
     on_demand = {part.name: pictures[part.name] for part in on_demand_parts()}
-    return (
-        picture_columns(pictures["descriptor"], projection) | on_demand | {"has": pictures["has"]}
-    )
+    descriptors = pictures["descriptor"]
+    texts = {name: coder(descriptors["facts"][name]) for name, coder in coders.items()}
+    return picture_columns(descriptors, projection) | texts | on_demand | {"has": pictures["has"]}
+
+
+def _values(coders: Coders) -> dict[str, list[str]]:
+    return {name: coder.values for name, coder in coders.items()}
 
 
 def _in_chunks(files: Records, pictures_of: PicturesOf) -> Iterator[Records]:
