@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from pathlib import Path
 from shlex import join
 from typing import Annotated
@@ -15,7 +15,7 @@ from tui_nav.cli.progress import progress_bar
 from tui_nav.cli.target import STANDARD_INPUT, Target, opened
 from tui_nav.errors import TuiNavError
 from tui_nav.library.api import KINDS, Findings, parse_kinds, possible_kinds
-from tui_nav.text import counted
+from tui_nav.text import byte_size, counted
 
 PROBLEM_FOUND = 1
 EXAMPLES = 3
@@ -57,19 +57,16 @@ def check(
             return [stack.enter_context(opened(it, scope, **options)) for it in names]
 
         others = open_all(against if "leaks" in kinds else (), tell_empty=False)
-        if empty := next((it.folder for it in others if not len(it.library)), None):
-            raise TuiNavError(f"no images in {empty}: give --against a folder with some")
         kept = open_all(keep, tell_empty=False)
         (target,) = open_all([folder], tell_failures="broken" not in kinds)
-        steps = target.library.checking(
-            [it.library for it in others] or None,
-            keep=[it.library for it in kept],
-            only=kinds,
-            reread=json,
-        )
-        with progress_bar() as show, closing(steps):
-            while not (findings := (progress := next(steps)).findings):
-                show(progress)
+        with progress_bar() as show:
+            findings = target.library.check(
+                [it.library for it in others] or None,
+                keep=[it.library for it in kept],
+                only=kinds,
+                reread=json,
+                on_progress=show,
+            )
 
     spell = _speller([target, *others, *kept])
     if json:
@@ -104,7 +101,8 @@ def _speller(targets: Sequence[Target]) -> Spell:
 def _summary(findings: Findings, kinds: Sequence[str], spell: Spell) -> Iterator[str]:
     yield f"Checked {counted(findings.images, 'image')}."
     most = EXAMPLES if len(kinds) > 2 else EXAMPLES_WHEN_ASKED
-    sections = {KINDS[kind].title: findings.of(kind) for kind in kinds}
+    condensed = findings.condensed()
+    sections = {kind.title: condensed.of(kind.name) for kind in KINDS.values()}
     sections["Not checked"] = list(findings.unchecked)
     for title, found in sections.items():
         if found:
@@ -115,6 +113,8 @@ def _summary(findings: Findings, kinds: Sequence[str], spell: Spell) -> Iterator
     if clean and not findings.unchecked:
         yield from [""] if len(clean) < len(kinds) else []
         yield f"None found: {', '.join(clean)}."
+    if room := findings.room():
+        yield from ("", f"{byte_size(room)} can be freed without losing anything.")
 
 
 def _arguments(folder: str, against: Sequence[str], keep: Sequence[str], scope: Scope) -> str:
@@ -128,6 +128,9 @@ def _arguments(folder: str, against: Sequence[str], keep: Sequence[str], scope: 
 
 def _advice(findings: Findings, arguments: str) -> Iterator[str]:
     if found := [kind for kind in KINDS if findings.count(kind)]:
+        faults = (it for it in found if KINDS[it].is_fault)
+        removable = [it for it in faults if any(each.removals for each in findings.of(it))]
+        only = ",".join([it for it in removable if it != "folders"] or removable or found[:1])
         yield ""
         yield f"Look at them (key 4):  tui-nav {arguments}"
-        yield f"List them:             tui-nav check {arguments} --only {found[0]} --paths"
+        yield f"List them:             tui-nav check {arguments} --only {only} --paths"

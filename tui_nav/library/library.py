@@ -249,10 +249,11 @@ class Library:
         *,
         keep: Libraries = (),
         only: Iterable[str] = KINDS,
+        reread: bool = True,
         on_progress: Callable[[Progress], None] | None = None,
     ) -> Findings:
         """What is wrong with the library as last indexed. Other folders are indexed first."""
-        with closing(self.checking(against, keep=keep, only=only)) as steps:
+        with closing(self.checking(against, keep=keep, only=only, reread=reread)) as steps:
             while not (progress := next(steps)).findings:
                 if on_progress:
                     on_progress(progress)

@@ -78,18 +78,20 @@ class Check:
         self.ours, self.against, self._keep = ours, against, keep
         self.gaps: dict[Path, str] = {}  # what a kind of finding could not look at, and why
         self._knows_links = False
+        self._judge: Judge | None = None
 
     def close(self) -> None:
-        if "judge" in vars(self):
-            self.judge.close()
+        if self._judge:
+            self._judge.close()
 
     @cached_property
     def contents(self) -> Contents:
         return Contents(list(self._sides()), self.disk)
 
-    @cached_property
+    @property
     def judge(self) -> Judge:
-        return Judge(self.catalog, self.contents)
+        self._judge = self._judge or Judge(self.catalog, self.contents)
+        return self._judge
 
     def unchecked(self) -> list[Unchecked]:
         unread = {
@@ -98,7 +100,7 @@ class Check:
             for failure in failures_of(images.collection)
             if failure.is_unread
         }
-        uncompared = self.judge.failures if "judge" in vars(self) else {}
+        uncompared = self._judge.failures if self._judge else {}
         return [Unchecked(*it) for it in (unread | uncompared | self.gaps).items()]
 
     def files_of(self, contents: Iterable[int]) -> Steps[dict[int, list[File]]]:

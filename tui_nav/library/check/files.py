@@ -9,6 +9,8 @@ from enum import IntFlag
 from functools import cache
 from pathlib import Path
 
+from tui_nav.library.check.removal import Footprint
+
 _SECOND = 10**9
 
 
@@ -33,6 +35,11 @@ class File:
     def identity(self) -> tuple[int, int]:
         """All links to a file share it."""
         return self.status.st_dev, self.status.st_ino
+
+    @property
+    def footprint(self) -> Footprint:
+        own = self.link_status or self.status
+        return Footprint((own.st_dev, own.st_ino), own.st_nlink, own.st_size)
 
 
 class Disk:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from collections.abc import Callable, Container, Generator, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import TypeVar
 
 from tui_nav.library.check.kinds import BEST, KINDS, SPARE
-from tui_nav.library.check.removal import Removal, still_safe
+from tui_nav.library.check.removal import Removal, room_freed, still_safe
 from tui_nav.library.report import Progress
 from tui_nav.text import byte_size, counted
 
@@ -84,6 +84,22 @@ class Duplicates(Finding):
         notes = {self.paths[0]: BEST, **self.withheld, **dict.fromkeys(self.spares, SPARE)}
         return [(path, notes[path]) for path in self.paths]
 
+    def without(self, gone: Container[Path]) -> Duplicates | None:
+        """What is left of the group when these files are told of elsewhere."""
+        paths = [self.paths[0], *(it for it in self.paths[1:] if it not in gone)]
+        if len(paths) in (1, len(self.paths)):
+            return self if paths[1:] else None
+        removals = [it for it in self.removals if it.path not in gone]
+        return replace(
+            self,
+            paths=paths,
+            spares=[it.path for it in removals],
+            spare_bytes=sum(it.footprint.bytes for it in removals),
+            spans_folders=len({it.parent for it in paths}) > 1,
+            removals=removals,
+            withheld={path: why for path, why in self.withheld.items() if path not in gone},
+        )
+
     def line(self, spell: Spell) -> str:
         named = ("  =  " if self.kind == "exact" else "  ≈  ").join(
             map(spell, self.paths[:NAMED_COPIES])
@@ -95,11 +111,47 @@ class Duplicates(Finding):
     @classmethod
     def tally(cls, findings: Sequence[Finding]) -> str:
         groups = [it for it in findings if isinstance(it, cls)]
-        spares = counted(sum(len(it.spares) for it in groups), "spare copy", "spare copies")
-        size = byte_size(sum(it.spare_bytes for it in groups))
         spanning = sum(it.spans_folders for it in groups)
         across = f"; {spanning:,} across subfolders" if spanning else ""
-        return f"{counted(len(groups), 'group')}, {spares}, {size}{across}"
+        return f"{counted(len(groups), 'group')}, {_spares_in(groups)}{across}"
+
+
+@dataclass(frozen=True)
+class CopiedFolder(Finding):
+    """It sums up duplicates, and lists no file that their groups do not list."""
+
+    folder: Path
+    inside: Path  # it has every picture too. If it holds `folder`, then the rest of it has.
+    images: int
+    originals: Mapping[Path, Path] = field(kw_only=True, repr=False)  # of each, in `inside`
+    others: int = field(kw_only=True)  # files in it that are no pictures of the library
+
+    def files(self) -> list[tuple[Path, str]]:
+        copy, original = next(iter(self.originals.items()))
+        return [(original, BEST), (copy, self.withheld.get(copy, SPARE))]
+
+    def line(self, spell: Spell) -> str:
+        rest = "the rest of  " if self.folder.is_relative_to(self.inside) else " "
+        return f"{spell(self.folder)}  is all in {rest}{spell(self.inside)}  ({self.facts})"
+
+    @property
+    def facts(self) -> str:
+        facts = [counted(self.images, "image"), byte_size(room_freed(self.removals))]
+        if self.withheld:
+            facts.append(f"{len(self.withheld):,} to stay: {next(iter(self.withheld.values()))}")
+        if self.others:
+            facts.append(f"also holds {counted(self.others, 'other file')}")
+        return ", ".join(facts)
+
+    @classmethod
+    def tally(cls, findings: Sequence[Finding]) -> str:
+        return f"{counted(len(findings), 'folder')}, {_spares_in(findings)}"
+
+
+def _spares_in(findings: Sequence[Finding]) -> str:
+    removals = [removal for it in findings for removal in it.removals]
+    spares = counted(len(removals), "spare copy", "spare copies")
+    return f"{spares}, {byte_size(room_freed(removals))}"
 
 
 @dataclass(frozen=True)
@@ -131,6 +183,7 @@ class Findings:
     images: int
     broken: list[Broken] = field(default_factory=list)
     duplicates: list[Duplicates] = field(default_factory=list)
+    folders: list[CopiedFolder] = field(default_factory=list)
     leaks: list[Leak] = field(default_factory=list)
     suspects: list[Suspect] = field(default_factory=list)
     unchecked: list[Unchecked] = field(default_factory=list)
@@ -143,6 +196,17 @@ class Findings:
     def count(self, kind: str) -> int:
         """How many findings are of this kind. A group of duplicates is one."""
         return len(self.of(kind))
+
+    def condensed(self) -> Findings:
+        """For people to read: the files of a copied folder are not told again as duplicates."""
+        told = {path for it in self.folders for path in it.originals}
+        groups = (it.without(told) for it in self.duplicates)
+        return replace(self, duplicates=list(filter(None, groups))) if told else self
+
+    def room(self, *kinds: str) -> int:
+        """The bytes that removing the listed files would free; by default, without suspects."""
+        found = self.of(*kinds or (it.name for it in KINDS.values() if it.is_fault))
+        return room_freed(removal for it in found for removal in it.removals)
 
     def at_fault(self, *kinds: str) -> list[Path]:
         """The files of these kinds that can be removed, each once, as their bytes are now."""

@@ -19,6 +19,7 @@ class Kind:
 
 _TABLE = (
     Kind("broken", "Broken files", "broken", "corrupt corrupted damaged failed unreadable"),
+    Kind("folders", "Copied folders", "folders", "directory directories backups"),
     Kind("exact", "Exact duplicates", "duplicates", "identical dupe dup copy copies"),
     Kind("near", "Near duplicates", "duplicates", "similar dupe dup copy copies"),
     Kind("leaks", "Leaks", "leaks", "leakage twin"),

@@ -1,6 +1,7 @@
 """A file that may be removed, with the facts on which that rests."""
 
 import os
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from pathlib import Path
@@ -14,11 +15,20 @@ from tui_nav.library.refresh.work import content_digest
 DigestOf = Callable[[Path], bytes | None]
 
 
+class Footprint(NamedTuple):
+    """The room that a name holds on the disk, together with its other hard links."""
+
+    identity: tuple[int, int] = (0, 0)
+    names: int = 1
+    bytes: int = 0
+
+
 class Removal(NamedTuple):
     path: Path
     digest: bytes  # of the content that was judged
     kept: Path | None = None  # the file that has all that this one has, if that is why it can go
     kept_digest: bytes = b""
+    footprint: Footprint = Footprint()
 
     def holds(self, digest_of: DigestOf) -> bool:
         if digest_of(self.path) != self.digest:
@@ -33,6 +43,12 @@ def still_safe(removals: Iterable[Removal]) -> Iterator[Removal]:
     """Those whose files have the very bytes that were judged. Sizes and dates can deceive."""
     digest_of = cache(present_digest)
     return (it for it in removals if it.holds(digest_of))
+
+
+def room_freed(removals: Iterable[Removal]) -> int:
+    """In bytes. A file counts once, and only if all of its hard links go."""
+    going = Counter({it.path: it.footprint for it in removals}.values())
+    return sum(file.bytes for file, names in going.items() if names >= file.names)
 
 
 def present_digest(path: Path) -> bytes | None:

@@ -56,7 +56,7 @@ class RemovalRule:
 
     def for_faulty(self, file: File) -> Removal | str:
         """A file that is damaged, or a suspect."""
-        return self.protection(file) or Removal(file.path, file.digest)
+        return self.protection(file) or Removal(file.path, file.digest, footprint=file.footprint)
 
     def for_spare(self, file: File, covering: Iterable[File]) -> Removal | str:
         """A duplicate. The content of each `covering` file has all that its content has."""
@@ -123,7 +123,7 @@ class RemovalRule:
             return reason
         if not self.companions.are_all_with(kept.path, of=file.path):
             return "own companions"
-        return Removal(file.path, file.digest, kept.path, kept.digest)
+        return Removal(file.path, file.digest, kept.path, kept.digest, file.footprint)
 
 
 def _identity(folder: Path) -> object:

@@ -9,6 +9,7 @@ from pathlib import Path
 from tui_nav.catalog.store import Catalog
 from tui_nav.errors import FolderError
 from tui_nav.library.check.check import Check, Indexed
+from tui_nav.library.check.copied import copied_folders
 from tui_nav.library.check.findings import CheckProgress, Findings, Steps, Unchecked
 from tui_nav.library.check.kinds import KINDS
 from tui_nav.library.refresh.index import Index
@@ -39,13 +40,22 @@ def run_checks(
     kept = yield from _indexed(catalog, keep, ours.source)
     found = {}
     with closing(Check(catalog, ours, others, kept, reread=reread)) as check:
-        for field, its_kinds in groupby(kinds, lambda it: KINDS[it].field):
+        for field, its_kinds in groupby(_sought(kinds), lambda it: KINDS[it].field):
             find = import_module(f"{__package__}.{field}").find
             found[field] = yield from find(check, list(its_kinds))
+        groups = found.get("duplicates", [])
+        found["folders"] = yield from copied_folders(check, groups)
+        found["duplicates"] = [it for it in groups if it.kind in kinds]
         unchecked = check.unchecked() if is_indexed else [Unchecked(ours.root, "not indexed yet")]
     images = len(ours.collection)
     findings = Findings(images, unchecked=unchecked, **found)
     yield CheckProgress(images, images, verb="checking", findings=findings)
+
+
+def _sought(kinds: Sequence[str]) -> list[str]:
+    """Copied folders follow from the duplicates."""
+    sought = {*kinds, "exact", "near"} - {"folders"} if "folders" in kinds else kinds
+    return [it for it in KINDS if it in sought]
 
 
 def _indexed(catalog: Catalog, named: Others, like: Source) -> Steps[list[Indexed]]:
