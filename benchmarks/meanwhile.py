@@ -21,7 +21,7 @@ def latencies(terminal: FakeTerminal) -> list[float]:
         terminal.wait(0.1)
         before, pressed = terminal.text.index("▸"), time.monotonic()
         terminal.press(key)
-        terminal.wait_until(lambda: terminal.text.find("▸") not in (before, -1))
+        terminal.wait_until(lambda: terminal.text.find("▗" + "▄" * 12) not in (before, -1))
         return terminal.arrivals[-1][0] - pressed
 
     return [until_moved(key) for key in ["right", "left"] * (PRESSES // 2)]

@@ -28,5 +28,5 @@ def best_of(runs: int, work: Callable[[], object]) -> float:
 def until_thumbnails(command: list[str]) -> float:
     started = time.monotonic()
     with FakeTerminal(command, size=(160, 48)) as terminal:
-        terminal.wait_until(lambda: "▄".encode() in terminal.output)
+        terminal.wait_until(lambda: "▆".encode() in terminal.output)
         return time.monotonic() - started

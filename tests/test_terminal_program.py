@@ -25,7 +25,7 @@ def test_the_program_survives_any_window_and_a_sigterm_restores_the_terminal(pho
         for size in ((5, 2), (1, 1), (100, 30)):
             terminal.resize(*size)
             terminal.settle(0.15)
-        terminal.wait_for("navy.png")
+        terminal.wait_for("navy")
         terminal.wait_until(lambda: len(terminal.pictures) >= 3)
         terminal.process.terminate()
         assert terminal.wait_for_exit() == 128 + signal.SIGTERM

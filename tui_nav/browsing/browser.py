@@ -27,7 +27,8 @@ _NO_OVERLAYS: dict[str, Any] = {"zoom": None, "anchor": None, "listed_marks": ()
 class Capacity(NamedTuple):
     """How much each pane can show."""
 
-    page: Shape = Shape()
+    page: Shape = Shape()  # beside a side pane
+    wide: Shape = Shape()  # in a view that has none
     copies: Shape = Shape(3, 3)
     tray: Shape = Shape(2, 1)
     diagram: Diagram = Diagram(11, 9)
@@ -154,7 +155,10 @@ class Browser:
         marks = self.state.listed_marks
         spec = NamedList("marked", marks) if marks else self.view.images(self)
         pager = self.lists.get(self._images_key, spec)
-        shape = self.capacity.copies if pager.listing.group_starts else self.capacity.page
+        page = self.capacity.page if self.view.side_kind else self.capacity.wide
+        shape = (
+            self.capacity.copies if pager.listing.group_starts else page.snug(len(pager.listing))
+        )
         return self._shaped(self._images_key, pager, shape)
 
     @images.setter

@@ -22,6 +22,13 @@ class Shape(NamedTuple):
     def size(self) -> int:
         return self.columns * self.lines
 
+    def snug(self, count: int) -> Shape:
+        """The shape in which so few images are as large as they can be in the same room."""
+        if not 0 < count < self.size:
+            return self
+        shapes = (Shape(-(-count // lines), lines) for lines in range(1, self.lines + 1))
+        return min(shapes, key=lambda it: max(it.columns / self.columns, it.lines / self.lines))
+
 
 USUAL_SHAPE = Shape()
 

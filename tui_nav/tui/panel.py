@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 from typing import ClassVar
@@ -39,6 +40,7 @@ class Panel(Canvas):
     """Draws what it is given and forwards clicks; it decides nothing."""
 
     ALLOW_SELECT = False
+    INSET: ClassVar[int] = 0  # of the heading from both edges
     COMPONENT_CLASSES: ClassVar[set[str]] = {
         f"ink--{name}"
         for name in ("accent", "cursor", "idle", "muted", "faint", "mark", "like", "warning")
@@ -63,15 +65,16 @@ class Panel(Canvas):
     def heading(self, title: str, right: str = "", *, active: bool) -> Label:
         """The first line of a pane. The active one has a heavy rule, not just another color."""
         right = f" {right}" if right else ""
-        title = shortened(title, self.size.width - cell_len(right) - 2)
-        rule = ("━" if active else "─") * (self.size.width - cell_len(title + right) - 1)
+        width = self.size.width - 2 * self.INSET
+        title = shortened(title, width - cell_len(right) - 2)
+        rule = ("━" if active else "─") * (width - cell_len(title + right) - 1)
         inks = ("accent", "accent") if active else ("muted", "faint")
         parts = (
             (f"{title} ", self.ink(inks[0])),
             (rule, self.ink(inks[1])),
             (right, self.ink("muted")),
         )
-        return Label(0, 0, Text.assemble(*parts))
+        return Label(self.INSET, 0, Text.assemble(*parts))
 
     def paragraph(self, text: str, top: int) -> list[Label]:
         """Centered lines of advice."""
@@ -116,6 +119,14 @@ class PicturePanel(Panel):
         """The path within the library, or all of it for a file outside."""
         root = self.library.root
         return str(item.path.relative_to(root) if item.path.is_relative_to(root) else item.path)
+
+
+def joined(scenes: Iterable[Scene]) -> Scene:
+    tiles, labels = list[Tile](), list[Label]()
+    for more_tiles, more_labels in scenes:
+        tiles += more_tiles
+        labels += more_labels
+    return tiles, labels
 
 
 def shortened(text: str, width: int, *, keep_end: bool = False) -> str:

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
+from textual.geometry import Size
 from textual.message import Message
 from textual.screen import Screen
 
@@ -36,12 +37,14 @@ from tui_nav.tui.keys import KEYS
 from tui_nav.tui.menu import MenuPane
 from tui_nav.tui.panel import Clicked, Resized
 from tui_nav.tui.subjects import INSTALL, SubjectsJob, install_job
-from tui_nav.tui.thumbnails import Tray
+from tui_nav.tui.thumbnails import TRAY_WIDTH, Tray
 from tui_nav.tui.viewer import Viewer
 
 if TYPE_CHECKING:
     from tui_nav.tui.prompt import Prompt
 
+BARS, SIDE_MARGINS = 3, 2
+WIDE_ENOUGH = 120  # columns, for a tray that is not in use to stand beside the images
 HEAD_START_SECONDS = 0.3  # for the first thumbnails of a known library, before it is scanned
 PATIENCE_SECONDS = 0.25  # before a slow move says that it is working
 TYPING_SECONDS = 0.06  # without a key, before the matches follow the words
@@ -264,13 +267,21 @@ class Main(Screen[None]):
         self.post_message(News(move))
 
     def _capacity(self) -> Capacity:
-        """A pane that is hidden keeps the capacity that it had."""
-        last = self._browser.capacity
+        """From the terminal's size alone, so that no pane that comes or goes reflows the images."""
+        side, whole = size_for(self.app.size), self.app.size - (0, BARS)
+        beside = whole - (side.width + SIDE_MARGINS, 0)
+        has_side = self._browser.view.side_kind
+        tray = (
+            Size(side.width, whole.height - side.height)
+            if has_side
+            else whole.with_width(TRAY_WIDTH)
+        )
         return Capacity(
-            self.grid.shape if self.grid.size else last.page,
-            self.grid.shape_for_copies if self.grid.size else last.copies,
-            self.tray.shape if self.tray.size else last.tray,
-            self.diagram.diagram if self.diagram.size else last.diagram,
+            self.grid.shape_in(beside),
+            self.grid.shape_in(whole - (TRAY_WIDTH * (whole.width >= WIDE_ENOUGH), 0)),
+            self.grid.shape_for_copies(beside),
+            self.tray.shape_in(tray),
+            self.diagram.diagram if self.diagram.size else self._browser.capacity.diagram,
         )
 
     def _present(self) -> None:
@@ -287,10 +298,14 @@ class Main(Screen[None]):
     def _arrange(self, state: State) -> None:
         view, viewing = state.view, state.zoom is not None
         size = size_for(self.app.size)
-        self._side.styles.width, self.diagram.styles.height = size
+        self._side.styles.width = size.width if view.side_kind else TRAY_WIDTH
+        self.diagram.styles.height = size.height
         self.diagram.display = view.side_kind is DiagramModel
         self.menu.display = view.side_kind is Menu
         self.tray.display = Pane.TRAY in view.panes
+        has_room = self.app.size.width >= WIDE_ENOUGH or state.pane is Pane.TRAY
+        has_tray = has_room and self.model and self.model.tray.count
+        self._side.display = bool(view.side_kind or has_tray)
         self.viewer.display, self._panes.display = viewing, not viewing
 
 

@@ -1,91 +1,120 @@
 """A page of thumbnails with captions, as in the main grid and the tray."""
 
-import math
+from collections.abc import Sequence
 from functools import partial
+from pathlib import PurePath
 from typing import ClassVar
 
-from rich.cells import cell_len
+from rich.style import Style
 from rich.text import Text
 from textual import events
-from textual.geometry import Region
+from textual.geometry import Region, Size
 
 from tui_nav.browsing.listing import Item, Shape
 from tui_nav.browsing.model import Page, ViewModel
 from tui_nav.browsing.moves import marks, navigate
 from tui_nav.browsing.state import Pane
+from tui_nav.graphics.fitted import fit
 from tui_nav.library.api import Library
 from tui_nav.text import byte_size
 from tui_nav.tui.canvas import Label
-from tui_nav.tui.panel import Clicked, PicturePanel, Scene, shortened
+from tui_nav.tui.cards import CARD_ASPECT, DASHED, DOUBLE, SOLID, THIN, Frame, divided, short_name
+from tui_nav.tui.panel import Clicked, PicturePanel, Scene, joined, shortened
 
-ASPECT = 1.45  # of a tile, between the two usual shapes of a photo
-GAP = 1
+TRAY_WIDTH = 18  # of one column of its cards
 
 
 class ThumbnailPane(PicturePanel):
-    """The cursor lives in the captions, so moving it repaints no picture."""
+    """A subclass draws each of its images with `card`, which also makes it answer clicks."""
 
     PANE: ClassVar[Pane]
+    INSET = 1
 
     def __init__(self, library: Library) -> None:
         super().__init__(library)
         self._targets: list[tuple[Region, int]] = []  # where each image can be clicked
 
     @property
-    def proportion(self) -> float:
-        """Columns for each line of a tile."""
-        return ASPECT * self.cell[1] / self.cell[0]
+    def room(self) -> Region:
+        """All but the heading."""
+        return Region(0, 1, self.size.width, self.size.height - 1)
 
     def page_of(self, model: ViewModel) -> Page:
         return model.tray if self.PANE is Pane.TRAY else model.images
 
-    def in_lines(self, model: ViewModel) -> Scene:
+    def redraw(self) -> None:
+        self._targets = []
+        super().redraw()
+
+    def in_lines(self, model: ViewModel, room: Region) -> Scene:
         page = self.page_of(model)
-        (columns, lines), captions = page.shape, 2 if page.is_grouped else 1
-        width = (self.size.width + GAP) // columns - GAP
-        stride = self.size.height // lines  # with a blank line between, where those are spare
-        height = min((self.size.height - 1) // lines - captions, math.ceil(width / self.proportion))
-        left = (self.size.width + GAP - columns * (width + GAP)) // 2
-        tiles, labels, self._targets = [], [], []
-        for y, line in enumerate(page.lines):
-            for x, (index, item) in enumerate(line):
-                area = Region(left + x * (width + GAP), 1 + y * stride, width, height)
-                name = self.name_of(item) if page.is_grouped else item.path.name
-                tiles.append(self.tile(item, area))
-                labels.append(
-                    Label(area.x, area.bottom, self.caption(index, item, name, width, model))
-                )
-                if page.is_grouped:
-                    labels.append(Label(area.x, area.bottom + 1, self._facts(item, width)))
-                self._targets.append((area.grow((0, 0, captions, 0)), index))
-        return tiles, labels
-
-    def caption(
-        self, index: int, item: Item, name: str, width: int, model: ViewModel, suffix: str = ""
-    ) -> Text:
-        page, badges = self.page_of(model), self.badges(item, model)
-        is_cursor = index == page.cursor and (
-            model.state.pane is self.PANE or self.PANE is Pane.IMAGES
+        return joined(
+            self.card(index, item, place, model, below=[self._facts(item)], as_file=True)
+            if page.is_grouped
+            else self.card(index, item, place, model)
+            for line, places in zip(page.lines, divided(room, page.shape), strict=False)
+            for (index, item), place in zip(line, places, strict=False)
         )
-        pointer = "▸" if is_cursor else ""
-        room = width - badges.cell_len - len(pointer + suffix)
-        name = name if cell_len(name) <= room else name.removesuffix(item.path.suffix)
-        caption = Text.assemble(pointer, badges, shortened(name, room, keep_end=True), suffix)
-        caption.align("center", width)
-        if (is_cursor and model.state.pane is self.PANE) or index in page.span:
-            return Text(caption.plain, self.ink("cursor"))
-        caption.stylize_before(self.ink("idle" if is_cursor else "muted"))
-        return caption
 
-    def _facts(self, item: Item, width: int) -> Text:
+    def card(
+        self,
+        index: int,
+        item: Item,
+        place: Region,
+        model: ViewModel,
+        *,
+        below: Sequence[Text] = (),
+        as_file: bool = False,
+    ) -> Scene:
+        """The image at `index` of the pane's list, with its frame and caption, all within `place`.
+
+        `below` are more lines under the caption. `as_file` has the caption give the path with its
+        suffix, for panes in which one picture is several files.
+        """
+        area = place.shrink((1, 1, 1 + len(below), 1))
+        if not area:
+            return [], []
+        self._targets.append((place, index))
+        if entry := item.entry:  # the frame closes in on a picture that is not as tall
+            spare = area.height - fit((entry.width, entry.height), *area.size, self.cell).height
+            place, area = (it.shrink((spare, 0, 0, 0)) for it in (place, area))
+        badges, path = self.badges(item, model), self.name_of(item)
+        width = area.width - badges.cell_len
+        name = (
+            shortened(path, width, keep_end=True) if as_file else short_name(PurePath(path), width)
+        )
+        frame, ink = self._frame(index, item, model)
+        caption = Text.assemble(badges, (name, self.ink(ink)))
+        lines = [_centered(line, area.width) for line in (caption, *below)]
+        if frame is SOLID:
+            lines = [Text(line.plain, self.ink(ink) + Style(reverse=True)) for line in lines]
+        elif frame:
+            rule = frame.bottom[1]
+            lines[-1] = _centered([caption, *below][-1], area.width, rule, self.ink(ink))
+        if frame:
+            return [self.tile(item, area)], frame.around(place, self.ink(ink), lines)
+        labels = [Label(area.x, y, line) for y, line in enumerate(lines, area.bottom)]
+        return [self.tile(item, area)], labels
+
+    def _frame(self, index: int, item: Item, model: ViewModel) -> tuple[Frame | None, str]:
+        """With its ink."""
+        page, is_marked = self.page_of(model), item.path in model.state.marks
+        if index == page.cursor and model.state.pane is self.PANE:
+            return SOLID, "mark" if is_marked else "accent"
+        if is_marked:
+            return DOUBLE, "mark"
+        if index in page.span:
+            return DASHED, "mark"
+        is_resting = index == page.cursor and model.state.pane is Pane.SIDE
+        return THIN if is_resting and self.PANE is Pane.IMAGES else None, "muted"
+
+    def _facts(self, item: Item) -> Text:
         entry = item.entry
         facts = f" {entry.width}×{entry.height} {byte_size(entry.bytes)}" if entry else ""
-        text = Text.assemble(
+        return Text.assemble(
             (item.note.text, self.ink("accent" if item.note.is_good else "warning")),
             (facts, self.ink("muted")),
         )
-        text.align("center", width)
-        return text
 
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)
@@ -104,18 +133,29 @@ class ThumbnailPane(PicturePanel):
         self.post_message(Clicked(partial(navigate.scroll, self.PANE, -1)))
 
 
+def _centered(text: Text, width: int, fill: str = " ", ink: Style | str = "") -> Text:
+    if text.cell_len > width:
+        text = text.copy()
+        text.truncate(width, overflow="ellipsis")
+    spare = width - text.cell_len
+    left, right = fill * (spare // 2), fill * (spare - spare // 2)
+    if left:
+        left, right = f"{left[1:]} ", f" {right[1:]}"
+    return Text.assemble((left, ink), text, (right, ink))
+
+
 class Tray(ThumbnailPane):
     PANE = Pane.TRAY
+    INSET = 0
 
-    @property
-    def shape(self) -> Shape:
-        columns = 2 if self.size.width < 50 else 3
-        height = round((self.size.width / columns - GAP) / self.proportion)
-        return Shape(columns, max(1, (self.size.height - 1) // (height + 1)))
+    def shape_in(self, room: Size) -> Shape:
+        columns = max(1, room.width // TRAY_WIDTH)
+        height = room.width / columns / CARD_ASPECT * self.cell[0] / self.cell[1]
+        return Shape(columns, max(1, round((room.height - 1) / max(height, 1))))
 
     def draw(self, model: ViewModel) -> Scene:
         page = model.tray
-        tiles, labels = self.in_lines(model)
+        tiles, labels = self.in_lines(model, self.room)
         right = f"{page.number}/{page.pages}" if page.pages > 1 else ""
         title = f"{page.title} · {page.count}" if page.count else page.title
         labels.append(self.heading(title, right, active=model.state.pane is self.PANE))

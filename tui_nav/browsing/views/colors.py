@@ -26,6 +26,7 @@ from tui_nav.search.tree import LIGHTNESS
 from tui_nav.text import counted, dotted
 
 REGIONS_FOR_WORDS = 12
+LEAST_PAGE = 12  # images; a small terminal shows fewer, but its regions should be no narrower
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class ColorsView(View):
             return RandomSample(query, state.seed)
         if self.contains:
             return ContainingColor(query, self.cursor.painted())
-        return RegionImages(query, self.cursor, browser.capacity.page.size)
+        return RegionImages(query, self.cursor, _regions(browser).page_size)
 
     def side(self, browser: Browser) -> DiagramModel:
         diagram, outline = browser.capacity.diagram, None
@@ -128,7 +129,7 @@ def _cursor(browser: Browser) -> ColorCursor:
 def _regions(browser: Browser) -> Regions:
     """A region must be wide to hold a page of matches for words."""
     least = len(browser.collection) // REGIONS_FOR_WORDS if browser.state.query.has_words else 0
-    return Regions(browser.collection, max(browser.capacity.page.size, least))
+    return Regions(browser.collection, max(browser.capacity.page.size, LEAST_PAGE, least))
 
 
 @lru_cache(maxsize=1)

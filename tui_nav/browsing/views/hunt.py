@@ -30,7 +30,7 @@ class HuntView(View):
         state = browser.state
         method = self.method if state.method == AUTO else state.method
         start = replace(state.query, colors=state.colors, mood=state.mood, method=method)
-        return HuntScreen(start, state.seed, self.rounds, browser.capacity.page.size)
+        return HuntScreen(start, state.seed, self.rounds, browser.capacity.wide.size)
 
     def tray(self, browser: Browser) -> ListSpec:
         picks = tuple(it.picked for it in reversed(self.rounds) if it.picked)

@@ -1,0 +1,84 @@
+"""A card is a picture's place on the screen: room for a frame, the picture and its captions.
+
+Frames and captions lie outside the picture, so changing them repaints none of it.
+"""
+
+from collections.abc import Sequence
+from pathlib import PurePath
+from typing import NamedTuple
+
+from rich.cells import cell_len
+from rich.style import Style
+from rich.text import Text
+from textual.geometry import Region, Size
+
+from tui_nav.browsing.listing import Shape
+from tui_nav.tui.canvas import Label
+from tui_nav.tui.panel import shortened
+
+CARD_LINES = 9  # the usual height
+CARD_ASPECT = 1.15  # of a card in pixels, which suits both ways of holding a camera
+LEAST_NAME = 5  # cells that a caption keeps for the file's name, however long the folder's is
+
+
+class Frame(NamedTuple):
+    """The left, middle and right glyph of each line. Frames differ in shape, not only in color."""
+
+    top: str
+    side: str
+    bottom: str
+
+    def around(self, region: Region, ink: Style, inner: Sequence[Text] = ()) -> list[Label]:
+        """`inner` fills the last lines, between the frame's left and right."""
+        fill = region.width - 2
+        labels = [Label(region.x, region.y, Text(_line(self.top, fill), ink))]
+        last = inner or [Text(self.bottom[1] * fill, ink)]
+        left, right = Text(self.side[0], ink), Text(self.side[2], ink)
+        for y in range(region.y + 1, region.bottom - len(last)):
+            labels += Label(region.x, y, left), Label(region.right - 1, y, right)
+        for y, text in enumerate(last, region.bottom - len(last)):
+            glyphs = self.bottom if y == region.bottom - 1 else self.side
+            line = Text.assemble((glyphs[0], ink), text, (glyphs[2], ink))
+            labels.append(Label(region.x, y, line))
+        return labels
+
+
+SOLID = Frame("▗▄▖", "▐ ▌", "▐ ▌")
+DOUBLE = Frame("╔═╗", "║ ║", "╚═╝")
+DASHED = Frame("┏╍┓", "╏ ╏", "┗╍┛")
+THIN = Frame("╭─╮", "│ │", "╰─╯")
+
+
+def _line(glyphs: str, fill: int) -> str:
+    return glyphs[0] + glyphs[1] * fill + glyphs[2]
+
+
+def shape_for(room: Size, lines: int, cell: tuple[int, int]) -> Shape:
+    """As many columns as suit so many lines of cards. `cell` is a character's size in pixels."""
+    width = max(room.height / lines, 1) * CARD_ASPECT * cell[1] / cell[0]
+    return Shape(max(1, int(room.width / width + 0.6)), lines)
+
+
+def divided(room: Region, shape: Shape) -> list[list[Region]]:
+    """The places of the cards, line by line. The first lines take what is left over."""
+    width = room.width // shape.columns
+    left = room.x + room.width % shape.columns // 2
+    height, taller = divmod(room.height, shape.lines)
+    return [
+        [
+            Region(
+                left + x * width, room.y + y * height + min(y, taller), width, height + (y < taller)
+            )
+            for x in range(shape.columns)
+        ]
+        for y in range(shape.lines)
+    ]
+
+
+def short_name(path: PurePath, width: int) -> str:
+    """The folder and the name, never the suffix. The folder, which may be a label, is cut last."""
+    if not (folder := path.parent.name):
+        return shortened(path.stem, width, keep_end=True)
+    folder = shortened(folder, width - 1 - min(cell_len(path.stem), LEAST_NAME))
+    lead = f"{folder}/" if folder else ""
+    return lead + shortened(path.stem, width - cell_len(lead), keep_end=True)
