@@ -53,6 +53,7 @@ class TestFind:
             "date",
             "color",
             "key",
+            *("camera", "lens", "iso", "exposure", "aperture", "focal_length", "gps"),
             "score",
             "method",
         }

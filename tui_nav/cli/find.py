@@ -1,6 +1,7 @@
 """`tui-nav find`"""
 
 import os
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -10,19 +11,31 @@ from cyclopts import Group, Parameter, validators
 from tui_nav.cli.options import EVERYTHING, Folder, Graphics, Like, Null, Scope, Words
 from tui_nav.cli.output import note, print_json, print_paths
 from tui_nav.cli.progress import progress_bar
-from tui_nav.cli.target import Target, opened
+from tui_nav.cli.target import STANDARD_INPUT, Target, opened
+from tui_nav.descriptor import Rows
 from tui_nav.errors import QueryError, TuiNavError
-from tui_nav.library.api import DEFAULT_METHOD, FIELDS, METHOD_NAMES, Match, Query, Results
+from tui_nav.library.api import (
+    DEFAULT_METHOD,
+    FIELDS,
+    METHOD_NAMES,
+    ORDERS,
+    Query,
+    Results,
+    why_none_pass,
+)
 from tui_nav.model.location import require_model
 from tui_nav.text import counted
 
 if TYPE_CHECKING:
     Method = str
+    Order = str
 else:
     Method = Literal[METHOD_NAMES]
+    Order = Literal[tuple(ORDERS)]
 
 USUAL_COUNT = 20
 NOTHING_FOUND = 1
+BATCH = 4096  # of JSON objects, whose fields are read column by column
 
 _COUNT = Group("How many", validator=validators.mutually_exclusive)
 _OUTPUT = Group("Output", validator=validators.mutually_exclusive)
@@ -38,9 +51,11 @@ def find(
     without: Annotated[str, Parameter(help="What it should not show; commas part several.")] = "",
     color: Annotated[tuple[str, ...], Parameter(help="red, '#ff8800' or navy:30 (percent).")] = (),
     mood: Annotated[str | None, Parameter(help="warm, cold, dark, vivid, pastel, autumn…")] = None,
-    filter: Annotated[str, Parameter(help="Words, globs, !word, date:2019, width:2000..")] = "",
+    filter: Annotated[str, Parameter(help="Words, globs, !word, date:2019, camera:nikon")] = "",
     region: Annotated[str, Parameter(help="The key of a region of the color tree.")] = "",
     method: Annotated[Method, Parameter(help="How examples are compared.")] = DEFAULT_METHOD,
+    order: Annotated[Order, Parameter(help="Newest or largest first; list: as piped.")] = "match",
+    reverse: Annotated[bool, Parameter(help="Reverse the order.")] = False,
     count: Annotated[int | None, Parameter(name="-n", group=_COUNT, help="20 by default.")] = None,
     all: Annotated[bool, Parameter(group=_COUNT, help="Every match.")] = False,
     json: Annotated[bool, Parameter(group=_OUTPUT, help="One JSON object a line.")] = False,
@@ -53,6 +68,9 @@ def find(
     """Print the images that match, best first. With nothing to rank by, print them all."""
     # Mistakes are refused before the wait for indexing.
     query = Query(words=words, without=without, colors=color, mood=mood, filter=filter)
+    query = replace(query, order=order, reverse=reverse)
+    if order == "list" and folder != STANDARD_INPUT:
+        raise QueryError("--order list needs a list: pipe one in, and give - as the folder")
     ranks = query.ranks or like or unlike
     if query.has_words:
         require_model()
@@ -71,7 +89,8 @@ def find(
         rows = results.rows(limit)
         if not len(rows):
             if len(library):
-                note("no image matches")
+                reason = "" if len(results) else why_none_pass(filter)
+                note(f"no image matches; {reason}" if reason else "no image matches")
             return NOTHING_FOUND
         if sheet:
             from tui_nav.cli.pictures import write_sheet
@@ -82,9 +101,9 @@ def find(
 
             show_matches(target, results.matches_at(rows), graphics)
         elif json:
-            print_json(_fields(target, match, results.method) for match in results.matches_at(rows))
+            print_json(_objects(target, results, rows))
         else:
-            print_paths(map(target.spell, results.collection.paths(rows)), null=null)
+            print_paths(target.spell_rows(results.collection, rows), null=null)
     return 0
 
 
@@ -106,6 +125,14 @@ def _search(target: Target, query: Query, scope: Scope) -> Results:
     return results
 
 
-def _fields(target: Target, match: Match, method: str) -> dict[str, object]:
-    fields = {name: field.json(getattr(match, name)) for name, field in FIELDS.items()}
-    return {"path": target.spell(match), **fields, "score": round(match.score, 5), "method": method}
+def _objects(target: Target, results: Results, rows: Rows) -> Iterator[dict[str, object]]:
+    collection = results.collection
+    for some in (rows[at : at + BATCH] for at in range(0, len(rows), BATCH)):
+        columns: dict[str, Iterable[object]] = {
+            "path": target.spell_rows(collection, some),
+            **{name: field.as_json(collection, some) for name, field in FIELDS.items()},
+            "score": [round(score, 5) for score in results.scores_at(some)],
+            "method": [results.method] * len(some),
+        }
+        for values in zip(*columns.values(), strict=True):
+            yield dict(zip(columns, values, strict=True))

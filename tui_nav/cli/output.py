@@ -4,16 +4,20 @@ import json
 import os
 import sys
 from collections.abc import Iterable
+from itertools import islice
 
 from tui_nav.text import printable
+
+BATCH_PATHS = 1024  # are encoded at once
 
 
 def print_paths(paths: Iterable[str], *, null: bool = False) -> None:
     """Exact bytes for a program, and harmless text for a terminal."""
     if sys.stdout.isatty():
         paths = map(printable, paths)
-    end = b"\0" if null else b"\n"
-    _write(os.fsencode(path) + end for path in paths)
+    end, rest = "\0" if null else "\n", iter(paths)
+    batches = iter(lambda: list(islice(rest, BATCH_PATHS)), [])
+    _write(os.fsencode(end.join(batch) + end) for batch in batches)
 
 
 def survives_a_list(path: str, *, null: bool) -> bool:

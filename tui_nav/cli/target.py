@@ -11,8 +11,9 @@ from functools import cached_property
 from tui_nav.cli.options import Scope
 from tui_nav.cli.output import note
 from tui_nav.cli.progress import progress_bar
+from tui_nav.descriptor import Rows
 from tui_nav.errors import FolderError
-from tui_nav.library.api import Failure, Library, Report, locate
+from tui_nav.library.api import Collection, Failure, Library, Report, locate
 from tui_nav.text import counted
 
 STANDARD_INPUT = "-"
@@ -39,6 +40,11 @@ class Target:
             if (typed := self._spellings.get(absolute[: end + 1])) is not None:
                 return typed + absolute[end + 1 :]
         return absolute
+
+    def spell_rows(self, collection: Collection, rows: Rows) -> list[str]:
+        if self.folder == STANDARD_INPUT:
+            return list(map(self.spell, collection.paths(rows)))
+        return collection.paths(rows, self._typed_root)
 
     @cached_property
     def _spellings(self) -> dict[str, str]:

@@ -10,7 +10,8 @@ from tui_nav.library.check.removal import Removal, still_safe
 from tui_nav.library.collection import ABSENT, Collection
 from tui_nav.library.entry import Entry, Match
 from tui_nav.library.examples import Examples, absolute
-from tui_nav.library.fields import FIELDS, FILTER_FIELDS, ORDERS
+from tui_nav.library.fields import FIELDS
+from tui_nav.library.filter import Completion, as_far_as_typed, completions, why_none_pass
 from tui_nav.library.hunt import Hunt, Round, hunt_method
 from tui_nav.library.library import Library
 from tui_nav.library.methods import (
@@ -21,6 +22,7 @@ from tui_nav.library.methods import (
     SUBJECT,
     resolve_method,
 )
+from tui_nav.library.orders import ORDERS, orders_of
 from tui_nav.library.promise import likeliest
 from tui_nav.library.pyramid import Node
 from tui_nav.library.query import Query, Results
@@ -40,13 +42,13 @@ __all__ = [
     "BEST",
     "DEFAULT_METHOD",
     "FIELDS",
-    "FILTER_FIELDS",
     "KINDS",
     "METHODS",
     "METHOD_NAMES",
     "ORDERS",
     "SUBJECT",
     "Collection",
+    "Completion",
     "Entry",
     "Examples",
     "Failure",
@@ -65,16 +67,20 @@ __all__ = [
     "Subjects",
     "Summary",
     "absolute",
+    "as_far_as_typed",
+    "completions",
     "encode",
     "forget",
     "hunt_method",
     "likeliest",
     "locate",
+    "orders_of",
     "parse_kinds",
     "possible_kinds",
     "resolve_method",
     "still_safe",
     "summarize",
+    "why_none_pass",
 ]
 
 

@@ -7,15 +7,17 @@ import os
 from bisect import bisect
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tui_nav.color import LAB_BINS
 from tui_nav.descriptor import FACTS, QUANTILES, TEXTS, Floats, Records, Rows
+from tui_nav.library.names import folded_columns
+from tui_nav.library.outline import Outline
 from tui_nav.library.refresh.files import Fault, Files, name_id
 from tui_nav.library.texts import Texts
 from tui_nav.parts import SUBJECT_PART, Part
@@ -26,9 +28,11 @@ from tui_nav.search.look import Projection
 from tui_nav.search.subject import SubjectSpace
 from tui_nav.search.tree import ColorTree, Values
 
+At = int | slice | Rows
 Bytes = NDArray[np.uint8]
 Mask = NDArray[np.bool_]
 PicturesOf = Callable[[Sequence[bytes]], Records]
+T = TypeVar("T")
 
 ABSENT = -1
 TEXT_NAMES = TEXTS.names or ()
@@ -49,6 +53,9 @@ class Collection:
 
     names: Bytes  # each ends with a zero byte
     name_sizes: NDArray[np.uint16]
+    folded: Bytes  # the names as the filter searches them
+    folded_sizes: NDArray[np.uint16]
+    outline: Outline
     files: Records  # FILE
     facts: Records  # FACTS, less those that follow here
     settings: Records  # SETTINGS
@@ -65,6 +72,8 @@ class Collection:
 
     failures: Mapping[bytes, Fault] = field(default_factory=dict)  # by name
     lacking: Mapping[str, int] = field(default_factory=dict)  # files skipped for each extra
+    listed: Sequence[bytes] | None = None  # the names of a list as it was given, with its folders
+    memory: dict[object, Any] = field(default_factory=dict, init=False)  # see `remembered`
 
     def __len__(self) -> int:
         return int(np.count_nonzero(self.alive))
@@ -81,22 +90,20 @@ class Collection:
     def name(self, row: int) -> bytes:
         return self.names[self._name_starts[row] : self._name_starts[row + 1] - 1].tobytes()
 
-    def names_in(self, rows: slice) -> bytes:
-        """The names of a run of rows, with zero bytes between them."""
-        start, stop, _ = rows.indices(len(self.alive))
-        return self.names[self._name_starts[start] : self._name_starts[stop]][:-1].tobytes()
-
     def table(self, rows: Rows) -> Files:
         names = self.names.tobytes().split(b"\0")
         return Files([names[row] for row in rows.tolist()], self.files[rows])
 
-    def paths(self, rows: Rows) -> list[str]:
-        """Absolute, and several times as quick as one by one."""
-        prefix, starts = os.fsdecode(self.prefix), self._name_starts
-        spans = zip(starts[rows].tolist(), starts[rows + 1].tolist(), strict=True)
-        every = self.names.data
-        names = b"".join([every[start:end] for start, end in spans])
-        return [prefix + name for name in os.fsdecode(names).split("\0")[:-1]]
+    def paths(self, rows: Rows, prefix: str | None = None) -> list[str]:
+        """Absolute, or after another prefix. This is many times as quick as one by one."""
+        before = b"\0" + (self.prefix if prefix is None else os.fsencode(prefix))
+        paths = []
+        for some in (rows[at : at + CHUNK] for at in range(0, len(rows), CHUNK)):
+            sizes = self.name_sizes[some].astype(np.intp)
+            shifts = np.repeat(self._name_starts[some] - sizes.cumsum() + sizes, sizes)
+            names = self.names[shifts + np.arange(len(shifts))][:-1].tobytes()
+            paths += os.fsdecode(before + names.replace(b"\0", before)).split("\0")[1:]
+        return paths
 
     def path(self, name: bytes) -> Path:
         return Path(os.fsdecode(self.prefix + name))
@@ -135,6 +142,7 @@ class Collection:
         return after
 
     def by_name(self, rows: Rows) -> Rows:
+        """By the bytes of the names. `outline` has the order that people expect."""
         return rows[np.argsort(self._name_ranks[rows], kind="stable")]
 
     @cached_property
@@ -173,10 +181,24 @@ class Collection:
         return ranks
 
 
+def remembered(derive: Callable[[Collection], T]) -> Callable[[Collection], T]:
+    """Derive it once for a collection, and for those that differ from it only by `with_part`."""
+
+    @wraps(derive)
+    def recall(collection: Collection) -> T:
+        if derive not in collection.memory:
+            collection.memory[derive] = derive(collection)
+        value: T = collection.memory[derive]
+        return value
+
+    return recall
+
+
 def file_columns(files: Files) -> dict[str, NDArray[Any]]:
     return {
         "names": np.frombuffer(b"\0".join([*files.names, b""]), np.uint8),
         "name_sizes": np.fromiter(map(len, files.names), np.uint16, len(files)) + 1,
+        **folded_columns(files.names),
         "files": files.records,
     }
 

@@ -57,6 +57,14 @@ class Match:
     date: datetime  # when the picture was taken, or else the file's date, on the local clock
     color: str  # the mean sRGB color, as `#rrggbb`
     key: str
+    # Each of these is None where the file does not say.
+    camera: str | None
+    lens: str | None
+    iso: int | None
+    exposure: float | None  # in seconds
+    aperture: float | None  # the f-number
+    focal_length: float | None  # in millimeters
+    gps: tuple[float, float] | None  # degrees north and east
 
     _collection: ClassVar[Collection | None] = None  # set with `_row` by `matches_at`
 

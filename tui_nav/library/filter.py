@@ -1,22 +1,35 @@
 """The filter: words and globs on the path, `!` to exclude, and terms on fields."""
 
-import fnmatch
-import os
 import re
-import unicodedata
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
+from itertools import pairwise
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-import numpy as np
+from tui_nav.errors import QueryError
+from tui_nav.library.collection import Collection, Mask, remembered
+from tui_nav.library.fields import TERMS
+from tui_nav.library.names import FoldedNames
+from tui_nav.library.terms import Test
 
-from tui_nav.library.collection import Collection, Mask
-from tui_nav.library.fields import FILTER_FIELDS
-from tui_nav.search.arrays import by_chunks
+MOST_TERMS = 8  # whose results are kept, so that typing one does not search for the others again
 
-Test = Callable[[Collection], Mask]
+_TOKEN = re.compile(
+    r"""(?P<negated>!?)(?:
+        "(?P<phrase>[^"]*)"?
+        | (?P<word>[a-zA-Z_]+):(?P<value>"(?:[^"]|"")*"?|'[^']*'?|“[^”]*”?|\S*)(?!\S)
+        | \S+
+    )""",
+    re.VERBOSE,
+)
+_QUOTES = {'"': '"', "'": "'", "“": "”"}
 
-_TERM = re.compile(r'(!?)(?:"([^"]*)"?|(\S+))')
+
+class Completion(NamedTuple):
+    label: str
+    images: int | None  # that have this value
+    filter: str  # the whole text, once completed
 
 
 # Each step on the diagram needs the last filter's result again.
@@ -35,11 +48,7 @@ def passing_filter(collection: Collection, text: str) -> Mask:
 
 def parse_filter(text: str) -> Test:
     """All terms must hold. Quotes keep a phrase together and take it literally."""
-    tests = [
-        (_contains(phrase) if not word else _parse_term(word), not negated)
-        for negated, phrase, word in _TERM.findall(text)
-        if word != "!"
-    ]
+    tests = [(_parse(it), not it["negated"]) for it in _tokens(text) if it[0] != "!"]
 
     def test(collection: Collection) -> Mask:
         passing = collection.alive.copy()
@@ -50,33 +59,103 @@ def parse_filter(text: str) -> Test:
     return test
 
 
-def _parse_term(word: str) -> Test:
-    name, colon, _ = word.lower().partition(":")
-    if colon and name in FILTER_FIELDS:
-        column, parse = FILTER_FIELDS[name]
-        test = parse(word)
-        return lambda collection: test(column(collection, slice(None)))
-    if not set(word) & set("*?["):
-        return _contains(word)
-    # A glob may match the path from any folder on. People also paste names that hold brackets.
-    glob = re.compile(fnmatch.translate(f"*/{_folded(word).lstrip('/')}")).match
-    literal = _folded(word)
-    return _by_name(lambda names: [literal in name or bool(glob(f"/{name}")) for name in names])
+def why_none_pass(text: str) -> str:
+    """What may be wrong with a filter that no image passes, if anything."""
+    tokens = _tokens(text)
+    if unknown := next((it["word"] for it in tokens if it["word"] and not _field(it)), None):
+        return f"there is no such field as {unknown!r}: use {', '.join(TERMS)}"
+    for one, following in pairwise(tokens):
+        is_bare = _field(one) in ("camera", "lens") and one["value"][:1] not in _QUOTES
+        if is_bare and following[0].isalnum():
+            return f'a name with spaces needs quotes: {one["word"]}:"{one["value"]} {following[0]}"'
+    return ""
 
 
-def _contains(phrase: str) -> Test:
-    folded = _folded(phrase)
-    return _by_name(lambda names: [folded in name for name in names])
+def completions(collection: Collection, text: str) -> list[Completion]:
+    """For the last term: the names of fields, or one's values among the images that pass so far."""
+    last = _last_token(text)
+    head = text[: last.end("negated")] if last else text
+    if not last or not (word := _field(last)):
+        typed = text[len(head) :].lower()
+        head, typed = (text, "") if typed == "!" else (head, typed)
+        return [Completion(f"{it}:", None, f"{head}{it}:") for it in TERMS if it.startswith(typed)]
+    try:
+        among = parse_filter(text[: last.start()])(collection)
+    except QueryError:
+        among = collection.alive
+    values = TERMS[word].values(collection, among, _unquoted(last["value"]))
+    return [Completion(it, n, f"{head}{word}:{_quoted(it)}") for it, n in values.items() if n]
 
 
-def _by_name(test: Callable[[list[str]], list[bool]]) -> Test:
-    def passing(collection: Collection, rows: slice) -> Mask:
-        names = collection.names_in(rows)
-        return np.array(test(_folded(os.fsdecode(names)).split("\0")) if names else [], bool)
+def as_far_as_typed(collection: Collection, text: str) -> str:
+    """A filter that is being typed, less a last term that is only on its way to meaning something.
 
-    return lambda collection: by_chunks(partial(passing, collection), len(collection.alive))
+    Raises QueryError for a mistake in an earlier term.
+    """
+    last = _last_token(text)
+    earlier = text[: last.start()] if last else text
+    parse_filter(earlier)
+    try:
+        is_empty = not passing_filter(collection, text.strip()).any()
+    except QueryError:
+        return earlier.strip()
+    is_unfinished = is_empty and last and completions(collection, text)
+    return (earlier if is_unfinished else text).strip()
 
 
-def _folded(text: str) -> str:
-    """Letter case and the two ways to spell an accent make no difference."""
-    return unicodedata.normalize("NFC", text).casefold()
+def _tokens(text: str) -> list[re.Match[str]]:
+    """Only the value of a real field can be quoted: any other word ends at a space."""
+    tokens, at = [], 0
+    while token := _TOKEN.search(text, at):
+        if token["word"] and not _field(token):
+            token = _TOKEN.match(text, token.start(), token.start() + len(token[0].split()[0]))
+            assert token
+        tokens.append(token)
+        at = token.end()
+    return tokens
+
+
+def _last_token(text: str) -> re.Match[str] | None:
+    """The one that is being typed."""
+    return next((it for it in _tokens(text) if it.end() == len(text)), None)
+
+
+def _field(token: re.Match[str]) -> str:
+    word = (token["word"] or "").lower()
+    return word if word in TERMS else ""
+
+
+def _parse(token: re.Match[str]) -> Test:
+    if word := _field(token):
+        return TERMS[word].parse(word, _unquoted(token["value"]))
+    if token["phrase"] is not None:
+        return partial(_named, token["phrase"], False)
+    text = token[0][len(token["negated"]) :]
+    return partial(_named, text, not set(text).isdisjoint("*?["))
+
+
+def _named(text: str, is_glob: bool, collection: Collection) -> Mask:
+    return _name_search(collection)(text, is_glob)
+
+
+@remembered
+def _name_search(collection: Collection) -> Callable[[str, bool], Mask]:
+    names = FoldedNames(collection.folded, collection.folded_sizes)
+
+    @lru_cache(MOST_TERMS)
+    def search(text: str, is_glob: bool) -> Mask:
+        literal = names.containing(text)  # people also paste names that hold brackets
+        return literal | names.matching(text) if is_glob else literal
+
+    return search
+
+
+def _unquoted(value: str) -> str:
+    if closing := _QUOTES.get(value[:1]):
+        return value[1:].removesuffix(closing).replace('""', '"')
+    return value
+
+
+def _quoted(value: str) -> str:
+    is_plain = len(value.split()) == 1 and value[0] not in _QUOTES
+    return value if is_plain else '"{}"'.format(value.replace('"', '""'))

@@ -163,6 +163,7 @@ class Library:
         gray: int | None = None,
         shuffle: int | None = None,
         order: str = "match",
+        reverse: bool = False,
     ) -> list[Match]:
         """The best matches, or with nothing to rank by, the images in order of name."""
         query = Query(
@@ -181,6 +182,7 @@ class Library:
             filter=filter or "",
             region=region,
             order=order,
+            reverse=reverse,
             unseen_first=unseen_first,
         )
         self.prepare(query)

@@ -14,7 +14,6 @@ from tui_nav.errors import QueryError
 from tui_nav.library.collection import ABSENT, Collection, Mask
 from tui_nav.library.entry import Match, matches_at
 from tui_nav.library.examples import Examples
-from tui_nav.library.fields import ORDERS, ordered
 from tui_nav.library.filter import parse_filter, passing_filter
 from tui_nav.library.methods import (
     AUTO,
@@ -26,6 +25,7 @@ from tui_nav.library.methods import (
     require_method,
     resolve_method,
 )
+from tui_nav.library.orders import ORDERS
 from tui_nav.library.pyramid import Node
 from tui_nav.library.words import nothing_fits, phrases, word_scores
 from tui_nav.model.location import is_installed
@@ -60,8 +60,10 @@ class Query:
     # These restrict.
     filter: str = ""
     region: str | None = None
+    folder: bytes = b""  # within the library, with a slash at its end
     # These arrange the best.
     order: str = "match"
+    reverse: bool = False
     unseen_first: bool = False
 
     def __post_init__(self) -> None:
@@ -146,6 +148,8 @@ class Results:
         """Which rows would be results if all had a subject. The examples are not."""
         query = self.query
         mask = passing_filter(self.collection, query.filter)
+        if query.folder:
+            mask = mask & _in_folder(self.collection, query.folder)
         if query.region is not None:
             mask = mask & _in_region(self.collection, query.region, query.gray is not None)
         if query.contains:
@@ -201,17 +205,22 @@ class Results:
         """The best, in the query's order. With nothing to rank by, the first in that order."""
         if limit is not None and limit < 0:
             raise QueryError(f"cannot find {limit} images: ask for 0 or more")
-        order = self.query.order
-        if self.query.ranks:
-            return ordered(self.collection, self._best(limit), order)
-        return ordered(self.collection, self._rows, "name" if order == "match" else order)[:limit]
+        collection, query = self.collection, self.query
+        if query.ranks or query.order != "match":
+            rows = ORDERS[query.order](collection, self._best(limit) if query.ranks else self._rows)
+        else:
+            rows = collection.by_name(self._rows)
+        return (rows[::-1] if query.reverse else rows)[:limit]
 
     def matches(self, limit: int | None = None) -> list[Match]:
         return self.matches_at(self.rows(limit))
 
     def matches_at(self, rows: Rows) -> list[Match]:
-        scores = self.scores[self._rows.searchsorted(rows)]
-        return matches_at(self.collection, rows.tolist(), scores.tolist())
+        return matches_at(self.collection, rows.tolist(), self.scores_at(rows))
+
+    def scores_at(self, rows: Rows) -> list[float]:
+        scores: list[float] = self.scores[self._rows.searchsorted(rows)].tolist()
+        return scores
 
     def pyramid(self) -> Node:
         """Over the close results, the best in its first row, or over all if nothing ranks."""
@@ -251,6 +260,12 @@ class Results:
     def _shares(self) -> Floats:
         """How much of each row's picture has the color that it should contain."""
         return palette_scores(self.collection.lab, [parse_palette([self.query.contains or ""])])
+
+
+def _in_folder(collection: Collection, folder: bytes) -> Mask:
+    outline, inside = collection.outline, np.zeros_like(collection.alive)
+    inside[outline.rows[slice(*outline.span(folder, collection.name))]] = True
+    return inside
 
 
 def _in_region(collection: Collection, key: str, is_for_grays: bool) -> Mask:

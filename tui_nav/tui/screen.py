@@ -22,7 +22,7 @@ from tui_nav.browsing.model import DiagramModel, Menu, ViewModel, after
 from tui_nav.browsing.moves import navigate, search, words
 from tui_nav.browsing.state import Pane, State
 from tui_nav.errors import ModelError, QueryError
-from tui_nav.library.api import FILTER_FIELDS, Library, Query, encode
+from tui_nav.library.api import Library, Query, completions, encode
 from tui_nav.model.location import is_installed
 from tui_nav.search.palettes import MOODS, known_names
 from tui_nav.search.shades import NAMED_SHADES
@@ -159,7 +159,7 @@ class Main(Screen[None]):
         await self.app.push_screen(Help())
 
     async def action_ask_filter(self) -> None:
-        names = [f"{word}:" for word in FILTER_FIELDS]
+        names = [it.label for it in completions(self._browser.collection, "")]
         await self._ask(
             "filter", self._browser.state.filter, search.set_filter, FILTER_HINTS, names
         )

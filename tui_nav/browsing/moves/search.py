@@ -10,7 +10,7 @@ from tui_nav.browsing.views import colors, hunt
 from tui_nav.browsing.views.hunt import HuntView
 from tui_nav.browsing.views.similar import SimilarView
 from tui_nav.errors import QueryError
-from tui_nav.library.api import AUTO, METHODS, ORDERS, SUBJECT, Query, resolve_method
+from tui_nav.library.api import AUTO, METHODS, SUBJECT, Query, orders_of, resolve_method
 from tui_nav.model.location import is_installed
 from tui_nav.search.palettes import MOODS, split_terms
 
@@ -86,7 +86,7 @@ def next_method(browser: Browser) -> None:
 def next_order(browser: Browser) -> None:
     state = browser.state
     ranked = state.ranked or state.view is SimilarView
-    browser.relist(order=_following(state.order, ORDERS), ranked=ranked)
+    browser.relist(order=_following(state.order, orders_of(browser.collection)), ranked=ranked)
 
 
 def toggle_pyramid(browser: Browser) -> None:

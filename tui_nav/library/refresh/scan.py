@@ -54,6 +54,7 @@ class Source:
     exclude: tuple[str, ...] = ()
     hidden: bool = False
     folders: tuple[bytes, ...] = ()  # listed too; each ends with a slash, and the root is empty
+    given: tuple[bytes, ...] | None = field(default=None, compare=False)  # both, as they came
 
     @classmethod
     def of(
@@ -62,13 +63,14 @@ class Source:
         """A folder, or a list of files and folders, whose root is the deepest that holds all."""
         if isinstance(images, str | os.PathLike):
             return cls(_opened(os.path.expanduser(images)), None, tuple(exclude), hidden)
-        paths = {os.fsencode(locate(_expanded(path))) for path in images}
+        paths = dict.fromkeys(os.fsencode(locate(_expanded(path))) for path in images)
         named = set(filter(os.path.isdir, paths))
-        files = sorted(paths - named)
+        files = sorted(paths.keys() - named)
         # A link inside another listed folder, as `find` prints it, stays a link in that folder.
-        folders = sorted(
-            {os.path.realpath(it) if named.isdisjoint(folders_above(it)) else it for it in named}
-        )
+        real = {
+            it: os.path.realpath(it) if named.isdisjoint(folders_above(it)) else it for it in named
+        }
+        folders = sorted(set(real.values()))
         ends = [os.path.dirname(path) for path in files[:1] + files[-1:]]
         root = os.path.commonpath(ends + folders or [os.getcwdb()])
         prefix = os.path.join(root, b"")
@@ -78,6 +80,10 @@ class Source:
             tuple(exclude),
             hidden,
             tuple(os.path.join(path, b"").removeprefix(prefix) for path in folders),
+            tuple(
+                (os.path.join(real[it], b"") if it in real else it).removeprefix(prefix)
+                for it in paths
+            ),
         )
 
     def scan(self) -> Iterator[Scanned]:

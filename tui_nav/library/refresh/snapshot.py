@@ -22,6 +22,7 @@ from tui_nav.library.collection import (
     file_columns,
     picture_columns,
 )
+from tui_nav.library.outline import NO_OUTLINE, Outline
 from tui_nav.library.refresh.files import Fault, Files
 from tui_nav.library.refresh.scan import Source
 from tui_nav.library.texts import TextCoder, Texts
@@ -30,7 +31,7 @@ from tui_nav.search.arrays import CHUNK, spread
 from tui_nav.search.look import Projection
 from tui_nav.search.tree import ColorTree
 
-LAYOUT_VERSION = 5  # raise it with any change to the arrays: an outdated snapshot is made anew
+LAYOUT_VERSION = 6  # raise it with any change to the arrays: an outdated snapshot is made anew
 DRIFT = 5  # the tree and the projection are fitted again once a fifth of the library has changed
 FITTING_SAMPLE = 6000
 
@@ -45,7 +46,7 @@ def snapshot_version() -> str:
 def _bulk() -> set[str]:
     """The arrays that are too large to verify on the way to the first screen. A refresh does it."""
     on_demand = (part.name for part in on_demand_parts())
-    return {"vectors", "layouts", "lab", "rgb", "miniatures", "settings", *on_demand}
+    return {"vectors", "layouts", "lab", "rgb", "miniatures", "settings", "folded", *on_demand}
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ class SnapshotStore:
     def __init__(self, catalog: Catalog, source: Source) -> None:
         self._catalog = catalog
         self._snapshots = catalog.snapshots
-        self._root = source.root
+        self._root, self._listed = source.root, source.given
         prefix = PREFIX if source == Source(source.root) else PASSING_PREFIX
         choice = source.root, source.listed, source.folders, source.exclude, source.hidden
         self._name = prefix + xxh3_128_hexdigest(ascii(choice).encode())
@@ -130,6 +131,7 @@ class SnapshotStore:
 
     def _snapshot(self, file: ArrayFile, tail: Arrays, notes: dict[str, Any]) -> Snapshot:
         arrays = file.arrays(tail)
+        outline = tail.get("whole outline", arrays.pop("outline"))
         alive = np.ones(len(arrays["files"]), bool)
         alive[tail.get("gone", [])] = False
         collection = Collection(
@@ -138,6 +140,8 @@ class SnapshotStore:
             projection=Projection(*map(arrays.pop, ("mean", "axes", "older_axes"))),
             sorted_rows=file.contents["files"]["rows"],
             alive=alive,
+            outline=Outline(*outline),
+            listed=self._listed,
             failures={os.fsencode(name): Fault(*why) for name, why in notes["failures"].items()},
             lacking=notes["lacking"],
             texts={name: Texts(arrays.pop(name), notes[name]) for name in TEXT_NAMES},
@@ -172,7 +176,10 @@ def _grown_tail(
             if tail["has"][part.name].any():
                 return None
             del tail[part.name]
-    return {**tail, "gone": gone} if last.file.has_room(tail) else None
+    if not last.file.has_room(tail):
+        return None
+    outline = before.outline.including(arrived.names, before.name)
+    return {**tail, "gone": gone, "whole outline": np.stack(outline)}
 
 
 def _fit_and_put(
@@ -184,7 +191,7 @@ def _fit_and_put(
     chunks = [pictures["descriptor"] for pictures in _in_chunks(sample, pictures_of)]
     projection = Projection.fit(np.concatenate(chunks))
     for name, column in file_columns(files).items():
-        writer.append(name, column, 2 * len(column) if name == "names" else room)
+        writer.append(name, column, 2 * len(column) if name in ("names", "folded") else room)
     quantiles = np.empty(len(files), DESCRIPTOR["quantiles"])
     medians = np.empty((len(files), 3), np.int16)
     unused = {part.name: part.record for part in on_demand_parts()}  # these get no column
@@ -201,7 +208,8 @@ def _fit_and_put(
         quantiles[rows], medians[rows] = pictures["descriptor"]["quantiles"], columns["medians"]
     tree = ColorTree.build(quantiles, medians)
     writer.append("leaves", tree.leaves(medians), room)
-    return {"nodes": tree.nodes, **vars(projection)}
+    outline = NO_OUTLINE.including(files.names, files.names.__getitem__)
+    return {"nodes": tree.nodes, "outline": np.stack(outline), **vars(projection)}
 
 
 def _columns(pictures: Records, projection: Projection, coders: Coders) -> Arrays:
