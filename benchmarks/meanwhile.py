@@ -14,14 +14,15 @@ from benchmarks.timing import TUI_NAV, run
 from tests.terminal import FakeTerminal
 
 PRESSES = 100
+CURSOR = "▗" + "▄" * 12  # the top of its frame
 
 
 def latencies(terminal: FakeTerminal) -> list[float]:
     def until_moved(key: str) -> float:
         terminal.wait(0.1)
-        before, pressed = terminal.text.index("▸"), time.monotonic()
+        before, pressed = terminal.text.index(CURSOR), time.monotonic()
         terminal.press(key)
-        terminal.wait_until(lambda: terminal.text.find("▗" + "▄" * 12) not in (before, -1))
+        terminal.wait_until(lambda: terminal.text.find(CURSOR) not in (before, -1))
         return terminal.arrivals[-1][0] - pressed
 
     return [until_moved(key) for key in ["right", "left"] * (PRESSES // 2)]

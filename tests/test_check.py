@@ -243,7 +243,12 @@ def test_the_summary_is_short_and_names_the_next_step(folder, capsys):
     summary = capsys.readouterr().out
     assert len(summary.splitlines()) < 20
     assert "\x1b" not in summary
-    for words in ("Broken files: 30", "27 more", "across subfolders", "--only broken,exact --paths"):
+    for words in (
+        "Broken files: 30",
+        "27 more",
+        "across subfolders",
+        "--only broken,exact --paths",
+    ):
         assert words in summary
 
 

@@ -41,7 +41,7 @@ async def test_arrows_on_the_diagram_lead_to_sunsets_and_s_to_more_of_them(sampl
         assert len(set(user.folders)) >= 5
         await user.press("right right right right right up up up up")
         assert "sunsets" in user.folders
-        await user.sees("· key 11")
+        await user.sees("--region 11")
         await user.press("enter" + " l" * user.folders.index("sunsets") + " s p")
         assert user.folders[:6].count("sunsets") >= 2
 
@@ -52,11 +52,11 @@ async def test_wider_and_narrower_walk_the_tree_and_t_finds_an_image_in_it(sampl
         await user.press("t")
         assert user.current == image.path
         for key in (image.key, image.key[:-1]):
-            assert user.model.images.title.endswith(f"key {key}")
+            assert user.model.side.key == key
             assert user.model.images.count == len(samples.find(region=key, limit=None))
             await user.press("[")
         await user.press("] ]")
-        assert user.model.images.title.endswith(f"key {image.key}")
+        assert user.model.side.key == image.key
 
 
 @pytest.mark.parametrize("tint", [(0, 0, 0), (9, 0, -14)])
@@ -182,9 +182,9 @@ async def test_the_viewer_steps_zooms_and_names_a_file_that_is_gone(library, pho
 
 async def test_the_mouse_chooses_views_colors_and_images(library):
     async with browsing(library) as user:
-        await user.pilot.click(user.main.diagram, offset=(28, 1))
+        await user.pilot.click(user.main.panes.diagram, offset=(28, 1))
         assert user.folders[0] in ("red", "yellow")
-        await user.pilot.click(user.main.grid, offset=(30, 3), button=3)
+        await user.pilot.click(user.main.panes.grid, offset=(30, 3), button=3)
         assert list(user.model.state.marks) == [user.shown[1]]
         await user.pilot.click(offset=(105, 0))
         await user.sees("pick the closest")
@@ -344,7 +344,7 @@ async def test_the_api_lists_what_the_screens_list(samples):
             await user.press("o")
             assert user.shown == paths(order=order)
         await user.press("o left right")
-        assert user.shown == paths(near="gray", region=user.model.images.title.split()[-1])
+        assert user.shown == paths(near="gray", region=user.model.side.key)
         await user.press("a")
         assert user.shown == paths(contains="#b2b2b2")
         example = user.current

@@ -80,7 +80,7 @@ async def test_feedback_refines_words_and_other_words_start_anew(seen):
 async def test_words_rank_a_region_of_the_diagram(seen):
     async with browsing(seen) as user:
         await user.press("right right ] ]")
-        region = user.model.images.title.split()[-1]
+        region = user.model.side.key
         await user.answer("w", DOG)
         assert user.model.state.view is ColorsView
         assert user.shown == paths(seen, len(user.shown), words=DOG, region=region)

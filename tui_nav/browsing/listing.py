@@ -33,17 +33,28 @@ class Shape(NamedTuple):
 USUAL_SHAPE = Shape()
 
 
-class PyramidSlot(NamedTuple):
-    """Where an image stands on a screen of the pyramid: four groups of up to four."""
+class PyramidFrame(NamedTuple):
+    """A frame on a screen of the pyramid. Its place and its shape are counted in cards."""
 
-    group: int
-    corner: int | None  # None: the group is this one image
+    title: str
+    left: int
+    top: int
+    shape: Shape
+
+
+class PyramidSlot(NamedTuple):
+    """Where an image stands on a screen of the pyramid."""
+
+    frame: PyramidFrame
+    place: int  # within the frame, in reading order
+    group: int  # the one that holds the image
     size: int  # of the part that the image stands for
+    is_best: bool = False  # it stands among the best matches, not in its group's frame
 
     @property
-    def position(self) -> tuple[float, float]:
-        across, down = (0.5, 0.5) if self.corner is None else (self.corner % 2, self.corner // 2)
-        return self.group % 2 * 2 + across, self.group // 2 * 2 + down
+    def position(self) -> tuple[int, int]:
+        down, across = divmod(self.place, self.frame.shape.columns)
+        return self.frame.left + across, self.frame.top + down
 
 
 class Note(NamedTuple):
@@ -178,7 +189,7 @@ class Pager:
         offsets = positions - positions[self.index]
         direction = np.sign([across, down])
         ahead, aside = offsets @ direction, np.abs(offsets @ direction[::-1])
-        costs = np.where(ahead > 0.5, ahead + 2 * aside, np.inf)
+        costs = np.where(ahead > 0, ahead + 2 * aside, np.inf)
         return self.at(int(costs.argmin())) if np.isfinite(costs).any() else self
 
     def _line(self, index: int) -> int:

@@ -35,11 +35,12 @@ class Page:
 class DiagramModel:
     """The diagram, with the strip of grays as one more row."""
 
-    title: str
+    filled: str  # what a cell holds that is not empty
     diagram: Diagram
     counts: NDArray[np.intp]
     cursor: Cell
     outline: tuple[Cell, Cell] | None  # the region's top left and bottom right
+    key: str  # the region's, if `find --region` gives the same images
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,7 @@ class ViewModel:
     total: int
     notice: str
     activity: str  # what goes on in the background, or what came of it
+    left_out: str  # what indexing could not read
     why_no_images: str
     is_picking: bool
 
@@ -83,10 +85,8 @@ def after(move: Move, browser: Browser) -> ViewModel:
     images = _page(browser.images, browser.state.anchor)
     if not browser.state.listed_marks:
         browser.view.note_shown(images, browser)
-    state, outcome = (
-        browser.state,
-        "stopped" if browser.trouble else browser.background or browser.left_out,
-    )
+    state, outcome = browser.state, "stopped" if browser.trouble else browser.background
+    outcome = outcome or (browser.left_out if browser.is_untouched else "")
     return ViewModel(
         state=state,
         item=browser.item,
@@ -96,6 +96,7 @@ def after(move: Move, browser: Browser) -> ViewModel:
         total=len(browser.collection),
         notice=browser.notice,
         activity=next(filter(None, browser.progress.values()), outcome),
+        left_out=browser.left_out,
         why_no_images=_why_no_images(browser),
         is_picking=browser.options.pick,
     )

@@ -1,4 +1,4 @@
-"""Marks and the relevance set, saved as they change, so that a dropped connection loses nothing."""
+"""Marks and examples, saved as they change, so that a dropped connection loses nothing."""
 
 from __future__ import annotations
 

@@ -37,8 +37,7 @@ class View:
     def tray(self, browser: Browser) -> ListSpec:
         relevance = browser.state.relevance
         examples = (*relevance.liked[::-1], *relevance.unliked[::-1])
-        advice = "f adds an image that you like, n one that you do not."
-        return NamedList("relevance set", examples, advice)
+        return NamedList("examples", examples)
 
     def side(self, browser: Browser) -> DiagramModel | Menu | None:
         return None
@@ -55,7 +54,7 @@ class View:
         """For the footer, the most useful first. Each is a key, a space and its meaning."""
         enter = model.enter_hint
         if model.state.pane is Pane.TRAY:
-            more = ["Tab next pane", "s similar", "t region"]
+            more = ["Tab next pane", "s similar", "t its color"]
             return ["f/n take out", "F mark liked", enter, *more]
         more = ["w words", "Tab next pane", "/ filter", "v range", "o order"]
         return ["s similar", "f like", "Space mark", enter, *more]

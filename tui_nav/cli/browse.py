@@ -23,7 +23,7 @@ def browse(
     against: Against = (),
     keep: Keep = (),
     pick: Annotated[bool, Parameter(help="Enter prints the image and quits.")] = False,
-    resume: Annotated[bool, Parameter(help="Restore the last marks and relevance set.")] = False,
+    resume: Annotated[bool, Parameter(help="Restore the last marks and examples.")] = False,
     null: Null = False,
     graphics: Graphics = "auto",
     scope: Scope = EVERYTHING,

@@ -19,22 +19,35 @@ from tui_nav.tui.hints import hints
 from tui_nav.tui.panel import Clicked, Panel, PicturePanel, Scene, shortened
 
 TABS = {view: f" {number_of(view)} {view.name} " for view in VIEWS}
+LEAST_FOLDER = 12  # cells
 
 
 class TopBar(PicturePanel):
     def draw(self, model: ViewModel) -> Scene:
         inks = {view: "cursor" if view is model.state.view else "muted" for view in VIEWS}
         tabs = Text.assemble(*((TABS[view], self.ink(inks[view])) for view in VIEWS))
-        counts = Text(f"  {counted(model.total, 'image')}", self.ink("muted"))
-        counts.append(
-            f"  {len(model.state.marks):,} marked  ",
-            self.ink("mark" if model.state.marks else "muted"),
-        )
+        room = self.size.width - tabs.cell_len
+        counts = self._counts(model, room - min(cell_len(self.library.root.name), LEAST_FOLDER))
         root, home = self.library.root, Path.home()
         folder = Path("~", root.relative_to(home)) if root.is_relative_to(home) else root
-        room = self.size.width - tabs.cell_len - counts.cell_len
-        left = Text.assemble((shortened(str(folder), room, keep_end=True), "bold"), counts)
+        room -= counts.cell_len
+        name = str(folder) if cell_len(str(folder)) <= room else folder.name
+        left = Text.assemble((shortened(name, room), "bold"), counts)
         return [], [Label(0, 0, left), Label(self.size.width - tabs.cell_len, 0, tabs)]
+
+    def _counts(self, model: ViewModel, room: int) -> Text:
+        """In a narrow terminal, those that say least give way."""
+        marks, relevance = len(model.state.marks), model.state.relevance
+        liked, unliked = relevance.liked, relevance.unliked
+        counts = [  # each with its rank
+            (2, counted(model.total, "image"), "muted"),
+            (1 if marks else 5, f"{marks:,} marked", "mark" if marks else "muted"),
+            *([(3, f"♥ {len(liked)}", "like")] if liked else []),
+            *([(4, f"✗ {len(unliked)}", "warning")] if unliked else []),
+        ]
+        while counts and sum(len(text) + 2 for _, text, _ in counts) >= room:
+            counts.remove(max(counts))
+        return Text.assemble(*((f"  {text}", self.ink(ink)) for _, text, ink in counts), " ")
 
     def on_click(self, event: events.Click) -> None:
         start = self.content_region.right
@@ -53,19 +66,24 @@ class StatusBar(PicturePanel):
     def draw(self, model: ViewModel) -> Scene:
         if self.question:
             return [], [Label(0, 0, Text(f"{self.question}:", self.ink("accent")))]
-        activity = shortened(model.activity, self.size.width)
-        room = self.size.width - (cell_len(activity) + 2 if activity and not model.notice else 0)
+        width = self.size.width
         if model.notice:
-            return [], [Label(0, 0, Text(shortened(model.notice, room), self.ink("warning")))]
-        labels = [
-            Label(self.size.width - cell_len(activity), 0, Text(activity, self.ink("accent")))
+            return [], [Label(0, 0, Text(shortened(model.notice, width), self.ink("warning")))]
+        item = model.item
+        name, facts = (self.name_of(item), "  ".join(["", *_facts(item)])) if item else ("", "")
+        spare = width - cell_len(name + facts) - 2
+        aside = model.activity or (model.left_out if len(model.left_out) <= spare else "")
+        while len(aside) > spare and " · " in aside:  # the rate and the time left give way
+            aside = aside.rpartition(" · ")[0]
+        aside = shortened(aside, width)
+        room = width - (cell_len(aside) + 2 if aside else 0)
+        facts = shortened(facts, max(room - cell_len(name), room * 2 // 3))
+        name = shortened(name, room - cell_len(facts), keep_end=True)
+        ink = self.ink("busy" if model.activity else "muted")
+        return [], [
+            Label(0, 0, Text.assemble(name, (facts, self.ink("muted")))),
+            Label(width - cell_len(aside), 0, Text(aside, ink)),
         ]
-        if item := model.item:
-            name, facts = self.name_of(item), "  ".join(["", *_facts(item)])
-            facts = shortened(facts, max(room - cell_len(name), room // 2))
-            name = shortened(name, room - cell_len(facts), keep_end=True)
-            labels.append(Label(0, 0, Text.assemble(name, (facts, self.ink("muted")))))
-        return [], labels
 
 
 def _facts(item: Item) -> list[str]:

@@ -1,9 +1,8 @@
-"""The chromaticity diagram, with the strip of grays below it."""
+"""The chromaticity diagram, with the strip of grays below it, its legend and a way to begin."""
 
 from functools import lru_cache, partial
 
 import numpy as np
-from numpy.typing import NDArray
 from rich.color import Color
 from rich.style import Style
 from rich.text import Text
@@ -18,9 +17,20 @@ from tui_nav.tui.canvas import Label, TrueColors
 from tui_nav.tui.panel import Clicked, Panel, Scene
 
 CELL_WIDTH = 2  # characters, which makes a cell square
-OTHER_LINES = 3  # the heading, a gap and the strip of grays
-EMPTY_STRENGTH = 0.68  # of its color, for a cell that holds no image
-CURSOR = "▐▌"
+OTHER_LINES = 4  # the heading, a gap, the strip of grays and the legend
+GRAYS = 40, 235  # the ends of the strip, which must stand out from a dark and a light background
+SWATCH = (236, 170, 80), (110, 170, 236)
+CURSOR, EMPTY = "◄►", "· "
+GUIDE = "A map of your images by their main color. Arrows move ◄► on it."
+REGION = "You see the images within the outline (--region {})."
+FIRST_KEYS = {
+    "Enter": "to the images",
+    "w": "search by words",
+    "s": "more like one",
+    "3": "hunt from memory",
+    "?": "all keys",
+}
+_BLACK, _WHITE = Color.from_rgb(0, 0, 0), Color.from_rgb(255, 255, 255)
 # By whether the cell is at the left and at the right of a line of the outline.
 _TOP = {(True, True): "╭╮", (True, False): "╭─", (False, True): "─╮", (False, False): "──"}
 _SIDE = {(True, True): "││", (True, False): "│ ", (False, True): " │", (False, False): ""}
@@ -28,11 +38,15 @@ _BOTTOM = {(True, True): "╰╯", (True, False): "╰─", (False, True): "─�
 _FLAT = {(True, True): "[]", (True, False): "[ ", (False, True): " ]", (False, False): ""}
 
 
-def size_for(terminal: Size) -> Size:
+def diagram_for(terminal: Size) -> Diagram:
     """About a quarter of the width, and at most half of the height."""
     columns = _odd(min(max(terminal.width * 13 // 100, 11), 31))
-    rows = _odd(min(columns, terminal.height // 2 - OTHER_LINES))
-    return Size(columns * CELL_WIDTH, rows + OTHER_LINES)
+    return Diagram(columns, _odd(min(columns, terminal.height // 2 + 1 - OTHER_LINES)))
+
+
+def size_for(terminal: Size) -> Size:
+    diagram = diagram_for(terminal)
+    return Size(diagram.columns * CELL_WIDTH, diagram.rows + OTHER_LINES)
 
 
 def _odd(cells: int) -> int:
@@ -42,10 +56,6 @@ def _odd(cells: int) -> int:
 
 class DiagramPane(Panel, TrueColors):
     _drawn = Size()
-
-    @property
-    def diagram(self) -> Diagram:
-        return Diagram(_odd(self.size.width // CELL_WIDTH), _odd(self.size.height - OTHER_LINES))
 
     def present(self, model: ViewModel | None) -> None:
         """Hundreds of cells take long to draw, and most moves leave them as they are."""
@@ -57,27 +67,34 @@ class DiagramPane(Panel, TrueColors):
         self._drawn = self.size
         if not isinstance(side := model.side, DiagramModel):
             return [], []
-        labels = [self.heading(side.title, active=model.state.pane is Pane.SIDE)]
-        for row, colors in enumerate(self._colors(side).tolist()):
-            y = 1 + row + (row == side.diagram.rows)
-            for column, color in enumerate(colors):
-                labels.append(
-                    Label(
-                        column * CELL_WIDTH, y, _painted(_glyphs(Cell(column, row), side), *color)
-                    )
-                )
-        return [], labels
-
-    def _colors(self, side: DiagramModel) -> NDArray[np.uint8]:
+        labels = [self.heading("pick a color", active=model.state.pane is Pane.SIDE)]
         diagram = side.diagram
-        grays = np.linspace(0, 255, diagram.columns)[None, :, None].repeat(3, axis=2)
-        backdrop = np.array(self.background_colors[1].rgb)
-        strengths = np.where(side.counts[:-1, :, None] > 0, 1, EMPTY_STRENGTH)
-        colors = backdrop + (diagram.colors() - backdrop) * strengths
-        return np.concatenate([colors, grays]).astype(np.uint8)
+        grays = np.linspace(*GRAYS, diagram.columns, dtype=np.uint8)[None, :, None].repeat(
+            3, axis=2
+        )
+        is_filled, is_dark = (side.counts > 0).tolist(), self.app.current_theme.dark
+        for row, colors in enumerate(np.concatenate([diagram.colors(), grays]).tolist()):
+            y = 1 + row + (row == diagram.rows)
+            for column, color in enumerate(colors):
+                glyphs = _glyphs(Cell(column, row), side)
+                text = _painted(glyphs, tuple(color), is_filled[row][column], is_dark)
+                labels.append(Label(column * CELL_WIDTH, y, text))
+        return [], labels + self._notes(side, top=diagram.rows + OTHER_LINES - 1)
+
+    def _notes(self, side: DiagramModel, top: int) -> list[Label]:
+        """The legend, and as much more as there is room for."""
+        width, muted = self.size.width, self.ink("muted")
+        swatch = [("█", Style(color=Color.from_rgb(*it))) for it in SWATCH]
+        lines = [Text.assemble(*swatch, (f" {side.filled}   {EMPTY}none", muted)), Text()]
+        lines += Text(REGION.format(side.key) if side.key else GUIDE).wrap(self.app.console, width)
+        lines.append(Text())
+        for key, meaning in FIRST_KEYS.items():
+            lines.append(Text.assemble((f"{key:>5} ", self.ink("accent")), (meaning, muted)))
+        return [Label(0, y, line) for y, line in enumerate(lines, top)]
 
     def on_click(self, event: events.Click) -> None:
-        if (offset := event.get_content_offset(self)) and offset.y:
+        offset = event.get_content_offset(self)
+        if offset and 0 < offset.y < size_for(self.app.size).height - 1:
             column, row = offset.x // CELL_WIDTH, offset.y - 1
             self.post_message(Clicked(partial(navigate.point_at_side, column, row)))
 
@@ -85,7 +102,7 @@ class DiagramPane(Panel, TrueColors):
 def _looks(model: ViewModel) -> object:
     if not isinstance(side := model.side, DiagramModel):
         return None
-    return side.title, side.counts.tobytes(), side.cursor, side.outline, model.state.pane
+    return side.filled, side.key, side.counts.tobytes(), side.cursor, side.outline, model.state.pane
 
 
 def _glyphs(cell: Cell, side: DiagramModel) -> str:
@@ -98,13 +115,17 @@ def _glyphs(cell: Cell, side: DiagramModel) -> str:
             line = _FLAT if first.row == last.row else line
             if glyphs := line[cell.column == first.column, cell.column == last.column]:
                 return glyphs
-    return "· " if side.counts[cell.row, cell.column] and cell.row == side.diagram.rows else "  "
+    return ""
 
 
 @lru_cache(maxsize=4096)
-def _painted(glyphs: str, red: int, green: int, blue: int) -> Text:
-    level = 0 if 3 * red + 6 * green + blue > 1250 else 255
-    return Text(
-        glyphs,
-        Style.from_color(Color.from_rgb(level, level, level), Color.from_rgb(red, green, blue)),
-    )
+def _painted(glyphs: str, rgb: tuple[int, int, int], is_filled: bool, is_dark: bool) -> Text:
+    """An empty cell keeps only a dot of its color, to steer by."""
+    color, (red, green, blue) = Color.from_rgb(*rgb), rgb
+    if glyphs == CURSOR:
+        ink, paper = (_BLACK, _WHITE) if is_dark else (_WHITE, _BLACK)
+        return Text(glyphs, Style(color=ink, bgcolor=paper, bold=True))
+    if not is_filled:
+        return Text(glyphs) if glyphs else Text(EMPTY, Style(color=color, bold=True))
+    ink = _BLACK if 3 * red + 6 * green + blue > 1250 else _WHITE
+    return Text(glyphs or "  ", Style.from_color(ink, color))

@@ -3,11 +3,11 @@
 from rich.text import Text
 from textual.geometry import Region, Size
 
-from tui_nav.browsing.listing import Shape
+from tui_nav.browsing.listing import PyramidFrame, Shape
 from tui_nav.browsing.model import ViewModel
 from tui_nav.browsing.state import Pane
 from tui_nav.browsing.views import number_of
-from tui_nav.text import counted, dotted
+from tui_nav.text import dotted
 from tui_nav.tui.canvas import Label
 from tui_nav.tui.cards import CARD_ASPECT, CARD_LINES, THIN, divided, shape_for
 from tui_nav.tui.panel import Scene, joined, shortened
@@ -63,25 +63,31 @@ class Grid(ThumbnailPane):
         return room.shrink((spare // 2, 0, spare - spare // 2, 0))
 
     def _pyramid(self, model: ViewModel) -> Scene:
-        slots = model.images.slots
-        frames = [it for line in divided(self.room, Shape(2, 2)) for it in line]
-        if frames[-1].width < 8 or frames[-1].height < 8:
-            return [], self.paragraph("Too small for the pyramid. p shows a list.", 1)
-        groups = sorted({slot.group for slot in slots})
-        return joined(self._group(group, frames[group], model) for group in groups)
+        page, room = model.images, self.room
+        frames = dict.fromkeys(slot.frame for slot in page.slots)
+        columns = max(it.left + it.shape.columns for it in frames)
+        lines = max(it.top + it.shape.lines for it in frames)
+        if room.width < columns * LEAST_CARD_LINES or room.height < lines * LEAST_CARD_LINES:
+            return [], self.paragraph("Too small for the groups. p shows a list.", 1)
+        cards = divided(room, Shape(columns, lines))
+        scenes = []
+        for frame in frames:
+            last = cards[frame.top + frame.shape.lines - 1][frame.left + frame.shape.columns - 1]
+            scenes.append(self._framed(frame, cards[frame.top][frame.left].union(last), model))
+        return joined(scenes)
 
-    def _group(self, group: int, frame: Region, model: ViewModel) -> Scene:
-        page, inside = model.images, frame.shrink((1, 1, 1, 1))
-        members = [(at, item) for at, item in page.lines[0] if page.slots[at].group == group]
-        corners = [it for line in divided(inside, Shape(2, 2)) for it in line]
+    def _framed(self, frame: PyramidFrame, region: Region, model: ViewModel) -> Scene:
+        """The frame of the group that Enter would open stands out."""
+        page = model.images
+        places = [it for line in divided(region.shrink((1, 1, 1, 1)), frame.shape) for it in line]
+        members = [(at, item) for at, item in page.lines[0] if page.slots[at].frame == frame]
         tiles, labels = joined(
-            self.card(at, item, inside if corner is None else corners[corner], model)
-            for at, item in members
-            for corner in [page.slots[at].corner]
+            self.card(at, item, places[page.slots[at].place], model) for at, item in members
         )
-        is_current = group == page.slots[page.cursor].group
-        top, *rest = THIN.around(frame, self.ink("accent" if is_current else "faint"))
-        size = sum(page.slots[index].size for index, _ in members)
-        title = shortened(f" {counted(size, 'image')} ", frame.width - 4)
-        line = top.text[:2] + Text(title, self.ink("muted")) + top.text[2 + len(title) :]
+        slot, cursor = page.slots[members[0][0]], page.slots[page.cursor]
+        is_current = not slot.is_best and slot.group == cursor.group
+        top, *rest = THIN.around(region, self.ink("accent" if is_current else "faint"))
+        ink = "accent" if is_current else "idle" if slot.is_best else "muted"
+        title = Text(f" {shortened(frame.title, region.width - 6)} ", self.ink(ink))
+        line = Text.assemble(top.text[:2], title, top.text[2 + title.cell_len :])
         return tiles, [*labels, Label(top.x, top.y, line), *rest]

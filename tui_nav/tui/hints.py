@@ -34,5 +34,5 @@ def hints(model: ViewModel) -> list[str]:
             "f like",
         ]
     if state.listed_marks:
-        return ["Space unmark", "u unmark all", "y copy", "Esc back", model.enter_hint]
+        return ["Space unmark", "u unmark all", "y copy paths", "Esc back", model.enter_hint]
     return view.hints(model)

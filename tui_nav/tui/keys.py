@@ -70,14 +70,14 @@ SECTIONS = {
         Key(
             "left_square_bracket",
             "[ ]",
-            "level: wider",
+            "color, group: wider",
             navigate.wider,
             _within(ColorsView, SimilarView),
         ),
         Key(
             "right_square_bracket",
             "[ ]",
-            "level: narrower",
+            "color, group: narrower",
             navigate.narrower,
             _within(ColorsView, SimilarView),
         ),
@@ -90,8 +90,10 @@ SECTIONS = {
             "shift+left,H shift+down,J shift+up,K shift+right,L",
             _within(ColorsView),
         ),
-        Key("a", "a", "mostly or contains", colors.toggle_contains, _within(ColorsView)),
-        Key("t", "t", "this image's region", colors.show_region),
+        Key(
+            "a", "a", "mostly a color, or contains it", colors.toggle_contains, _within(ColorsView)
+        ),
+        Key("t", "t", "show this image's color", colors.show_region),
         Key("c", "c", "type colors or a mood", "ask_colors", _BROWSING),
     ],
     "Search": [
@@ -102,7 +104,7 @@ SECTIONS = {
         Key("r", "r", "search again, or new sample", search.search_again),
         Key("slash", "/", "filter by path, date or size", "ask_filter", _BROWSING),
         Key("m", "m", "method: subject, look, lab…", search.next_method, _BROWSING),
-        Key("p", "p", "pyramid or ranked list", search.toggle_pyramid, _within(SimilarView)),
+        Key("p", "p", "groups, or a ranked list", search.toggle_pyramid, _within(SimilarView)),
         Key(
             "o",
             "o",
@@ -125,7 +127,7 @@ SECTIONS = {
         Key("D", "D", "mark all exact spare copies", check.mark_exact_spares, _checking),
         Key("u", "u", "unmark all", marks.unmark_all),
         Key("M", "M", "list the marked", marks.list_marks),
-        Key("y", "y", "copy the marked, or this", "copy"),
+        Key("y", "y", "paths to the clipboard", "copy"),
     ],
     "Leave": [
         Key("q", "q", "quit, printing the marked", marks.finish),

@@ -43,7 +43,17 @@ class Panel(Canvas):
     INSET: ClassVar[int] = 0  # of the heading from both edges
     COMPONENT_CLASSES: ClassVar[set[str]] = {
         f"ink--{name}"
-        for name in ("accent", "cursor", "idle", "muted", "faint", "mark", "like", "warning")
+        for name in (
+            "accent",
+            "busy",
+            "cursor",
+            "idle",
+            "muted",
+            "faint",
+            "mark",
+            "like",
+            "warning",
+        )
     }
 
     model: ViewModel | None = None

@@ -12,15 +12,13 @@ from typing import TYPE_CHECKING, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, Vertical
-from textual.geometry import Size
 from textual.message import Message
 from textual.screen import Screen
 
 from tui_nav.browsing.browser import Browser, Capacity, Move
-from tui_nav.browsing.model import DiagramModel, Menu, ViewModel, after
+from tui_nav.browsing.model import ViewModel, after
 from tui_nav.browsing.moves import navigate, search, words
-from tui_nav.browsing.state import Pane, State
+from tui_nav.browsing.state import State
 from tui_nav.errors import ModelError, QueryError
 from tui_nav.library.api import Library, Query, completions, encode
 from tui_nav.model.location import is_installed
@@ -29,22 +27,17 @@ from tui_nav.search.shades import NAMED_SHADES
 from tui_nav.text import byte_size, counted, printable
 from tui_nav.tui.background import Refresher, job_for
 from tui_nav.tui.bars import KeyBar, StatusBar, TopBar
-from tui_nav.tui.diagram import DiagramPane, size_for
-from tui_nav.tui.grid import Grid
 from tui_nav.tui.hints import COLOR_HINTS, FILTER_HINTS, INSTALL_HINTS, WORD_HINTS
 from tui_nav.tui.jobs import JobQueue
 from tui_nav.tui.keys import KEYS
-from tui_nav.tui.menu import MenuPane
 from tui_nav.tui.panel import Clicked, Resized
+from tui_nav.tui.panes import Panes
 from tui_nav.tui.subjects import INSTALL, SubjectsJob, install_job
-from tui_nav.tui.thumbnails import TRAY_WIDTH, Tray
 from tui_nav.tui.viewer import Viewer
 
 if TYPE_CHECKING:
     from tui_nav.tui.prompt import Prompt
 
-BARS, SIDE_MARGINS = 3, 2
-WIDE_ENOUGH = 120  # columns, for a tray that is not in use to stand beside the images
 HEAD_START_SECONDS = 0.3  # for the first thumbnails of a known library, before it is scanned
 PATIENCE_SECONDS = 0.25  # before a slow move says that it is working
 TYPING_SECONDS = 0.06  # without a key, before the matches follow the words
@@ -69,11 +62,8 @@ class Main(Screen[None]):
         super().__init__()
         self.model: ViewModel | None = None
         self.prompt: Prompt | None = None
-        self.grid, self.tray, self.viewer = Grid(library), Tray(library), Viewer(library)
-        self.diagram, self.menu = DiagramPane(), MenuPane()
+        self.panes, self.viewer = Panes(library), Viewer(library)
         self.top, self.status, self.key_bar = TopBar(library), StatusBar(library), KeyBar()
-        self._side = Vertical(self.diagram, self.menu, self.tray, id="side")
-        self._panes = Horizontal(self._side, self.grid, id="panes")
         self._browser = browser
         self._turn = asyncio.Lock()
         self._typing: words.Typing | None = None  # while the prompt takes words
@@ -85,7 +75,7 @@ class Main(Screen[None]):
 
     def compose(self) -> ComposeResult:
         self._arrange(self._browser.state)
-        yield from (self.top, self._panes, self.viewer, self.status, self.key_bar)
+        yield from (self.top, self.panes, self.viewer, self.status, self.key_bar)
 
     def on_mount(self) -> None:
         self.jobs.add(self._refresh, HEAD_START_SECONDS if self._browser.collection else 0)
@@ -139,7 +129,7 @@ class Main(Screen[None]):
         if self.model and self.model.state.zoom:
             await self.move(partial(navigate.magnify, steps))
         else:
-            self.grid.magnify(steps)
+            self.panes.grid.magnify(steps)
             await self.move(lambda _: None)
 
     async def action_copy(self) -> None:
@@ -267,22 +257,7 @@ class Main(Screen[None]):
         self.post_message(News(move))
 
     def _capacity(self) -> Capacity:
-        """From the terminal's size alone, so that no pane that comes or goes reflows the images."""
-        side, whole = size_for(self.app.size), self.app.size - (0, BARS)
-        beside = whole - (side.width + SIDE_MARGINS, 0)
-        has_side = self._browser.view.side_kind
-        tray = (
-            Size(side.width, whole.height - side.height)
-            if has_side
-            else whole.with_width(TRAY_WIDTH)
-        )
-        return Capacity(
-            self.grid.shape_in(beside),
-            self.grid.shape_in(whole - (TRAY_WIDTH * (whole.width >= WIDE_ENOUGH), 0)),
-            self.grid.shape_for_copies(beside),
-            self.tray.shape_in(tray),
-            self.diagram.diagram if self.diagram.size else self._browser.capacity.diagram,
-        )
+        return self.panes.capacity(self._browser.state.view)
 
     def _present(self) -> None:
         if self._browser.chosen is not None:
@@ -290,23 +265,12 @@ class Main(Screen[None]):
         if not (model := self.model):
             return
         self._arrange(model.state)
-        for panel in (self.top, self.status, self.key_bar, self.viewer):
+        for panel in (self.top, self.status, self.key_bar, self.viewer, self.panes):
             panel.present(model)
-        for pane in (self.diagram, self.menu, self.tray, self.grid):
-            pane.present(model if pane.display and not model.state.zoom else None)
 
     def _arrange(self, state: State) -> None:
-        view, viewing = state.view, state.zoom is not None
-        size = size_for(self.app.size)
-        self._side.styles.width = size.width if view.side_kind else TRAY_WIDTH
-        self.diagram.styles.height = size.height
-        self.diagram.display = view.side_kind is DiagramModel
-        self.menu.display = view.side_kind is Menu
-        self.tray.display = Pane.TRAY in view.panes
-        has_room = self.app.size.width >= WIDE_ENOUGH or state.pane is Pane.TRAY
-        has_tray = has_room and self.model and self.model.tray.count
-        self._side.display = bool(view.side_kind or has_tray)
-        self.viewer.display, self._panes.display = viewing, not viewing
+        self.viewer.display, self.panes.display = state.zoom is not None, state.zoom is None
+        self.panes.lay_out(state, self.model)
 
 
 def _tell(notice: str, browser: Browser) -> None:

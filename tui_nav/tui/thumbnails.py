@@ -159,4 +159,4 @@ class Tray(ThumbnailPane):
         right = f"{page.number}/{page.pages}" if page.pages > 1 else ""
         title = f"{page.title} · {page.count}" if page.count else page.title
         labels.append(self.heading(title, right, active=model.state.pane is self.PANE))
-        return tiles, labels + ([] if page.count else self.paragraph(page.advice, 2))
+        return tiles, labels

@@ -50,25 +50,31 @@ class ColorsView(View):
         return RegionImages(query, self.cursor, _regions(browser).page_size)
 
     def side(self, browser: Browser) -> DiagramModel:
-        diagram, outline = browser.capacity.diagram, None
+        diagram, query, outline, key = browser.capacity.diagram, browser.state.query, None, ""
         if self.cursor and not self.contains:
-            outline = _regions(browser).outline(self.cursor, diagram)
-        title = "contains this color" if self.contains else "mostly this color"
-        query = browser.state.query
-        title = "the closest matches" if query.has_words and not self.cursor else title
-        counts = _counts(browser.library, diagram, query)
-        return DiagramModel(title, diagram, counts, _cursor(browser).cell(diagram), outline)
+            regions = _regions(browser)
+            outline = regions.outline(self.cursor, diagram)
+            key = browser.collection.tree.key(regions.region(self.cursor))
+            key = "" if self.cursor.on_grays and _grays_differ(browser.library, key) else key
+        return DiagramModel(
+            filled="matches" if query.has_words else "images",
+            diagram=diagram,
+            counts=_counts(browser.library, diagram, query),
+            cursor=_cursor(browser).cell(diagram),
+            outline=outline,
+            key=key,
+        )
 
     def hints(self, model: ViewModel) -> list[str]:
         if model.state.pane is not Pane.SIDE:
             return [*search_again_hint(model.state), *super().hints(model)]
         return [
             *search_again_hint(model.state),
-            "arrows color",
+            "arrows move the color",
             "Enter images",
             "w words",
-            "[] level",
-            "c colors",
+            "[] wider, narrower",
+            "c type colors",
             "/ filter",
             "a mostly" if self.contains else "a contains",
             "Shift+arrows next region",
@@ -172,7 +178,7 @@ class RegionImages(ListSpec):
     def listing(self, library: Library) -> Listing:
         collection, (point, _, on_grays) = library.collection, self.cursor
         key = collection.tree.key(Regions(collection, self.page_size).region(self.cursor))
-        name = color_name(self.cursor.painted()) if key or on_grays else "all colors"
+        name = _mostly(self.cursor, key)
         if on_grays:
             nearest = replace(self.query, gray=point.lightness)
         else:
@@ -181,11 +187,10 @@ class RegionImages(ListSpec):
         count = counted(len(results), "image")
         if not len(results):
             results, limit = library.search(nearest), self.page_size
-            count = "empty, showing the nearest"
+            count = "none, showing the nearest"
         elif on_grays and not collection.is_gray.any():
             count = "none, showing the nearest"
-        has_key = key and not (on_grays and _grays_differ(library, key))
-        title = dotted(name, count, f"key {key}" if has_key else "", by_order(self.query))
+        title = dotted(name, count, by_order(self.query))
         return Listing(library, title, results.rows(limit))
 
 
@@ -208,13 +213,18 @@ class WordsAtColor(RankedList):
         else:
             key = collection.tree.key(Regions(collection, self.page_size).region(cursor))
             there = replace(self.query, region=key)
-            name = color_name(color) if key or cursor.on_grays else "all colors"
+            name = _mostly(cursor, key)
         results = library.search(there)
         if cursor.on_grays or not len(results):  # grays are scattered over the regions
             results = library.search(replace(self.query, colors=(to_hex(color),)))
         return self._of(library, results, name)
 
 
+def _mostly(cursor: ColorCursor, key: str) -> str:
+    return f"mostly {color_name(cursor.painted())}" if key or cursor.on_grays else "all colors"
+
+
+@lru_cache(maxsize=1)
 def _grays_differ(library: Library, key: str) -> bool:
     """Whether `find --region` would give other images than the strip of grays does."""
     grays, whole = (library.search(Query(region=key, gray=gray)).mask for gray in (0, None))

@@ -34,13 +34,15 @@ class HuntView(View):
 
     def tray(self, browser: Browser) -> ListSpec:
         picks = tuple(it.picked for it in reversed(self.rounds) if it.picked)
-        return NamedList("picks", picks, "Your picks gather here.")
+        return NamedList("picks", picks)
 
     def hints(self, model: ViewModel) -> list[str]:
         if model.state.pane is Pane.TRAY:
             return [model.enter_hint, "Space mark", "s similar", "Tab images"]
-        more = ["Esc undo", "Tab picks", "w words", "c colors", "r restart"]
-        return ["Enter closest", "x none", "i view", "Space mark", *more]
+        past = ["Esc undo"] if self.rounds else []
+        picks = ["Tab picks"] if model.tray.count else []
+        more = ["Space mark", "w words", *picks, "c colors", "r restart"]
+        return ["Enter closest", "x none is close", "i view", *past, *more]
 
     def enter(self, browser: Browser) -> None:
         _end_round(browser, has_picked=True)

@@ -10,9 +10,10 @@ from pathlib import Path
 import numpy as np
 
 from tui_nav.browsing.browser import Browser
-from tui_nav.browsing.listing import Listing, Pager, PyramidSlot, by_order
+from tui_nav.browsing.listing import Listing, Pager, by_order
 from tui_nav.browsing.lists import MOST_RANKED, ListSpec
 from tui_nav.browsing.model import Page, ViewModel
+from tui_nav.browsing.pyramid import screen_of
 from tui_nav.browsing.state import Pane, Relevance, State
 from tui_nav.browsing.view import View
 from tui_nav.library.api import AUTO, Library, Query, Results
@@ -48,26 +49,20 @@ class SimilarView(View):
             query = replace(query, method=self.method)
         if state.ranked:
             return RankedList(replace(query, order=state.order, unseen_first=True), state.seed)
-        return PyramidLevel(query, state.seed, self.trail)
+        return PyramidLevel(query, state.seed, self.trail, browser.capacity.wide.lines >= 4)
 
     def hints(self, model: ViewModel) -> list[str]:
         again, judge = search_again_hint(model.state), ["f like", "n unlike", "Space mark"]
         if model.state.pane is Pane.TRAY:
             return [*again, *super().hints(model)]
         if model.images.slots:
-            return [
-                *again,
-                "Enter down",
-                "[ up",
-                "p list",
-                *judge,
-                "w words",
-                "i view",
-                "s similar",
-            ]
+            slot = model.images.slots[model.images.cursor]
+            enter = "Enter open group" if slot.size > 1 else model.enter_hint
+            up = ["[ up"] if self.trail else []
+            return [*again, enter, *up, "p list", "i view", *judge, "w words", "s similar"]
         more = [
             "w words",
-            "p pyramid",
+            "p groups",
             "s similar",
             "F mark liked",
             "v range",
@@ -96,17 +91,17 @@ class SimilarView(View):
     def wider(self, browser: Browser) -> None:
         if not self.trail or browser.state.ranked:
             return
-        slot = browser.images.slot
-        came_from = self.trail[-1], slot.group if slot else 0
+        item = browser.images.item
         browser.relist(replace(self, trail=self.trail[:-1]))
-        slots = [(it.group, it.corner) for it in browser.images.listing.slots]
-        browser.images = browser.images.at(slots.index(came_from) if came_from in slots else 0)
+        slots = enumerate(browser.images.listing.slots)
+        left = next((at for at, it in slots if it.group == self.trail[-1] and not it.is_best), 0)
+        browser.images = browser.images.at(left).on(item.path if item else None)
 
     def narrower(self, browser: Browser) -> None:
-        slot, item = browser.images.slot, browser.images.item
-        if item and slot and slot.corner is not None:
+        slot = browser.images.slot
+        pictures = [it for it in browser.images.listing.slots if slot and it.group == slot.group]
+        if slot and sum(it.size for it in pictures) > 1:
             browser.relist(replace(self, trail=(*self.trail, slot.group)))
-            browser.images = browser.images.on(item.path)
 
     def note_shown(self, page: Page, browser: Browser) -> None:
         shown = dict.fromkeys(item.path for line in page.lines for _, item in line)
@@ -145,11 +140,12 @@ class RankedList(ListSpec):
 
 @dataclass(frozen=True)
 class PyramidLevel(ListSpec):
-    """One node of the pyramid: its groups, each shown by its own groups' representatives."""
+    """One screen of the pyramid."""
 
     query: Query
     seed: int
     trail: tuple[int, ...]
+    roomy: bool  # the terminal has room for four pictures of each group
 
     def listing(self, library: Library) -> Listing:
         results, top = _pyramid(library, self.query)
@@ -158,28 +154,19 @@ class PyramidLevel(ListSpec):
             way += way[-1].children[turn : turn + 1]
         if not len(way[-1].rows):
             return Listing(library, describe(results))
-        slots, parts, rows = [], [], []
-        for number, group in enumerate(way[-1].children or [way[-1]]):
-            for corner, part in enumerate(group.children or [group]):
-                slots.append(
-                    PyramidSlot(number, corner if group.children else None, len(part.rows))
-                )
-                parts.append(part)
-                # A picture that was shown further up goes on standing for its part.
-                faces = (it.medoid for it in [*way, group][2:] if it.medoid in part.rows)
-                rows.append(next(faces, part.medoid))
-        best_match = way[0].rows[0] if self.query.ranks else -1
-        first = next((at for at, part in enumerate(parts) if best_match in part.rows), 0)
-        trail = " › ".join(f"{len(group.rows):,}" for group in way)
-        title = describe(results, trail)
-        return Listing(library, title, np.array(rows), slots=slots, first=first)
+        ranked = self.query.ranks
+        rows, slots = zip(*screen_of(way, ranked=ranked, roomy=self.roomy), strict=True)
+        whole = f"the nearest {len(top.rows):,}" if ranked else counted(len(top.rows), "image")
+        trail = " › ".join([whole, *(f"{len(group.rows):,}" for group in way[1:])])
+        first = rows.index(top.rows[0]) if ranked and top.rows[0] in rows else 0
+        return Listing(library, describe(results, trail), np.array(rows), slots=slots, first=first)
 
     def open(self, library: Library, last_spec: ListSpec | None, last: Pager | None) -> Pager:
         """A pyramid keeps its library on the way down, or its groups would shift."""
         if not (last and isinstance(last_spec, PyramidLevel) and self._is_level_of(last_spec)):
             return super().open(library, last_spec, last)
         listing = replace(self.listing(last.listing.library), is_behind=last.listing.is_behind)
-        return Pager(listing).at(listing.first)
+        return Pager(listing).at(listing.first).on(last.item.path if last.item else None)
 
     def follow(self, library: Library, pager: Pager, *, hold: bool) -> Pager | None:
         return replace(pager, listing=replace(pager.listing, is_behind=True)) if hold else None
@@ -207,7 +194,7 @@ def describe(results: Results, count: str = "") -> str:
         terms.insert(1, "nothing fits yet" if results.unseen else "nothing fits well")
     if query.has_words and results.unseen:
         terms.append(f"{len(results):,} of {len(results) + results.unseen:,} considered")
-    whole = "all that pass" if query.filter else "the whole library"
+    whole = "the whole library" if count and not query.filter else ""
     return dotted(*(terms or [whole]), count, f"by {results.method}")
 
 

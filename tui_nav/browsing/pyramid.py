@@ -1,0 +1,81 @@
+"""A screen of the pyramid: the best matches of one group, and the groups inside it."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from tui_nav.browsing.listing import PyramidFrame, PyramidSlot, Shape
+from tui_nav.descriptor import Rows
+from tui_nav.search.pyramid import Group
+from tui_nav.text import counted
+
+
+class Layout(NamedTuple):
+    """In cards: the frame of the best matches, each group's, and where the groups lie."""
+
+    best: Shape
+    group: Shape
+    left: int = 0
+    top: int = 0
+    across: int = 2  # groups side by side
+
+
+_NONE = Shape(0, 0)
+# By whether the terminal has room for four lines of cards, and whether best matches are shown.
+LAYOUTS = {
+    (True, True): Layout(Shape(2, 4), Shape(2, 2), left=2),
+    (True, False): Layout(_NONE, Shape(2, 2)),
+    (False, True): Layout(Shape(4, 1), Shape(1, 1), top=1, across=4),
+    (False, False): Layout(_NONE, Shape(2, 1)),
+}
+
+
+def screen_of(way: Sequence[Group], *, ranked: bool, roomy: bool) -> list[tuple[int, PyramidSlot]]:
+    """The row and the slot of each picture, at the end of a way down from the top.
+
+    If `ranked`, the rows of the top are in order of match. A picture that was shown further up
+    stays on the screen.
+    """
+    top, node = way[0], way[-1]
+    groups = node.children or [node]
+    shows_all = len(node.rows) <= 4 * LAYOUTS[roomy, False].group.size
+    layout = LAYOUTS[roomy, ranked and not shows_all]
+    ranking = top.rows[np.isin(top.rows, node.rows)].tolist() if ranked else []
+    best = ranking[: layout.best.size]
+    above = screen_of(way[:-1], ranked=ranked, roomy=roomy) if len(way) > 1 else []
+    favored = [row for row, _ in above] + ranking[:1]
+
+    screen, frame = [], PyramidFrame("best matches", 0, 0, layout.best)
+    for place, row in enumerate(best):
+        number, group = next(it for it in enumerate(groups) if row in it[1].rows)
+        screen.append((row, PyramidSlot(frame, place, number, len(group.rows), is_best=True)))
+    for number, group in enumerate(groups):
+        down, across = divmod(number, layout.across)
+        left = layout.left + across * layout.group.columns
+        title = counted(len(group.rows), "image")
+        frame = PyramidFrame(title, left, layout.top + down * layout.group.lines, layout.group)
+        parts = list(_parts(group, layout.group.size))
+        faces = [_face(part, favored, best) for part in parts]
+        # A part whose every image is among the best is not shown twice, unless none would be left.
+        places = [at for at, face in enumerate(faces) if face not in best] or [0]
+        for at in places:
+            size = sum(len(it.rows) for it in parts[at])
+            screen.append((faces[at], PyramidSlot(frame, at, number, size)))
+    return screen
+
+
+def _parts(group: Group, count: int) -> Iterator[Sequence[Group]]:
+    """The group in at most `count` parts, each of one or more of the groups inside it."""
+    inside = group.children if count > 1 and group.children else [group]
+    step = -(-len(inside) // count)
+    return (inside[start : start + step] for start in range(0, len(inside), step))
+
+
+def _face(part: Sequence[Group], favored: Sequence[int], taken: Sequence[int]) -> int:
+    """The image that stands for a part."""
+    rows: Rows = np.concatenate([it.rows for it in part])
+    known = [row for row, is_in in zip(favored, np.isin(favored, rows), strict=True) if is_in]
+    choices = chain(known, (it.medoid for it in part), map(int, rows))
+    return next((row for row in choices if row not in taken), int(rows[0]))

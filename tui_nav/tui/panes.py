@@ -1,0 +1,60 @@
+"""The panes between the bars: which of them a view shows, and how much room each has."""
+
+from textual.containers import Horizontal, Vertical
+from textual.geometry import Size
+
+from tui_nav.browsing.browser import Capacity
+from tui_nav.browsing.model import DiagramModel, Menu, ViewModel
+from tui_nav.browsing.state import Pane, State
+from tui_nav.browsing.view import View
+from tui_nav.library.api import Library
+from tui_nav.tui.diagram import DiagramPane, diagram_for, size_for
+from tui_nav.tui.grid import Grid
+from tui_nav.tui.menu import MenuPane
+from tui_nav.tui.panel import Panel
+from tui_nav.tui.thumbnails import TRAY_WIDTH, ThumbnailPane, Tray
+
+BARS = 3  # lines
+WIDE_ENOUGH = 120  # columns, for a tray that is not in use to take some from the images
+
+
+class Panes(Horizontal):
+    def __init__(self, library: Library) -> None:
+        self.grid, self.tray, self.diagram = Grid(library), Tray(library), DiagramPane()
+        self._sides: dict[type, Panel] = {DiagramModel: self.diagram, Menu: MenuPane()}
+        self._own: dict[type[View], ThumbnailPane] = {}  # in place of the grid
+        self._side = Vertical(*self._sides.values(), self.tray, id="side")
+        super().__init__(self._side, self.grid, *self._own.values())
+
+    def capacity(self, view: type[View]) -> Capacity:
+        """From the terminal's size alone, so that a tray that comes or goes reflows no images."""
+        side, whole = size_for(self.app.size), self.app.size - (0, BARS)
+        beside = whole - (side.width + 1, 0)
+        wide = whole - (TRAY_WIDTH if whole.width >= WIDE_ENOUGH else 0, 0)
+        below = Size(side.width, whole.height - side.height)
+        return Capacity(
+            page=self.grid.shape_in(beside),
+            wide=self.grid.shape_in(wide),
+            copies=self.grid.shape_for_copies(beside),
+            tray=self.tray.shape_in(below if view.side_kind else whole.with_width(TRAY_WIDTH)),
+            diagram=diagram_for(self.app.size),
+        )
+
+    def lay_out(self, state: State, model: ViewModel | None) -> None:
+        view, side = state.view, size_for(self.app.size)
+        for kind, pane in self._sides.items():
+            pane.display = kind is view.side_kind
+        main = self._own.get(view, self.grid)
+        for pane in (self.grid, *self._own.values()):
+            pane.display = pane is main
+        has_room = view.side_kind or self.app.size.width >= WIDE_ENOUGH or state.pane is Pane.TRAY
+        self.tray.display = bool(
+            Pane.TRAY in view.panes and model and model.tray.count and has_room
+        )
+        self._side.display = bool(view.side_kind or self.tray.display)
+        self._side.styles.width = side.width if view.side_kind else TRAY_WIDTH
+        self.diagram.styles.height = side.height if self.tray.display else "1fr"
+
+    def present(self, model: ViewModel) -> None:
+        for pane in (*self._sides.values(), self.tray, self.grid, *self._own.values()):
+            pane.present(model if pane.display and self.display else None)
