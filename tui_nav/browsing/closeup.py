@@ -1,6 +1,7 @@
 """The pixels and the facts that the viewer shows."""
 
 import os
+from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -12,14 +13,16 @@ from tui_nav.browsing.listing import Item
 from tui_nav.browsing.zoom import Zoom
 from tui_nav.color import to_hex
 from tui_nav.imaging.display import flatten
-from tui_nav.imaging.shot import read_shot
-from tui_nav.library.api import Library
+from tui_nav.library.api import FIELDS, Library
+from tui_nav.text import byte_size, dotted
 
 MAIN_COLORS = 5
+MOMENT = "%Y-%m-%d %H:%M"
 
 
 class Details(NamedTuple):
-    text: str
+    taken: datetime | None
+    format: str
     colors: list[str]  # the commonest first
 
 
@@ -43,6 +46,20 @@ def _decoded(
     palette = np.reshape(reduced.getpalette() or [], (-1, 3))
     counts = np.bincount(np.asarray(reduced).ravel())
     colors = [to_hex(palette[index]) for index in np.argsort(-counts) if counts[index]]
-    camera = read_shot(picture.exif.block).camera
-    taken = f"taken {picture.exif.taken:%Y-%m-%d %H:%M}" if picture.exif.taken else ""
-    return image, Details("  ".join(filter(None, [picture.format, camera, taken])), colors)
+    return image, Details(picture.exif.taken, picture.format, colors)
+
+
+def facts_of(item: Item, details: Details | None) -> tuple[list[str], list[str]]:
+    """What the file is, and how the picture was taken. The details come once it is decoded."""
+    if not (entry := item.entry):
+        if not details:
+            return [], []
+        return [details.format], [f"{details.taken:{MOMENT}} taken"] if details.taken else []
+    file = [f"{entry.width:,} × {entry.height:,}", dotted(entry.format, byte_size(entry.bytes))]
+    event = "" if not details else " taken" if details.taken else " saved"
+    shot = [
+        field.detail(value)
+        for name, field in FIELDS.items()
+        if field.detail and (value := getattr(entry, name))
+    ]
+    return file, [f"{entry.date:{MOMENT}}{event}", *shot]

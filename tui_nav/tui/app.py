@@ -17,7 +17,7 @@ from tui_nav.browsing.browser import Browser
 from tui_nav.graphics.terminal import Terminal
 from tui_nav.library.api import Library
 from tui_nav.model.location import is_installed
-from tui_nav.tui.keys import KEYS
+from tui_nav.tui.keys import KEYS, SECTIONS
 from tui_nav.tui.pictures.app import PictureApp
 from tui_nav.tui.screen import Main
 
@@ -56,7 +56,8 @@ class NavApp(PictureApp[Sequence[Path]]):
         return self.main
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        for index, key in enumerate(KEYS):
+        # Nobody looks up an arrow, so the keys that only move come last.
+        for index, key in sorted(enumerate(KEYS), key=lambda it: it[1] in SECTIONS["Move"]):
             if self.main.model and key.when(self.main.model):
                 yield SystemCommand(key.meaning, key.label, partial(self.main.action_press, index))
         if is_installed():
@@ -64,6 +65,24 @@ class NavApp(PictureApp[Sequence[Path]]):
             meaning = f"subjects: {'resume' if subjects.is_paused else 'pause'} computing them"
             yield SystemCommand(meaning, "", subjects.toggle_pause)
         yield SystemCommand("theme: light, dark and others", "", self.action_change_theme)
+
+    def action_command_palette(self) -> None:
+        self._choose("Commands", self.get_system_commands(self.main))
+
+    def action_change_theme(self) -> None:
+        themes = (
+            SystemCommand(it, "", partial(setattr, self, "theme", it))
+            for it in self.available_themes
+        )
+        self._choose("Themes", themes)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "command_palette" or self.screen is self.main
+
+    def _choose(self, title: str, commands: Iterable[SystemCommand]) -> None:
+        from tui_nav.tui.palette import Palette
+
+        self.push_screen(Palette(title, commands))
 
     async def on_event(self, event: events.Event) -> None:
         await super().on_event(event)

@@ -24,7 +24,7 @@ CURSOR, EMPTY = "◄►", "· "
 GUIDE = "A map of your images by their main color. Arrows move ◄► on it."
 REGION = "You see the images within the outline (--region {})."
 FIRST_KEYS = {
-    "Enter": "to the images",
+    "Tab": "images or map",
     "w": "search by words",
     "s": "more like one",
     "3": "hunt from memory",

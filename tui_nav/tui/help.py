@@ -3,8 +3,8 @@
 from itertools import groupby
 from typing import ClassVar
 
-from rich.columns import Columns
-from rich.table import Table
+from rich.console import Group
+from rich.table import Column, Table
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -14,7 +14,12 @@ from textual.widgets import Static
 
 from tui_nav.tui.keys import SECTIONS, Key
 
-LEGEND = "● marked  ♥ liked  ✗ unliked  Double-click goes in; right-click marks."
+LEGEND = (
+    "A solid frame is the cursor; a double one, with ●, is marked. ♥ liked, ✗ unliked. "
+    "A double click is Enter, and a right click marks."
+)
+COLUMN_WIDTH = 38  # at least
+MOST_COLUMNS = 3
 
 
 class Help(ModalScreen[None]):
@@ -26,10 +31,14 @@ class Help(ModalScreen[None]):
 
     def compose(self) -> ComposeResult:
         accent = self.app.theme_variables["text-accent"]
-        halves = ["Move", "Colors", "Look", "Leave"], ["Search", "Mark"]
-        with VerticalScroll() as page:
+        count = min(max((self.app.size.width - 4) // COLUMN_WIDTH, 1), MOST_COLUMNS)
+        columns = Table.grid(*(Column(ratio=1) for _ in range(count)), padding=(0, 1), expand=True)
+        columns.add_row(
+            *(Group(*(_section(it, accent) for it in titles)) for titles in _balanced(count))
+        )
+        with VerticalScroll(classes="box") as page:
             page.border_title, page.border_subtitle = "Keys", "arrows scroll · Esc closes"
-            yield Static(Columns([_table(half, accent) for half in halves], padding=(1, 1)))
+            yield Static(columns)
             yield Static(LEGEND, id="legend")
 
     def action_scroll(self, lines: int) -> None:
@@ -39,14 +48,25 @@ class Help(ModalScreen[None]):
         self.dismiss()
 
 
-def _table(titles: list[str], accent: str) -> Table:
-    table = Table.grid(padding=(0, 1))
-    table.add_column(style=f"bold {accent}", justify="right")
-    for title in titles:
-        table.add_row("", Text(title, "bold underline"))
-        for label, keys in groupby(SECTIONS[title], lambda key: key.label):
-            table.add_row(Text(label), Text(_joined(list(keys))))
-    return table
+def _balanced(count: int) -> list[list[str]]:
+    """The titles of the sections in each column. The longest left goes to the shortest."""
+    sizes = {title: len(_lines(title)) + 2 for title in SECTIONS}
+    columns: list[list[str]] = [[] for _ in range(count)]
+    for title in sorted(sizes, key=sizes.__getitem__, reverse=True):
+        min(columns, key=lambda it: sum(sizes[each] for each in it)).append(title)
+    return [[title for title in SECTIONS if title in column] for column in columns]
+
+
+def _section(title: str, accent: str) -> Group:
+    table = Table.grid(Column(style=f"bold {accent}", no_wrap=True), padding=(0, 1))
+    for line in _lines(title):
+        table.add_row(*map(Text, line))
+    return Group(Text.assemble((title, "bold underline")), table, "")
+
+
+def _lines(title: str) -> list[tuple[str, str]]:
+    same_label = groupby(SECTIONS[title], lambda key: key.label)
+    return [(label, _joined(list(keys))) for label, keys in same_label]
 
 
 def _joined(keys: list[Key]) -> str:

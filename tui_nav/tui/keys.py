@@ -70,14 +70,14 @@ SECTIONS = {
         Key(
             "left_square_bracket",
             "[ ]",
-            "color, group: wider",
+            "show: wider",
             navigate.wider,
             _within(ColorsView, SimilarView),
         ),
         Key(
             "right_square_bracket",
             "[ ]",
-            "color, group: narrower",
+            "show: narrower",
             navigate.narrower,
             _within(ColorsView, SimilarView),
         ),
@@ -90,17 +90,15 @@ SECTIONS = {
             "shift+left,H shift+down,J shift+up,K shift+right,L",
             _within(ColorsView),
         ),
-        Key(
-            "a", "a", "mostly a color, or contains it", colors.toggle_contains, _within(ColorsView)
-        ),
+        Key("a", "a", "mostly, or contains it", colors.toggle_contains, _within(ColorsView)),
         Key("t", "t", "show this image's color", colors.show_region),
         Key("c", "c", "type colors or a mood", "ask_colors", _BROWSING),
     ],
     "Search": [
-        Key("w", "w", "words: what it shows, -not", "ask_words", _BROWSING),
+        Key("w", "w", "search by words", "ask_words", _BROWSING),
         Key("s", "s", "find images like this one", search.search_similar),
-        Key("f", "f", "like this, or take out", partial(search.judge, True)),
-        Key("n", "n", "not like this, or take out", partial(search.judge, False)),
+        Key("f", "f", "add as an example to like", partial(search.judge, True)),
+        Key("n", "n", "add as an example to avoid", partial(search.judge, False)),
         Key("r", "r", "search again, or new sample", search.search_again),
         Key("slash", "/", "filter by path, date or size", "ask_filter", _BROWSING),
         Key("m", "m", "method: subject, look, lab…", search.next_method, _BROWSING),
