@@ -14,7 +14,17 @@ from tui_nav.cli.output import note, print_json, print_lines, print_paths, survi
 from tui_nav.cli.progress import progress_bar
 from tui_nav.cli.target import STANDARD_INPUT, Target, opened
 from tui_nav.errors import TuiNavError
-from tui_nav.library.api import KINDS, Findings, parse_kinds, possible_kinds
+from tui_nav.library.api import (
+    KINDS,
+    SUBJECT,
+    USUAL_KINDS,
+    Findings,
+    LabelBasis,
+    is_data_set,
+    parse_kinds,
+    possible_kinds,
+)
+from tui_nav.model.location import is_installed
 from tui_nav.text import byte_size, counted
 
 PROBLEM_FOUND = 1
@@ -49,7 +59,7 @@ def check(
         )
     if [folder, *against, *keep].count(STANDARD_INPUT) > 1:
         raise TuiNavError("standard input holds one list only: name folders for the others")
-    kinds = possible_kinds(asked or tuple(KINDS), has_other=bool(against))
+    kinds = possible_kinds(asked or USUAL_KINDS, has_other=bool(against))
 
     with ExitStack() as stack:
 
@@ -65,9 +75,12 @@ def check(
                 keep=[it.library for it in kept],
                 only=kinds,
                 reread=json,
+                computing=not scope.no_refresh,
                 on_progress=show,
             )
 
+    if findings.label_basis and findings.label_basis.judged:
+        note(_basis_of_labels(findings.label_basis))
     spell = _speller([target, *others, *kept])
     if json:
         print_json([findings.json(spell)])
@@ -80,6 +93,8 @@ def check(
     else:
         words = _arguments(folder, against, keep, scope)
         print_lines([*_summary(findings, kinds, spell), *_advice(findings, words)])
+        if not asked and is_data_set(target.library.collection):
+            print_lines(["", f"Look for wrong labels: tui-nav check {words} --only labels"])
     if findings.unchecked:
         more = f", and {len(findings.unchecked) - 1:,} more" if findings.unchecked[1:] else ""
         raise TuiNavError(f"not checked: {findings.unchecked[0].line(spell)}{more}")
@@ -117,6 +132,18 @@ def _summary(findings: Findings, kinds: Sequence[str], spell: Spell) -> Iterator
         yield from ("", f"{byte_size(room)} can be freed without losing anything.")
 
 
+def _basis_of_labels(basis: LabelBasis) -> str:
+    said = [f"judged the labels of {counted(basis.judged, 'image')} by {basis.method}"]
+    if basis.without_subject:
+        said.append(f"{basis.without_subject:,} more have no subject")
+    if basis.in_small_classes:
+        said.append(f"{basis.in_small_classes:,} more are in classes too small to judge")
+    if basis.method != SUBJECT:
+        way = "leave out --no-refresh" if is_installed() else "see `tui-nav model`"
+        said.append(f"subjects find more of the wrong ones: {way}")
+    return "; ".join(said)
+
+
 def _arguments(folder: str, against: Sequence[str], keep: Sequence[str], scope: Scope) -> str:
     """Those that name the same libraries again."""
     words = [os.path.expanduser(folder)]
@@ -132,5 +159,9 @@ def _advice(findings: Findings, arguments: str) -> Iterator[str]:
         removable = [it for it in faults if any(each.removals for each in findings.of(it))]
         only = ",".join([it for it in removable if it != "folders"] or removable or found[:1])
         yield ""
-        yield f"Look at them (key 4):  tui-nav {arguments}"
-        yield f"List them:             tui-nav check {arguments} --only {only} --paths"
+        listing = f"tui-nav check {arguments} --only {only} --paths"
+        if only == "labels":
+            yield f"Look at them:          {listing} | tui-nav -"
+        else:
+            yield f"Look at them (key 4):  tui-nav {arguments}"
+        yield f"List them:             {listing}"

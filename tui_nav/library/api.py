@@ -5,9 +5,10 @@ It is not `__init__`, which the workers import on their way to the little that t
 
 from typing import TYPE_CHECKING
 
-from tui_nav.library.check.kinds import BEST, KINDS, parse_kinds, possible_kinds
+from tui_nav.library.check.kinds import BEST, KINDS, USUAL_KINDS, parse_kinds, possible_kinds
 from tui_nav.library.check.removal import Removal, still_safe
 from tui_nav.library.collection import ABSENT, Collection
+from tui_nav.library.dataset import is_data_set
 from tui_nav.library.entry import Entry, Match
 from tui_nav.library.examples import Examples, absolute
 from tui_nav.library.fields import FIELDS
@@ -34,7 +35,7 @@ from tui_nav.library.summary import Summary, summarize
 from tui_nav.library.words import encode
 
 if TYPE_CHECKING:
-    from tui_nav.library.check.findings import Finding, Findings
+    from tui_nav.library.check.findings import Finding, Findings, LabelBasis
 
 __all__ = [
     "ABSENT",
@@ -47,6 +48,7 @@ __all__ = [
     "METHOD_NAMES",
     "ORDERS",
     "SUBJECT",
+    "USUAL_KINDS",
     "Collection",
     "Completion",
     "Entry",
@@ -55,6 +57,7 @@ __all__ = [
     "Finding",
     "Findings",
     "Hunt",
+    "LabelBasis",
     "Library",
     "Match",
     "Node",
@@ -72,6 +75,7 @@ __all__ = [
     "encode",
     "forget",
     "hunt_method",
+    "is_data_set",
     "likeliest",
     "locate",
     "orders_of",

@@ -16,8 +16,9 @@ from tui_nav.catalog.location import cache_folder
 from tui_nav.catalog.store import Catalog
 from tui_nav.descriptor import Floats, Rows
 from tui_nav.errors import QueryError
-from tui_nav.library.check.kinds import KINDS, parse_kinds, possible_kinds
+from tui_nav.library.check.kinds import USUAL_KINDS, parse_kinds, possible_kinds
 from tui_nav.library.collection import ABSENT, Collection
+from tui_nav.library.dataset import classes_of
 from tui_nav.library.entry import Match, entry_of
 from tui_nav.library.examples import StrPath, absolute
 from tui_nav.library.hunt import Hunt
@@ -200,11 +201,7 @@ class Library:
         on_progress: Callable[[Progress], None] | None = None,
     ) -> list[Failure]:
         """Compute the subjects that a query waits for. Returns the files that give none."""
-        if self._pinned is None:
-            with closing(self._subjects):
-                for step in self._subjects.prepare(self.search(query), computing=computing):
-                    if on_progress:
-                        on_progress(step)
+        self._wait(self._subjects.prepare(self.search(query), computing=computing), on_progress)
         return self._subjects.failures
 
     def search(self, query: Query) -> Results:
@@ -250,11 +247,21 @@ class Library:
         against: Libraries | None = None,
         *,
         keep: Libraries = (),
-        only: Iterable[str] = KINDS,
+        only: Iterable[str] = USUAL_KINDS,
         reread: bool = True,
+        computing: bool = True,
         on_progress: Callable[[Progress], None] | None = None,
     ) -> Findings:
-        """What is wrong with the library as last indexed. Other folders are indexed first."""
+        """What is wrong with the library as last indexed. Other folders are indexed first.
+
+        For labels, `computing` gets the missing subjects first, if the model is installed.
+        """
+        only = parse_kinds(only)
+        if "labels" in only:
+            rows = classes_of(self.collection).rows
+            self._wait(
+                self._subjects.offer(self.collection, rows, computing=computing), on_progress
+            )
         with closing(self.checking(against, keep=keep, only=only, reread=reread)) as steps:
             while not (progress := next(steps)).findings:
                 if on_progress:
@@ -266,7 +273,7 @@ class Library:
         against: Libraries | None = None,
         *,
         keep: Libraries = (),
-        only: Iterable[str] = KINDS,
+        only: Iterable[str] = USUAL_KINDS,
         reread: bool = True,
     ) -> Generator[CheckProgress]:
         """`check` in small steps. Closing the generator stops the work and keeps what is done.
@@ -285,7 +292,7 @@ class Library:
         return run_checks(
             self.catalog,
             Indexed(self.source, self.collection),
-            possible_kinds(parse_kinds(only) or tuple(KINDS), has_other=against is not None),
+            possible_kinds(parse_kinds(only) or USUAL_KINDS, has_other=against is not None),
             None if against is None else named(against),
             named(keep),
             is_indexed=bool(self.collection) or self._index.is_stored,
@@ -303,6 +310,16 @@ class Library:
         from tui_nav.library.pixels import original
 
         return original(path, edge)
+
+    def _wait(
+        self, subjects: Iterable[Progress], on_progress: Callable[[Progress], None] | None
+    ) -> None:
+        """A library that holds still gets no further subjects."""
+        if self._pinned is None:
+            with closing(self._subjects):
+                for step in subjects:
+                    if on_progress:
+                        on_progress(step)
 
     def _paths(self, images: Images) -> list[Path]:
         """As the library spells them. Its own paths may lead through linked folders."""

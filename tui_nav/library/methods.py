@@ -89,10 +89,12 @@ def require_method(name: str) -> None:
         raise QueryError(f"unknown method {name!r}: use {', '.join(METHOD_NAMES)}")
 
 
-def resolve_method(collection: Collection, name: str = AUTO) -> str:
+def resolve_method(collection: Collection, name: str = AUTO, among: Rows | None = None) -> str:
     """The method that a name stands for now. Keep the answer, for a search to keep its method."""
     require_method(name)
     if name != AUTO:
         return name
-    seen = np.count_nonzero(collection.subjects.has)
-    return SUBJECT if seen and seen >= ENOUGH_SUBJECTS * len(collection) else LOOK
+    has = collection.subjects.has
+    seen = np.count_nonzero(has if among is None else has[among])
+    total = len(collection if among is None else among)
+    return SUBJECT if seen and seen >= ENOUGH_SUBJECTS * total else LOOK

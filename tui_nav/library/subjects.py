@@ -93,6 +93,11 @@ class Subjects:
                 yield from self._get(collection, np.flatnonzero(wanted), computing=computing)
         self.save()
 
+    def offer(self, collection: Collection, rows: Rows, *, computing: bool) -> Generator[Progress]:
+        """For work that can do without subjects: they are computed only if the model is there."""
+        yield from self._get(collection, rows, computing=computing and is_installed())
+        self.save()
+
     def _get(self, collection: Collection, rows: Rows, *, computing: bool) -> Generator[Progress]:
         if computing:
             yield from self.compute(collection, rows)

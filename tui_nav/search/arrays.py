@@ -49,3 +49,8 @@ def normalized(vectors: Floats) -> Floats:
 def interleaved(count: int) -> Rows:
     """All indexes up to `count`, ordered so that any first few are spread evenly over them."""
     return np.argsort(np.arange(count) * 0.6180339887498949 % 1, kind="stable")
+
+
+def members_of(groups: Rows) -> list[Rows]:
+    """The places at which each number stands, from 0 on."""
+    return np.split(groups.argsort(kind="stable"), np.bincount(groups).cumsum()[:-1])

@@ -60,17 +60,17 @@ class SubjectSpace:
         cosines[highest] = unit_vectors(self.subjects[highest]) @ direction
         return cosines
 
-    def joined(self, subjects: Records, looks: Floats) -> Floats:
+    def joined(self, subjects: Records, looks: Floats, look_weight: float = LOOK_WEIGHT) -> Floats:
         """Unit vectors of what any pictures show and, less so, of how they look."""
         shown = normalized((unit_vectors(subjects) - self.mean) * self._weights)
         shown[subjects["scale"] == 0] = 0
-        return normalized(np.hstack([shown, LOOK_WEIGHT * looks]))
+        return normalized(np.hstack([shown, look_weight * looks]))
 
-    def vectors(self, rows: Rows) -> Floats:
+    def vectors(self, rows: Rows, look_weight: float = LOOK_WEIGHT) -> Floats:
         """`joined` for rows. One without a subject has its look alone."""
         subjects = self.subjects[rows]
         subjects["scale"] *= self.has[rows]
-        return self.joined(subjects, self.looks[rows])
+        return self.joined(subjects, self.looks[rows], look_weight)
 
     def scores(self, regression: Regression, rows: Rows) -> Floats:
         """For rows that have a subject, by a regression over joined vectors."""

@@ -12,7 +12,7 @@ from tui_nav.catalog.store import Catalog
 from tui_nav.descriptor import Rows
 from tui_nav.library.check.contents import Contents, Side
 from tui_nav.library.check.files import Disk, File, Role
-from tui_nav.library.check.findings import CheckProgress, Steps, Unchecked
+from tui_nav.library.check.findings import CheckProgress, LabelBasis, Steps, Unchecked
 from tui_nav.library.check.near.verdicts import Judge
 from tui_nav.library.check.rule import RemovalRule
 from tui_nav.library.collection import Collection
@@ -77,6 +77,7 @@ class Check:
         )
         self.ours, self.against, self._keep = ours, against, keep
         self.gaps: dict[Path, str] = {}  # what a kind of finding could not look at, and why
+        self.label_basis: LabelBasis | None = None
         self._knows_links = False
         self._judge: Judge | None = None
 

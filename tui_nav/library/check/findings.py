@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Container, Generator, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from tui_nav.library.check.kinds import BEST, KINDS, SPARE
 from tui_nav.library.check.removal import Removal, room_freed, still_safe
@@ -167,6 +167,27 @@ class Leak(Finding):
 
 
 @dataclass(frozen=True)
+class WrongLabel(Finding):
+    path: Path
+    label: str
+    suggested: str | None  # None where no class fits
+    score: float  # from 0.5 to 1
+
+    def files(self) -> list[tuple[Path, str]]:
+        return [(self.path, f"not {self.label}: {self.suggested or 'no class fits'}")]
+
+
+@dataclass(frozen=True)
+class LabelBasis:
+    """What the verdicts on labels rest on. The numbers count labeled images."""
+
+    method: str  # subject or look
+    judged: int
+    without_subject: int
+    in_small_classes: int
+
+
+@dataclass(frozen=True)
 class Suspect(Finding):
     path: Path
     kind: str
@@ -185,8 +206,10 @@ class Findings:
     duplicates: list[Duplicates] = field(default_factory=list)
     folders: list[CopiedFolder] = field(default_factory=list)
     leaks: list[Leak] = field(default_factory=list)
+    labels: list[WrongLabel] = field(default_factory=list)
     suspects: list[Suspect] = field(default_factory=list)
     unchecked: list[Unchecked] = field(default_factory=list)
+    label_basis: LabelBasis | None = field(default=None, kw_only=True)  # if labels were checked
 
     def of(self, *kinds: str) -> list[Finding]:
         """In the order of KINDS."""
@@ -224,9 +247,10 @@ class Findings:
         return blamed.union(*(it.withheld for it in found)).difference(listed)
 
     def json(self, spell: Spell) -> dict[str, object]:
-        lists = {it.name: getattr(self, it.name) for it in fields(self)[1:]}
+        lists = {it.name: getattr(self, it.name) for it in fields(self)[1:] if not it.kw_only}
         spelled = {name: [it.json(spell) for it in found] for name, found in lists.items()}
-        return {"images": self.images, **spelled}
+        basis = {"label_basis": asdict(self.label_basis)} if self.label_basis else {}
+        return {"images": self.images, **spelled, **basis}
 
 
 @dataclass(frozen=True)
@@ -235,3 +259,12 @@ class CheckProgress(Progress):
 
 
 Steps = Generator[CheckProgress, None, Result]
+
+
+def checking(shares: Generator[float, None, Result], total: int) -> Steps[Result]:
+    """The steps of work that yields the share of it that is done."""
+    while True:
+        try:
+            yield CheckProgress(int(next(shares) * total), total, verb="checking")
+        except StopIteration as end:
+            return cast(Result, end.value)

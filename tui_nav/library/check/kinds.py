@@ -15,6 +15,7 @@ class Kind:
     field: str  # of `Findings`. The module of this name has the `find` that fills it.
     spellings: str = ""  # other words for it
     is_fault: bool = True  # otherwise it fails a check only if it was asked for
+    is_usual: bool = True  # otherwise it is sought only if it is named
 
 
 _TABLE = (
@@ -23,6 +24,7 @@ _TABLE = (
     Kind("exact", "Exact duplicates", "duplicates", "identical dupe dup copy copies"),
     Kind("near", "Near duplicates", "duplicates", "similar dupe dup copy copies"),
     Kind("leaks", "Leaks", "leaks", "leakage twin"),
+    Kind("labels", "Wrong labels", "labels", "mislabeled outliers", is_fault=False, is_usual=False),
     Kind("blank", "Blank", "suspects", is_fault=False),
     Kind("dark", "Very dark", "suspects", "underexposed", is_fault=False),
     Kind("bright", "Very bright", "suspects", "light overexposed", is_fault=False),
@@ -32,6 +34,7 @@ _TABLE = (
     Kind("suffix", "Wrong suffix", "suspects", "extension wrongextension", is_fault=False),
 )
 KINDS = {kind.name: kind for kind in _TABLE}
+USUAL_KINDS = tuple(kind.name for kind in _TABLE if kind.is_usual)
 
 
 def parse_kinds(words: str | Iterable[str]) -> tuple[str, ...]:
@@ -49,13 +52,14 @@ def possible_kinds(asked: tuple[str, ...], *, has_other: bool) -> tuple[str, ...
     """Leaks take a second library. Only those who asked for everything can do without them."""
     if has_other or "leaks" not in asked:
         return asked
-    if len(asked) < len(KINDS):
+    if not set(USUAL_KINDS) <= set(asked):
         raise QueryError("leaks are pictures in two folders: name the other with --against")
     return tuple(it for it in asked if it != "leaks")
 
 
 def _words_for(kind: Kind) -> set[str]:
-    return set(map(_plain, [kind.name, kind.title, kind.field, "all", *kind.spellings.split()]))
+    words = [kind.name, kind.title, kind.field, *kind.spellings.split()]
+    return set(map(_plain, [*words, "all"] if kind.is_usual else words))
 
 
 def _plain(word: str) -> str:

@@ -1,66 +1,66 @@
-"""The labels of a data set: the class folders of its splits."""
+"""Images that belong in another class, or in none."""
 
-import os
-import re
-from contextlib import suppress
-from functools import cache
-from pathlib import Path
+from collections.abc import Sequence
 
-_SPLIT_WORDS = "train(ing|val)?|val(id|idation)?|test(ing)?|dev|eval|holdout"
-_SPLIT = re.compile(rf"(?<![a-z])(?i:({_SPLIT_WORDS})(set|data)?)(?![a-z])")
-_TRAINING = re.compile(r"train(ing)?([ _-]?(set|data|images|\d+))?", re.IGNORECASE)
-_FILLER = re.compile(r"set|data|images|[\W\d_]", re.IGNORECASE)
-_NO_CLASS = re.compile(r"backups?|bak|originals|unlabell?ed|unsorted", re.IGNORECASE)
+import numpy as np
 
+from tui_nav.descriptor import Floats, Rows
+from tui_nav.library.check.check import Check, in_steps
+from tui_nav.library.check.findings import LabelBasis, Steps, WrongLabel, checking
+from tui_nav.library.check.suspects import ruled
+from tui_nav.library.collection import Bytes
+from tui_nav.library.dataset import classes_of
+from tui_nav.library.entry import Entry
+from tui_nav.library.methods import LOOK, SUBJECT, resolve_method
+from tui_nav.search.arrays import best
+from tui_nav.search.classes.misfits import FEWEST, NO_CLASS, Vectors, Verdicts, judge
+from tui_nav.search.subject import SubjectSpace, unit_vectors
 
-class Labels:
-    """It looks at the disk, so that one split is known for what it is when it is checked alone."""
-
-    def __init__(self) -> None:
-        self._subfolders = cache(_subfolders)
-        self._place_of = cache(self._find_place)
-
-    def of(self, file: Path) -> str | None:
-        return self._place_of(file.parent)[1]
-
-    def is_for_training(self, file: Path) -> bool:
-        return "train" in self._place_of(file.parent)[0].lower()
-
-    def _find_place(self, folder: Path) -> tuple[str, str | None]:
-        """The name of its split, and its label."""
-        for split in (it for it in folder.parents if _SPLIT.search(it.name)):
-            if label := self._label(split, folder.relative_to(split).parts):
-                return split.name, label
-        return "", None
-
-    def _label(self, split: Path, names: tuple[str, ...]) -> str:
-        """The folders below the split, as deep as it has some in common with another split."""
-        # Archives often unpack as train/train.
-        outer = split.parent if split.parent.name == split.name else split
-        siblings = self._subfolders(outer.parent)
-        others = [outer.parent / it for it in siblings if _are_two_splits(it, outer.name)]
-        others += [it / it.name for it in others]
-        is_open = _TRAINING.fullmatch(split.name) is not None  # this needs no other split
-        label = Path()
-        for name in names:
-            own = self._subfolders(split / label)
-            shared = own & set().union(*(self._subfolders(it / label) for it in others))
-            if not (shared or is_open) or (name not in shared and _NO_CLASS.fullmatch(name)):
-                break
-            label, is_open = label / name, is_open and len(own) == 1
-        return "/".join(label.parts)
+# More than in a search, since a class tends to have a look that its own pictures reveal.
+LOOK_WEIGHT = 0.6
+LEAST_DOUBT = {SUBJECT: 0.04, LOOK: 0.45}  # in log odds
 
 
-def _are_two_splits(first: str, second: str) -> bool:
-    """As `train_v2` and `test_v2` are, but not `test_shots` and `test_prints`."""
-    one, other = _SPLIT.search(first), _SPLIT.search(second)
-    if not one or not other or one[0].lower() == other[0].lower():
-        return False
-    rests = {_FILLER.sub("", _SPLIT.sub("", it, count=1)).lower() for it in (first, second)}
-    return len(rests) == 1
+def find(check: Check, kinds: Sequence[str]) -> Steps[list[WrongLabel]]:
+    collection = check.collection
+    labeled, classes, names = classes_of(collection)
+    method = resolve_method(collection, among=labeled)
+    seen = collection.subjects.has[labeled] | (method == LOOK)
+    rows, classes = labeled[seen], classes[seen]
+    scores, suggested = yield from verdicts(
+        collection.subjects, collection.miniatures, rows, classes, method
+    )
+    judged = int(np.count_nonzero(~np.isnan(scores)))
+    check.label_basis = LabelBasis(method, judged, len(labeled) - len(rows), len(rows) - judged)
+    if not judged:
+        check.gaps[check.ours.root] = f"labels need a class folder of {FEWEST} different images"
+
+    misfits = np.flatnonzero(scores > 0.5)
+    if len(misfits):
+        yield from check.search_links()
+    found = []
+    for part, progress in in_steps(misfits[best(scores[misfits])].tolist()):
+        for at in part:
+            path, ruling = ruled(check, Entry(collection, int(rows[at])))
+            better = None if suggested[at] == NO_CLASS else names[suggested[at]]
+            score = round(float(scores[at]), 4)
+            found.append(WrongLabel(path, names[classes[at]], better, score, **ruling.fields))
+        yield progress
+    return found
 
 
-def _subfolders(folder: Path) -> set[str]:
-    with suppress(OSError), os.scandir(folder) as entries:
-        return {it.name for it in entries if it.is_dir()}
-    return set()
+def verdicts(
+    space: SubjectSpace, miniatures: Bytes, rows: Rows, classes: Rows, method: str
+) -> Steps[Verdicts]:
+    """For the images in these rows, each of which is in a class."""
+
+    def looks(some: Rows) -> Floats:
+        return space.looks[rows[some]]
+
+    vectors = Vectors(looks, looks, lambda some: miniatures[rows[some]].astype(np.float32))
+    if method == SUBJECT:
+        vectors = vectors._replace(
+            contrasted=lambda some: space.vectors(rows[some], LOOK_WEIGHT),
+            plain=lambda some: unit_vectors(space.subjects[rows[some]]),
+        )
+    return checking(judge(classes, vectors, LEAST_DOUBT[method]), len(rows))

@@ -14,9 +14,9 @@ from typing import Any
 from tui_nav.library.check.companions import Companions
 from tui_nav.library.check.files import File
 from tui_nav.library.check.folders import is_disposable, is_in_package
-from tui_nav.library.check.labels import Labels
 from tui_nav.library.check.links import Links
 from tui_nav.library.check.removal import Removal, present_digest
+from tui_nav.library.dataset import Labels
 
 MOST_TRIED = 8  # of the files that a copy could be the spare of
 # Reasons are short, since they stand in captions.

@@ -48,7 +48,7 @@ def run_checks(
         found["duplicates"] = [it for it in groups if it.kind in kinds]
         unchecked = check.unchecked() if is_indexed else [Unchecked(ours.root, "not indexed yet")]
     images = len(ours.collection)
-    findings = Findings(images, unchecked=unchecked, **found)
+    findings = Findings(images, unchecked=unchecked, label_basis=check.label_basis, **found)
     yield CheckProgress(images, images, verb="checking", findings=findings)
 
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 
@@ -21,12 +22,17 @@ def find(check: Check, kinds: Sequence[str]) -> Steps[list[Suspect]]:
     found = []
     for part, progress in in_steps(flagged):
         for entry, kind in part:
-            file = unchanged(entry, check.disk)
-            path = file.path if file else entry.path
-            ruling = Ruling().add(path, check.rule.for_faulty(file) if file else CHANGED)
+            path, ruling = ruled(check, entry)
             found.append(Suspect(path, kind, **ruling.fields))
         yield progress
     return found
+
+
+def ruled(check: Check, entry: Entry) -> tuple[Path, Ruling]:
+    """Whether an image is listed for those who ask for its kind. Search the links first."""
+    file = unchanged(entry, check.disk)
+    path = file.path if file else entry.path
+    return path, Ruling().add(path, check.rule.for_faulty(file) if file else CHANGED)
 
 
 def _flagged(check: Check, kinds: Sequence[str]) -> Steps[list[tuple[Entry, str]]]:

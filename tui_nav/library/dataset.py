@@ -1,0 +1,126 @@
+"""The labels of a data set: the class folders of its splits."""
+
+import os
+import re
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from tui_nav.descriptor import Rows
+from tui_nav.library.collection import Collection
+from tui_nav.search.arrays import spread
+
+_SPLIT_WORDS = "train(ing|val)?|val(id|idation)?|test(ing)?|dev|eval|holdout"
+_SPLIT = re.compile(rf"(?<![a-z])(?i:({_SPLIT_WORDS})(set|data)?)(?![a-z])")
+_TRAINING = re.compile(r"train(ing)?([ _-]?(set|data|images|\d+))?", re.IGNORECASE)
+_FILLER = re.compile(r"set|data|images|[\W\d_]", re.IGNORECASE)
+_NO_CLASS = re.compile(r"backups?|bak|originals|unlabell?ed|unsorted", re.IGNORECASE)
+_WRAPPERS = {"images", "imgs", "img"}  # as in cat/images/1.jpg
+GLANCE = 64  # images that tell whether a library is a data set
+
+
+class Place(NamedTuple):
+    split: str = ""
+    label: str | None = None
+
+
+class Classes(NamedTuple):
+    """The images that have a label."""
+
+    rows: Rows
+    numbers: Rows  # for each of the rows, a place in `names`
+    names: list[str]
+
+
+class Labels:
+    """It looks at the disk, so that one split is known for what it is when it is checked alone."""
+
+    def __init__(self) -> None:
+        self._subfolders = cache(_subfolders)
+        self.place_of = cache(self._find_place)
+
+    def of(self, file: Path) -> str | None:
+        return self.place_of(file.parent).label
+
+    def is_for_training(self, file: Path) -> bool:
+        return "train" in self.place_of(file.parent).split.lower()
+
+    def _find_place(self, folder: Path) -> Place:
+        for split in (it for it in folder.parents if _SPLIT.search(it.name)):
+            if label := self._label(split, folder.relative_to(split).parts):
+                return Place(split.name, label)
+        return Place()
+
+    def _label(self, split: Path, names: tuple[str, ...]) -> str:
+        """The folders below the split, as deep as it has some in common with another split."""
+        # Archives often unpack as train/train.
+        outer = split.parent if split.parent.name == split.name else split
+        siblings = self._subfolders(outer.parent)
+        others = [outer.parent / it for it in siblings if _are_two_splits(it, outer.name)]
+        others += [it / it.name for it in others]
+        is_open = _TRAINING.fullmatch(split.name) is not None  # this needs no other split
+        label = Path()
+        for name in names:
+            own = self._subfolders(split / label)
+            shared = own & set().union(*(self._subfolders(it / label) for it in others))
+            if not (shared or is_open) or (name not in shared and _NO_CLASS.fullmatch(name)):
+                break
+            label, is_open = label / name, is_open and len(own) == 1
+        return "/".join(label.parts)
+
+
+def is_data_set(collection: Collection) -> bool:
+    labels, rows = Labels(), collection.rows[spread(len(collection), GLANCE)]
+    return any(labels.of(Path(it)) for it in collection.paths(rows))
+
+
+def folders_of(collection: Collection) -> dict[Path, Rows]:
+    """Each folder that has images, with their rows by name."""
+    outline = collection.outline
+    own = np.split(outline.rows.astype(np.intp), outline.folder_starts()[1:])
+    alive = (rows[collection.alive[rows]] for rows in own)
+    return {collection.path(collection.name(it[0])).parent: it for it in alive if len(it)}
+
+
+def classes_of(collection: Collection) -> Classes:
+    """For a library that the user calls a data set: without splits, any folder is a class."""
+    folders, labels = folders_of(collection), Labels()
+    named = {it: _name_as_class(it) for it in folders}
+    in_splits = {it: label for it in folders if (label := labels.place_of(it).label)}
+    if len(known := set(in_splits.values())) > 1:
+        chosen = {it: name for it, name in named.items() if name in known} | in_splits
+    elif len(folders) == 1:
+        chosen = named
+    else:
+        root = collection.path(b"")
+        chosen = {it: name for it, name in named.items() if it != root and _can_be_class(name)}
+    names, numbers = np.unique(list(chosen.values()), return_inverse=True)
+    rows = [folders[it] for it in chosen]
+    every = np.concatenate([collection.rows[:0], *rows])
+    return Classes(every, numbers.repeat(list(map(len, rows))), names.tolist())
+
+
+def _name_as_class(folder: Path) -> str:
+    return folder.parent.name if folder.name.lower() in _WRAPPERS else folder.name
+
+
+def _can_be_class(name: str) -> bool:
+    return not (_NO_CLASS.fullmatch(name) or _SPLIT.fullmatch(name))
+
+
+def _are_two_splits(first: str, second: str) -> bool:
+    """As `train_v2` and `test_v2` are, but not `test_shots` and `test_prints`."""
+    one, other = _SPLIT.search(first), _SPLIT.search(second)
+    if not one or not other or one[0].lower() == other[0].lower():
+        return False
+    rests = {_FILLER.sub("", _SPLIT.sub("", it, count=1)).lower() for it in (first, second)}
+    return len(rests) == 1
+
+
+def _subfolders(folder: Path) -> set[str]:
+    with suppress(OSError), os.scandir(folder) as entries:
+        return {it.name for it in entries if it.is_dir()}
+    return set()

@@ -1,0 +1,1 @@
+"""Pictures in classes: which ones do not belong in theirs, and where they would."""
