@@ -1,7 +1,7 @@
 """The lines around the panes: the views at the top, the status and the keys at the bottom."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 from rich.cells import cell_len
@@ -28,12 +28,15 @@ class TopBar(PicturePanel):
         tabs = Text.assemble(*((TABS[view], self.ink(inks[view])) for view in VIEWS))
         room = self.size.width - tabs.cell_len
         counts = self._counts(model, room - min(cell_len(self.library.root.name), LEAST_FOLDER))
-        root, home = self.library.root, Path.home()
-        folder = Path("~", root.relative_to(home)) if root.is_relative_to(home) else root
         room -= counts.cell_len
-        name = str(folder) if cell_len(str(folder)) <= room else folder.name
+        name = self._folder if cell_len(self._folder) <= room else self.library.root.name
         left = Text.assemble((shortened(name, room), "bold"), counts)
         return [], [Label(0, 0, left), Label(self.size.width - tabs.cell_len, 0, tabs)]
+
+    @cached_property
+    def _folder(self) -> str:
+        root, home = self.library.root, Path.home()
+        return str(Path("~", root.relative_to(home)) if root.is_relative_to(home) else root)
 
     def _counts(self, model: ViewModel, room: int) -> Text:
         """In a narrow terminal, those that say least give way."""

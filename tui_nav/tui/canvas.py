@@ -1,6 +1,6 @@
 """The widget that every view draws its pictures on."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, cast
@@ -62,6 +62,7 @@ class Canvas(PictureWidget):
     _tiles: Sequence[Tile] = ()
     _labels: Sequence[Label] = ()
     _parts: frozenset[tuple[int, int, tuple[Segment, ...]]] = frozenset()  # y, x, content
+    _rendered: Mapping[int, tuple[Text, tuple[Segment, ...]]] = {}  # the labels' texts, by identity
     _in_text: Sequence[FittedPicture | str | None] = ()
 
     @property
@@ -109,7 +110,7 @@ class Canvas(PictureWidget):
                 segments += Segment(" " * (x - end)), *content
                 end = x + Segment.get_line_length(list(content))
         line = Strip([segment for segment in segments if segment.text], end)
-        return line.adjust_cell_length(self.size.width).apply_style(self.rich_style)
+        return line.adjust_cell_length(self.size.width).apply_style(self.visual_style.rich_style)
 
     @on(events.Unmount)
     def _give_up_pictures(self) -> None:
@@ -128,7 +129,11 @@ class Canvas(PictureWidget):
     def _compose_parts(self) -> None:
         console = self.app.console
         self._in_text = [self._as_text(tile) for tile in self._tiles]
-        parts = {(label.y, label.x, _segments(label.text, console)) for label in self._labels}
+        known, texts = self._rendered, {id(label.text): label.text for label in self._labels}
+        self._rendered = {
+            key: known.get(key) or (it, _segments(it, console)) for key, it in texts.items()
+        }
+        parts = {(label.y, label.x, self._rendered[id(label.text)][1]) for label in self._labels}
         for tile, content in zip(self._tiles, self._in_text, strict=True):
             x, y, width, height = tile.region
             if content is None:

@@ -4,12 +4,13 @@ Frames and captions lie outside the picture, so changing them repaints none of i
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import PurePath
 from typing import NamedTuple
 
 from rich.cells import cell_len
 from rich.style import Style
-from rich.text import Text
+from rich.text import Span, Text
 from textual.geometry import Region, Size
 
 from tui_nav.browsing.listing import Shape
@@ -49,6 +50,48 @@ DASHED = Frame("┏╍┓", "╏ ╏", "┗╍┛")
 THIN = Frame("╭─╮", "│ │", "╰─╯")
 
 
+class Line(NamedTuple):
+    """A text that can be a key."""
+
+    plain: str
+    style: Style | str
+    spans: tuple[Span, ...]
+
+    def centered(self, width: int, fill: str = " ", ink: Style | str = "") -> Text:
+        text = Text(self.plain, self.style, spans=list(self.spans))
+        text.truncate(width, overflow="ellipsis")
+        spare = width - text.cell_len
+        left, right = fill * (spare // 2), fill * (spare - spare // 2)
+        if left:
+            left, right = f"{left[1:]} ", f" {right[1:]}"
+        return Text.assemble((left, ink), text, (right, ink))
+
+
+@lru_cache(maxsize=512)
+def card_labels(
+    place: Region, lines: tuple[Line, ...], frame: Frame | None, ink: Style
+) -> Sequence[Label]:
+    """All of a card but its picture. A move leaves most cards as they are."""
+    width = place.width - 2
+    texts = [line.centered(width) for line in lines]
+    if frame is None:
+        return [Label(place.x + 1, y, it) for y, it in enumerate(texts, place.bottom - len(texts))]
+    if frame is SOLID:
+        texts = [Text(it.plain, ink + Style(reverse=True)) for it in texts]
+    else:
+        texts[-1] = lines[-1].centered(width, frame.bottom[1], ink)
+    return frame.around(place, ink, texts)
+
+
+@lru_cache(maxsize=32)
+def box_labels(region: Region, title: str, ink: Style, title_ink: Style) -> Sequence[Label]:
+    """A thin frame around several cards."""
+    top, *rest = THIN.around(region, ink)
+    words = Text(f" {shortened(title, region.width - 6)} ", title_ink)
+    line = Text.assemble(top.text[:2], words, top.text[2 + words.cell_len :])
+    return [Label(top.x, top.y, line), *rest]
+
+
 def _line(glyphs: str, fill: int) -> str:
     return glyphs[0] + glyphs[1] * fill + glyphs[2]
 
@@ -75,6 +118,7 @@ def divided(room: Region, shape: Shape) -> list[list[Region]]:
     ]
 
 
+@lru_cache(maxsize=256)
 def short_name(path: PurePath, width: int) -> str:
     """The folder and the name, never the suffix. The folder, which may be a label, is cut last."""
     if not (folder := path.parent.name):

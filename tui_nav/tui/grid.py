@@ -1,6 +1,5 @@
 """The main pane: a page of thumbnails, or a screen of the pyramid."""
 
-from rich.text import Text
 from textual.geometry import Region, Size
 
 from tui_nav.browsing.listing import PyramidFrame, Shape
@@ -8,9 +7,8 @@ from tui_nav.browsing.model import ViewModel
 from tui_nav.browsing.state import Pane
 from tui_nav.browsing.views import number_of
 from tui_nav.text import dotted
-from tui_nav.tui.canvas import Label
-from tui_nav.tui.cards import CARD_ASPECT, CARD_LINES, THIN, divided, shape_for
-from tui_nav.tui.panel import Scene, joined, shortened
+from tui_nav.tui.cards import CARD_ASPECT, CARD_LINES, box_labels, divided, shape_for
+from tui_nav.tui.panel import Scene, joined
 from tui_nav.tui.thumbnails import ThumbnailPane
 
 MOST_USUAL_LINES = 6
@@ -77,7 +75,7 @@ class Grid(ThumbnailPane):
         return joined(scenes)
 
     def _framed(self, frame: PyramidFrame, region: Region, model: ViewModel) -> Scene:
-        """The frame of the group that Enter would open stands out."""
+        """The title of the group that Enter would open stands out."""
         page = model.images
         places = [it for line in divided(region.shrink((1, 1, 1, 1)), frame.shape) for it in line]
         members = [(at, item) for at, item in page.lines[0] if page.slots[at].frame == frame]
@@ -86,8 +84,5 @@ class Grid(ThumbnailPane):
         )
         slot, cursor = page.slots[members[0][0]], page.slots[page.cursor]
         is_current = not slot.is_best and slot.group == cursor.group
-        top, *rest = THIN.around(region, self.ink("accent" if is_current else "faint"))
-        ink = "accent" if is_current else "idle" if slot.is_best else "muted"
-        title = Text(f" {shortened(frame.title, region.width - 6)} ", self.ink(ink))
-        line = Text.assemble(top.text[:2], title, top.text[2 + title.cell_len :])
-        return tiles, [*labels, Label(top.x, top.y, line), *rest]
+        ink = self.ink("cursor" if is_current else "idle" if slot.is_best else "muted")
+        return tiles, [*labels, *box_labels(region, frame.title, self.ink("faint"), ink)]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
@@ -127,8 +128,7 @@ class PicturePanel(Panel):
 
     def name_of(self, item: Item) -> str:
         """The path within the library, or all of it for a file outside."""
-        root = self.library.root
-        return str(item.path.relative_to(root) if item.path.is_relative_to(root) else item.path)
+        return str(item.path).removeprefix(os.path.join(self.library.root, ""))
 
 
 def joined(scenes: Iterable[Scene]) -> Scene:

@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import PurePath
 from typing import ClassVar
 
-from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.geometry import Region, Size
@@ -17,8 +16,18 @@ from tui_nav.browsing.state import Pane
 from tui_nav.graphics.fitted import fit
 from tui_nav.library.api import Library
 from tui_nav.text import byte_size
-from tui_nav.tui.canvas import Label
-from tui_nav.tui.cards import CARD_ASPECT, DASHED, DOUBLE, SOLID, THIN, Frame, divided, short_name
+from tui_nav.tui.cards import (
+    CARD_ASPECT,
+    DASHED,
+    DOUBLE,
+    SOLID,
+    THIN,
+    Frame,
+    Line,
+    card_labels,
+    divided,
+    short_name,
+)
 from tui_nav.tui.panel import Clicked, PicturePanel, Scene, joined, shortened
 
 TRAY_WIDTH = 18  # of one column of its cards
@@ -85,16 +94,8 @@ class ThumbnailPane(PicturePanel):
         )
         frame, ink = self._frame(index, item, model)
         caption = Text.assemble(badges, (name, self.ink(ink)))
-        lines = [_centered(line, area.width) for line in (caption, *below)]
-        if frame is SOLID:
-            lines = [Text(line.plain, self.ink(ink) + Style(reverse=True)) for line in lines]
-        elif frame:
-            rule = frame.bottom[1]
-            lines[-1] = _centered([caption, *below][-1], area.width, rule, self.ink(ink))
-        if frame:
-            return [self.tile(item, area)], frame.around(place, self.ink(ink), lines)
-        labels = [Label(area.x, y, line) for y, line in enumerate(lines, area.bottom)]
-        return [self.tile(item, area)], labels
+        lines = tuple(Line(it.plain, it.style, tuple(it.spans)) for it in (caption, *below))
+        return [self.tile(item, area)], [*card_labels(place, lines, frame, self.ink(ink))]
 
     def _frame(self, index: int, item: Item, model: ViewModel) -> tuple[Frame | None, str]:
         """With its ink."""
@@ -131,17 +132,6 @@ class ThumbnailPane(PicturePanel):
 
     def on_mouse_scroll_up(self) -> None:
         self.post_message(Clicked(partial(navigate.scroll, self.PANE, -1)))
-
-
-def _centered(text: Text, width: int, fill: str = " ", ink: Style | str = "") -> Text:
-    if text.cell_len > width:
-        text = text.copy()
-        text.truncate(width, overflow="ellipsis")
-    spare = width - text.cell_len
-    left, right = fill * (spare // 2), fill * (spare - spare // 2)
-    if left:
-        left, right = f"{left[1:]} ", f" {right[1:]}"
-    return Text.assemble((left, ink), text, (right, ink))
 
 
 class Tray(ThumbnailPane):
