@@ -96,7 +96,6 @@ def test_what_may_be_valid_is_reported_but_not_listed(verdicts):
     array = np.asarray(PHOTO)
     contents = {
         "PDF": encode(PHOTO, "PDF"),
-        "ICO": encode(PHOTO, "ICO"),
         "SVG": b'<svg xmlns="http://www.w3.org/2000/svg"><foreignObject><body/></foreignObject>',
         "LFS": b"version https://git-lfs.github.com/spec/v1\n",
         "annex": b"/annex/objects/SHA256E-s1--00.jpg\n",

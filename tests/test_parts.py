@@ -27,7 +27,9 @@ def head(data):
 
 
 def new_year(data):
-    return (946_684_800).to_bytes(8, "little") + read_metadata(data)[8:]
+    record = np.zeros((), METADATA)
+    record["created"] = 946_684_800
+    return record.tobytes()
 
 
 @pytest.fixture
@@ -50,8 +52,8 @@ def test_outdated_metadata_serves_until_it_is_read_again_without_decoding(photos
         assert len(library.find(filter="date:2000")) == 6
         assert library.index().decoded == 0
         assert len(library.find(filter="date:2000")) == 24
-        assert [it[0][8:] for it in contents(library).values()] == [
-            it[0][8:] for it in before.values()
+        assert [it[0][METADATA.itemsize :] for it in contents(library).values()] == [
+            it[0][METADATA.itemsize :] for it in before.values()
         ]
     with Library.open(photos) as library:
         assert library.collection.has["metadata"].all()

@@ -40,9 +40,13 @@ TEXTS = np.dtype([("camera", "S64"), ("lens", "S80")])  # UTF-8
 # What the file says of itself. Only append, so that older records serve until they are made anew.
 METADATA = np.dtype(
     [
-        ("taken", "<i8"),  # seconds since 1970 on the camera's clock, or NO_DATE
+        # Dates are seconds since 1970 on the camera's clock, or NO_DATE. This one is the first in
+        # standard EXIF, be it of editing. It tells shots apart, and is not the one that is shown.
+        ("taken", "<i8"),
         ("settings", SETTINGS),
         *TEXTS.descr,
+        ("created", "<i8"),  # in any of the metadata, however spelled
+        ("edited", "<i8"),
     ]
 )
 

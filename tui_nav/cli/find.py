@@ -21,6 +21,7 @@ from tui_nav.library.api import (
     ORDERS,
     Query,
     Results,
+    meant,
     why_none_pass,
 )
 from tui_nav.model.location import require_model
@@ -74,9 +75,7 @@ def find(
     ranks = query.ranks or like or unlike
     if query.has_words:
         require_model()
-    if missing := [
-        path for path in (*like, *unlike) if not os.path.exists(os.path.expanduser(path))
-    ]:
+    if missing := [path for path in (*like, *unlike) if not os.path.exists(meant(path))]:
         raise QueryError(f"cannot use {missing[0]} as an example: no such file")
     if sheet and os.path.lexists(sheet):
         raise TuiNavError(f"{sheet} exists already: give --sheet the name of a new file")

@@ -29,6 +29,7 @@ def index(
     target = Target(folder, scope)
     with target.library:
         report = target.index(jobs=jobs, rebuild=rebuild, scheduler=scheduler, subjects=subjects)
+        target.tell_skipped()
         collection = target.library.collection
         seen = int(collection.has["subject"][collection.rows].sum()) if subjects else None
     failed = [{"path": target.spell(it.path), "reason": it.reason} for it in report.failed]

@@ -49,7 +49,7 @@ def _described(summary: Summary) -> dict[str, str]:
     lines = {
         "images": f"{summary.images:,} ({summary.gray:,} gray), {byte_size(summary.bytes)}",
         "failed": f"{summary.failed:,}; `tui-nav check` lists them" if summary.failed else "",
-        "skipped": f"{summary.skipped:,}, for want of an extra" if summary.skipped else "",
+        "skipped": f"{summary.skipped:,}, in formats that are not read" if summary.skipped else "",
         "folders": ", ".join(folders) if len(folders) > 1 else "",
         "formats": ", ".join(f"{count:,} {name}" for name, count in summary.formats.items()),
         "sizes": ", ".join(f"{name} {w}×{h}" for name, (w, h) in summary.sizes.items()),

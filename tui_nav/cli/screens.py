@@ -19,7 +19,7 @@ from tui_nav.cli.target import Target
 from tui_nav.errors import FolderError
 from tui_nav.graphics.probe import probe
 from tui_nav.graphics.tty import on_terminal
-from tui_nav.library.api import Library, absolute
+from tui_nav.library.api import Library, absolute, meant
 from tui_nav.model.location import require_model
 from tui_nav.text import counted
 
@@ -38,10 +38,10 @@ def run_screens(
     resume: bool,
     null: bool,
 ) -> int:
-    if os.path.isfile(folder):
+    if os.path.isfile(meant(folder)):
         folder, like = os.path.dirname(folder) or ".", (folder, *like)
     for other in (*options.against, *options.keep):
-        if not os.path.isdir(os.path.expanduser(other)):
+        if not os.path.isdir(meant(other)):
             raise FolderError(f"cannot open {other}: give --against and --keep a folder")
     if words.strip():
         require_model()

@@ -13,7 +13,7 @@ from tui_nav.cli.output import note
 from tui_nav.cli.progress import progress_bar
 from tui_nav.descriptor import Rows
 from tui_nav.errors import FolderError
-from tui_nav.library.api import Collection, Failure, Library, Report, locate
+from tui_nav.library.api import Collection, Failure, Library, Report, locate, meant
 from tui_nav.text import counted
 
 STANDARD_INPUT = "-"
@@ -26,7 +26,7 @@ class Target:
         self.library = Library.open(given, exclude=scope.exclude, hidden=scope.hidden)
         self._listed = [] if isinstance(given, str) else given
         self._root = os.path.join(self.library.root, "")
-        self._typed_root = os.path.join(os.path.expanduser(folder), "")
+        self._typed_root = os.path.join(meant(folder), "")
 
     def spell(self, path: str | os.PathLike[str]) -> str:
         """A path of the library as it was listed, or starting with its folder as that was typed."""
@@ -71,11 +71,14 @@ class Target:
             report = self.library.index(
                 jobs=jobs, rebuild=rebuild, scheduler=scheduler, subjects=subjects, on_progress=show
             )
-        if report.skipped:
-            files = counted(report.skipped, "file")
+        if report.missing_extras:
             extras = " and ".join(map(repr, report.missing_extras))
-            note(f"skipped {files}: install the extra {extras} to read them")
+            note(f"some files were skipped: install the extra {extras} to read them")
         return report
+
+    def tell_skipped(self) -> None:
+        if skipped := self.library.collection.skipped:
+            note(f"skipped {counted(len(skipped), 'file')}: {skipped}")
 
     def tell_failures(self, failed: Sequence[Failure], command: str) -> None:
         """On one line, which names the command that lists them all."""
@@ -100,6 +103,7 @@ def opened(
             advice = ": try without --no-refresh" if scope.no_refresh else ""
             note(f"no images in {where}{advice}")
         yield target
+        target.tell_skipped()
 
 
 def named_images(folder: str) -> str | list[str]:
@@ -115,12 +119,12 @@ def parse_list(text: str) -> list[str]:
     """Paths that end with zero bytes, or else one a line."""
     text = text.removeprefix("\ufeff")
     if "\0" in text:
-        return [path for path in text.split("\0") if path.strip()]
+        return [meant(path) for path in text.split("\0") if path.strip()]
     lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
     return [_as_meant(line) for line in lines if line.strip()]
 
 
 def _as_meant(line: str) -> str:
     """Spaces and quotes around a path are an editor's doing, unless the file really has them."""
-    bare = os.path.expanduser(line.strip().removeprefix('"').removesuffix('"'))
-    return line if bare == line or os.path.lexists(line) else bare
+    bare = line.strip().removeprefix('"').removesuffix('"')
+    return line if bare != line and os.path.lexists(line) else meant(bare)

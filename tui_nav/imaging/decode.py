@@ -39,6 +39,11 @@ _READERS = {
     "JPEG 2000": "jpeg2000",
     "JPEG XL": "jxl",
     "RAW": "raw",
+    "TGA": "tga",
+    "ICO": "ico",
+    "QOI": "qoi",
+    "DDS": "dds",
+    "PSD": "psd",
 }
 
 # Pillow's plugins warn of each flawed tag. Appended, so that a host program's own filters prevail.

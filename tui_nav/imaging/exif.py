@@ -2,16 +2,18 @@
 
 import re
 import struct
+from collections.abc import Mapping
 from contextlib import suppress
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 LABEL = b"Exif\0\0"
 XMP_LABEL = b"http://ns.adobe.com/xap/1.0/\0"  # its rival for a JPEG's APP1 segment
+CR3 = b"ftypcrx "
 
 _MAKE, _ORIENTATION, _MODIFIED, _PHOTO_DIRECTORY = 0x10F, 0x112, 0x132, 0x8769
 _TAKEN, _DIGITIZED, _PREVIEW_START, _PREVIEW_LENGTH = 0x9003, 0x9004, 0x201, 0x202
-_WIDTH, _HEIGHT = 0xA002, 0xA003
+_XMP, _WIDTH, _HEIGHT = 0x2BC, 0xA002, 0xA003
 _SHORT = 3
 _LONGEST_TEXT = 80
 _DATE = re.compile(r"(\d{4})\D(\d\d)\D(\d\d)\D(\d\d)\D(\d\d)\D(\d\d)")
@@ -80,16 +82,27 @@ class Exif(NamedTuple):
     orientation: int = 1
     taken: datetime | None = None
     block: bytes = b""  # without its label
-
-    @property
-    def names_camera(self) -> bool:
-        return _MAKE in Directory(self.block)
+    xmp: bytes = b""
 
 
-def read_exif(block: bytes | None) -> Exif:
+def exif_in(info: Mapping[Any, Any]) -> Exif:
+    """From the `info` of a Pillow image."""
+    block, xmp = (it if isinstance(it, bytes) else b"" for it in map(info.get, ("exif", "xmp")))
+    return read_exif(block, xmp)
+
+
+def raw_exif(data: bytes) -> Exif:
+    """Most raw files are TIFFs. CR3 has boxes of them, and the others hold a JPEG."""
+    if data.startswith(CR3, 4):
+        return Exif(block=data)
+    exif = read_exif(data)
+    return exif if _MAKE in Directory(data) else read_exif(data.partition(LABEL)[2])
+
+
+def read_exif(block: bytes, xmp: bytes = b"") -> Exif:
     """What an EXIF block, or a whole TIFF file, says."""
     if not block:
-        return Exif()
+        return Exif(xmp=xmp)
     main = Directory(block := _without_label(block))
     places = [
         (photo, tag) for photo in main.children(_PHOTO_DIRECTORY) for tag in (_TAKEN, _DIGITIZED)
@@ -99,6 +112,7 @@ def read_exif(block: bytes | None) -> Exif:
         orientation=main.number(_ORIENTATION),
         taken=next(filter(None, dates), None),
         block=block,
+        xmp=xmp or main.content(_XMP, len(block)),
     )
 
 

@@ -18,6 +18,11 @@ FORMATS: tuple[str, ...] = (
     "JPEG 2000",
     "JPEG XL",
     "RAW",
+    "TGA",
+    "ICO",
+    "QOI",
+    "DDS",
+    "PSD",
 )
 
 _SUFFIXES_BY_FORMAT = {
@@ -35,6 +40,11 @@ _SUFFIXES_BY_FORMAT = {
     "JPEG XL": "jxl",
     "RAW": "3fr arw cr2 cr3 crw dcr dng erf iiq kdc mef mos mrw nef nrw orf pef raf rw2 rwl sr2 "
     "srf srw",
+    "TGA": "tga targa",
+    "ICO": "ico",
+    "QOI": "qoi",
+    "DDS": "dds",
+    "PSD": "psd psb",
 }
 
 SUFFIXES: dict[str, str] = {
@@ -42,6 +52,13 @@ SUFFIXES: dict[str, str] = {
     for name, suffixes in _SUFFIXES_BY_FORMAT.items()
     for suffix in suffixes.split()
 }
+
+# Files with these are counted, so that nobody takes a library for all that its folder holds.
+_UNREAD_PICTURES = """svg svgz eps ai wmf emf cdr xcf kra ora afphoto pdn exr hdr pfm pam pcx pct
+    pict sgi ras xbm xpm wbmp icns cur jxr wdp hdp jls jng mng bpg flif ktx ktx2 dcm dicom fits nii
+    svs ndpi czi nd2 x3f gpr fff bay k25 jps insp heics avifs pcd psp"""
+_VIDEOS = "mp4 m4v mov avi mkv webm wmv mpg mpeg mts m2ts 3gp 3g2 flv ogv vob mxf insv"
+UNREAD_SUFFIXES = frozenset(f".{it}" for it in f"{_UNREAD_PICTURES} {_VIDEOS}".split())
 
 _EXTRAS = {"RAW": ("raw", "rawpy"), "JPEG XL": ("jxl", "pillow_jxl")}
 

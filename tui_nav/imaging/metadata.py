@@ -6,21 +6,25 @@ from io import BytesIO
 import numpy as np
 
 from tui_nav.descriptor import GPS_STEPS, METADATA, NO_DATE
+from tui_nav.imaging.damage.png import read_chunks
 from tui_nav.imaging.decode import read_raster
-from tui_nav.imaging.exif import LABEL, Exif, read_exif
-from tui_nav.imaging.shot import Shot, read_shot
+from tui_nav.imaging.exif import Exif, exif_in, raw_exif, read_exif
+from tui_nav.imaging.png_metadata import png_exif
+from tui_nav.imaging.shot import read_shot
 from tui_nav.imaging.signatures import identify
 
 
 def metadata_of(exif: Exif) -> tuple[object, ...]:
     """The values of a METADATA record."""
-    shot = read_shot(exif.block) if exif.block else Shot()
+    shot = read_shot(exif)
     gps = [round(it * GPS_STEPS) for it in shot.gps]
     return (
         calendar.timegm(exif.taken.timetuple()) if exif.taken else NO_DATE,
         (shot.iso, shot.exposure, shot.aperture, shot.focal_length, gps),
         shot.camera.encode(),
         shot.lens.encode(),
+        shot.created,
+        shot.edited,
     )
 
 
@@ -34,37 +38,29 @@ def _exif(data: bytes) -> Exif:
         case "JPEG":
             from tui_nav.imaging.readers.jpeg import JpegFile
 
-            return read_exif(JpegFile(data).info.get("exif"))
+            return exif_in(JpegFile(data).info)
         case "WebP":
             from PIL.WebPImagePlugin import WebPImageFile
 
-            return read_exif(WebPImageFile(BytesIO(data)).info.get("exif"))
+            return exif_in(WebPImageFile(BytesIO(data)).info)
         case "AVIF":
             from PIL.AvifImagePlugin import AvifImageFile
 
-            return read_exif(AvifImageFile(BytesIO(data)).info.get("exif"))
+            return exif_in(AvifImageFile(BytesIO(data)).info)
         case "HEIC":
             from pillow_heif import open_heif
 
-            return read_exif(open_heif(data).info.get("exif"))
+            return exif_in(open_heif(data).info)
         case "PNG":
-            return read_exif(_png_exif(data))
+            return png_exif(read_chunks(data))
         case "TIFF":
             return read_exif(data)
-        case "RAW":  # most are TIFFs, and the others hold a JPEG
-            exif = read_exif(data)
-            return exif if exif.names_camera else read_exif(data.partition(LABEL)[2])
+        case "RAW":
+            return raw_exif(data)
+        case "PSD":
+            from tui_nav.imaging.readers.psd import Document
+
+            return Document(data).exif
         case "JPEG XL":  # its EXIF may be compressed, and the plugin gives all or nothing
             return read_raster(data, 1).exif
     return Exif()
-
-
-def _png_exif(data: bytes) -> bytes | None:
-    """The chunk may follow the pixels, where Pillow gets only by decoding them."""
-    start = 8
-    while (kind := data[start + 4 : start + 8]) not in (b"IEND", b""):
-        end = start + 8 + int.from_bytes(data[start : start + 4])
-        if kind == b"eXIf":
-            return data[start + 8 : end]
-        start = end + 4
-    return None

@@ -40,6 +40,8 @@ class Raster:
     """Of one sample, as the file stores it; 8 for anything up to 8."""
     has_hidden_bands: bool = False
     """The file holds bands that `image` leaves out, such as a fourth for infrared."""
+    cicp: tuple[int, int] | None = None
+    """The code points of its primaries and its transfer curve. An ICC profile comes first."""
 
 
 def reduction(size: tuple[int, int], edge: int | None) -> int:
@@ -62,6 +64,10 @@ def finish(raster: Raster, edge: int | None) -> Picture:
         from tui_nav.imaging.srgb import to_srgb
 
         image = to_srgb(image, profile)
+    elif raster.cicp:
+        from tui_nav.imaging.cicp import cicp_to_srgb
+
+        image = cicp_to_srgb(image, *raster.cicp)
     image = _rgb_or_rgba(image)
     orientation = raster.exif.orientation
     if orientation in TURNS:

@@ -1,4 +1,4 @@
-"""How a photo was shot: with what, at which settings, and where."""
+"""How a photo was shot: when, with what, at which settings, and where."""
 
 import math
 import re
@@ -10,15 +10,18 @@ from PIL import Image
 from PIL.ExifTags import GPS, IFD
 from PIL.ExifTags import Base as Tag
 
+from tui_nav.descriptor import NO_DATE
+from tui_nav.imaging.exif import CR3, Exif
+from tui_nav.imaging.xmp import capture_dates, xmp_value
+from tui_nav.timestamps import stated_date
+
 Tags = Mapping[int, Any]
 
-_MAIN_TAGS = {
-    Tag.Make,
-    Tag.Model,
-    Tag.ISOSpeedRatings,
-    Tag.ExposureTime,
-    Tag.FNumber,
-    Tag.FocalLength,
+_TAG_NAMES = """Make Model DateTime DateTimeOriginal DateTimeDigitized ISOSpeedRatings ExposureTime
+    RecommendedExposureIndex FNumber FocalLength LensModel LensSpecification"""
+# Of a first directory, the rest is left alone: a TIFF's lists every strip.
+_TAGS = {Tag[name] for name in _TAG_NAMES.split()} | {
+    GPS[f"GPS{it}"] for it in ("Latitude", "LatitudeRef", "Longitude", "LongitudeRef")
 }
 _HIGHEST_SHORT_ISO = 65535  # stands for any higher one
 _RAW_HEAD_BYTES = 1 << 20
@@ -40,35 +43,50 @@ class Shot(NamedTuple):
     aperture: float = 0  # the f-number
     focal_length: float = 0  # in millimeters
     gps: tuple[float, float] = (0, 0)  # degrees north and east
+    created: int = NO_DATE
+    edited: int = NO_DATE
 
 
-def read_shot(block: bytes) -> Shot:
-    """From an EXIF block without its label, or a whole TIFF file."""
-    main, photo, place = _directories(block)
+def read_shot(exif: Exif) -> Shot:
+    if not exif.block and not exif.xmp:
+        return Shot()
+    main, photo, place = _directories(exif.block)
     tags = {**main, **photo}  # raw files have the settings in their first directory
     iso = _number(tags.get(Tag.ISOSpeedRatings))
     if iso in (0, _HIGHEST_SHORT_ISO):
         iso = _number(tags.get(Tag.RecommendedExposureIndex)) or iso
+    original, digitized, modified = (
+        _text(tags.get(it)) for it in (Tag.DateTimeOriginal, Tag.DateTimeDigitized, Tag.DateTime)
+    )
+    if (created := stated_date(original)) == NO_DATE:
+        in_xmp = capture_dates(exif.xmp)
+        created = stated_date(*in_xmp[:2], digitized, *in_xmp[2:])
     return Shot(
         camera=_camera(_text(tags.get(Tag.Make)), _text(tags.get(Tag.Model))),
-        lens=_lens(tags),
+        lens=_lens(tags, exif.xmp),
         iso=int(iso),
         exposure=_number(tags.get(Tag.ExposureTime)) or _apex(tags.get(Tag.ShutterSpeedValue), -1),
         aperture=_number(tags.get(Tag.FNumber))
         or round(_apex(tags.get(Tag.ApertureValue), 0.5), 1),
         focal_length=_number(tags.get(Tag.FocalLength)),
         gps=_position(place),
+        created=created,
+        edited=stated_date(modified or xmp_value(exif.xmp, "ModifyDate")),
     )
 
 
 def _directories(block: bytes) -> list[Tags]:
+    """The main one, that of the photo, and that of the place."""
+    if block.startswith(CR3, 4):  # It has a box for each, with a TIFF structure of its own.
+        head = block[:_RAW_HEAD_BYTES]
+        return [_directories(head.partition(it)[2])[0] for it in (b"CMT1", b"CMT2", b"CMT4")]
     if block.startswith((b"IIR", b"IIU", b"MMOR")):  # raw files that are TIFFs in all but name
         block = (b"II*\0" if block.startswith(b"II") else b"MM\0*") + block[4:_RAW_HEAD_BYTES]
     exif, found = Image.Exif(), list[Tags]([{}, {}, {}])
     # Pillow raises errors of many kinds on flawed tags, and none may cost us the picture.
     with suppress(Exception):
         exif.load(block)
-        found[0] = {tag: exif[tag] for tag in exif if tag in _MAIN_TAGS}
+        found[0] = {tag: exif[tag] for tag in _TAGS.intersection(exif)}
     for place, directory in enumerate((IFD.Exif, IFD.GPSInfo), 1):
         with suppress(Exception):
             found[place] = exif.get_ifd(directory)
@@ -111,9 +129,9 @@ def _camera(make: str, model: str) -> str:
     return f"{brand} {model}".strip()
 
 
-def _lens(tags: Tags) -> str:
+def _lens(tags: Tags, xmp: bytes) -> str:
     """Without a lens that they know, cameras write dashes or "0.0 mm f/0.0"."""
-    name = _text(tags.get(Tag.LensModel))
+    name = _text(tags.get(Tag.LensModel) or xmp_value(xmp, "Lens"))
     if name.strip("-0. mf/"):
         return name
     limits = _numbers(tags.get(Tag.LensSpecification))

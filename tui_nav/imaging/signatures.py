@@ -20,6 +20,13 @@ _PICTURES = {
     "PPM": rb"P[1-6f]\s",
     "JPEG 2000": rb"\0\0\0\x0cjP  \r\n\x87\n|\xff\x4f\xff\x51",
     "JPEG XL": rb"\0\0\0\x0cJXL \r\n\x87\n|\xff\x0a",
+    "QOI": rb"qoif.{8}[\x03\x04][\0\x01]",
+    "DDS": rb"DDS \x7c\0\0\0",
+    "PSD": rb"8BPS\0[\x01\x02]",
+    "ICO": rb"\0\0\x01\0[^\0]\0",
+    # It has no signature. This is a header that makes sense, without a palette or with one.
+    "TGA": rb".(\0[\x02\x03\x0a\x0b]\0{4}.|\x01[\x01\x02\x09\x0a]....[\x0f\x10\x18\x20])"
+    rb"....(?!\0\0)..(?!\0\0)..[\x01\x08\x0f\x10\x18\x20][\0-\x3f]",
 }
 
 _PROLOG = rb"(?i)(\xef\xbb\xbf)?(\s|<\?xml[^>]*>|<!--.*?-->)*+"
@@ -45,13 +52,13 @@ _OTHER_FILES = {
     "a Git LFS pointer; fetch the picture with 'git lfs pull'": rb"version https://git-lfs",
     "a git-annex pointer; fetch the picture with 'git annex get'": rb"[./\w]*/annex/objects/",
     "an SVG drawing, which is not a supported format": rb".{0,400}<svg\b",
-    "a Windows icon, which is not a supported format": rb"\0\0\x01\0[^\0]\0",
     "a PDF document, not a picture": rb"%PDF",
     "a video, not a picture": rb"....ftyp(isom|mp4|qt  |M4V|3gp)",
     "text, not a picture": rb"[\t\r\n -~]+\Z",
 }
 
-_HEAD_BYTES = 512
+HEAD_BYTES = 512
+_PPM_HEADER = rb"P.(\s+#.*)*\s+\d+\s+\d+\s"
 _COMPRESSION, _PHOTOMETRIC, _SUBDIRECTORIES, _DNG_VERSION = 259, 262, 330, 50706
 _SENSOR_PHOTOMETRICS = {32803, 34892}  # color filter array, linear raw
 _SENSOR_COMPRESSIONS = {32767, 32769, 32770, 34713, 65000, 65535}  # the camera makers' own
@@ -59,7 +66,7 @@ _SENSOR_COMPRESSIONS = {32767, 32769, 32770, 34713, 65000, 65535}  # the camera 
 
 def identify(data: bytes) -> str:
     """The name of the format. For any other file, raises an error that says what it is."""
-    head = data[:_HEAD_BYTES]
+    head = data[:HEAD_BYTES]
     if name := _first_match(_PICTURES, head):
         return "RAW" if name == "TIFF" and _holds_sensor_data(data) else name
     if not data:
@@ -70,6 +77,12 @@ def identify(data: bytes) -> str:
         raise BrokenPictureError(reason)
     reason = _first_match(_OTHER_FILES, head)
     raise UnsupportedPictureError(reason or "not a picture in a supported format")
+
+
+def starts_like_picture(head: bytes) -> bool:
+    """For a file whose name does not tell. Some signatures are too short to go by."""
+    name = _first_match(_PICTURES, head)
+    return name not in (None, "TGA", "ICO") and (name != "PPM" or bool(re.match(_PPM_HEADER, head)))
 
 
 def _first_match(patterns: dict[str, bytes], head: bytes) -> str | None:

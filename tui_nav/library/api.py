@@ -28,6 +28,7 @@ from tui_nav.library.promise import likeliest
 from tui_nav.library.pyramid import Node
 from tui_nav.library.query import Query, Results
 from tui_nav.library.refresh.forgetting import forget
+from tui_nav.library.refresh.paths import meant
 from tui_nav.library.refresh.scan import locate
 from tui_nav.library.report import Failure, Progress, Report
 from tui_nav.library.subjects import Subjects
@@ -78,6 +79,7 @@ __all__ = [
     "is_data_set",
     "likeliest",
     "locate",
+    "meant",
     "orders_of",
     "parse_kinds",
     "possible_kinds",

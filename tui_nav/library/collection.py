@@ -15,10 +15,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tui_nav.color import LAB_BINS
-from tui_nav.descriptor import FACTS, QUANTILES, TEXTS, Floats, Records, Rows
+from tui_nav.descriptor import FACTS, NO_DATE, QUANTILES, TEXTS, Floats, Records, Rows
 from tui_nav.library.names import folded_columns
 from tui_nav.library.outline import Outline
-from tui_nav.library.refresh.files import Fault, Files, name_id
+from tui_nav.library.refresh.files import Fault, Files, Skipped, name_id
 from tui_nav.library.texts import Texts
 from tui_nav.parts import SUBJECT_PART, Part
 from tui_nav.search.arrays import CHUNK
@@ -36,9 +36,8 @@ T = TypeVar("T")
 
 ABSENT = -1
 TEXT_NAMES = TEXTS.names or ()
-_SMALL_FACTS = np.dtype(
-    [(name, FACTS[name]) for name in FACTS.names or () if name not in ("settings", *TEXT_NAMES)]
-)
+_APART = "settings", "created", "edited", *TEXT_NAMES
+_SMALL_FACTS = np.dtype([(name, FACTS[name]) for name in FACTS.names or () if name not in _APART])
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -58,6 +57,7 @@ class Collection:
     outline: Outline
     files: Records  # FILE
     facts: Records  # FACTS, less those that follow here
+    dates: NDArray[np.int64]  # when taken, as far as anything tells, or NO_DATE
     settings: Records  # SETTINGS
     texts: Mapping[str, Texts]  # for each of TEXTS
     medians: Values  # (n, 3), in the tree's channels
@@ -71,7 +71,7 @@ class Collection:
     parts: Mapping[str, NDArray[Any]]  # those made on demand; a row counts only if it `has` it
 
     failures: Mapping[bytes, Fault] = field(default_factory=dict)  # by name
-    lacking: Mapping[str, int] = field(default_factory=dict)  # files skipped for each extra
+    skipped: Skipped = field(default_factory=Skipped)
     listed: Sequence[bytes] | None = None  # the names of a list as it was given, with its folders
     memory: dict[object, Any] = field(default_factory=dict, init=False)  # see `remembered`
 
@@ -201,6 +201,15 @@ def file_columns(files: Files) -> dict[str, NDArray[Any]]:
         **folded_columns(files.names),
         "files": files.records,
     }
+
+
+def best_dates(facts: Records, files: Records) -> NDArray[np.int64]:
+    """The content's own, or else the file's, and only then a date of editing."""
+    is_outdated = facts["created"] == 0
+    dates = np.where(is_outdated, facts["taken"], facts["created"])
+    for others in files["date"], np.where(is_outdated, NO_DATE, facts["edited"]):
+        dates = np.where(dates == NO_DATE, others, dates)
+    return dates
 
 
 def picture_columns(descriptors: Records, projection: Projection) -> dict[str, NDArray[Any]]:

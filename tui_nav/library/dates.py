@@ -15,7 +15,7 @@ WEEK = 7 * DAY
 
 
 def dates(collection: Collection, at: At) -> Any:
-    taken, modified = collection.facts["taken"][at], collection.files["mtime"][at] // 10**9
+    taken, modified = collection.dates[at], collection.files["mtime"][at] // 10**9
     return np.where(taken == NO_DATE, modified + _utc_offsets(modified), taken)
 
 

@@ -14,6 +14,7 @@ from tui_nav.descriptor import DESCRIPTOR, SUBJECT, Records
 from tui_nav.errors import PictureError, QueryError
 from tui_nav.imaging.files import read_file
 from tui_nav.library.collection import ABSENT, Collection, picture_columns
+from tui_nav.library.refresh.paths import meant
 from tui_nav.library.refresh.scan import locate
 from tui_nav.library.refresh.work import content_digest, describe_subject
 
@@ -66,7 +67,7 @@ class Examples:
 
 
 def absolute(path: StrPath) -> Path:
-    return Path(locate(os.path.expanduser(path)))
+    return Path(locate(meant(path)))
 
 
 def _read(describe: Callable[[Path, int], T], path: Path) -> T:

@@ -143,9 +143,7 @@ TERMS: dict[str, Term] = {
         _FORMATS, aliases={it[1:]: name.lower() for it, name in SUFFIXES.items() if name != "RAW"}
     ),
     "shape": one_of({name: partial(_is_shape, sign) for name, sign in _SHAPES.items()}),
-    "has": one_of(
-        {"gps": _has_position, "date": lambda collection: collection.facts["taken"] != NO_DATE}
-    ),
+    "has": one_of({"gps": _has_position, "date": lambda collection: collection.dates != NO_DATE}),
     "size": number_term(_whole(_sizes)),
     "width": number_term(_whole(_fact("width"))),
     "height": number_term(_whole(_fact("height"))),

@@ -25,9 +25,10 @@ class Report:
     changed: int
     removed: int
     decoded: int
-    skipped: int  # files whose format needs an extra
+    skipped: int  # videos, and pictures whose format is not read or needs an extra
     failed: list[Failure]
     missing_extras: list[str]
+    skipped_by_suffix: dict[str, int]
 
 
 @dataclass(frozen=True)

@@ -52,7 +52,7 @@ def summarize(collection: Collection) -> Summary:
         bytes=int(collection.files["size"][rows].sum()),
         gray=int(collection.is_gray.sum()),
         failed=len(collection.failures),
-        skipped=sum(collection.lacking.values()),
+        skipped=len(collection.skipped),
         regions=int((collection.tree.nodes["channel"] == LEAF).sum()),
         folders=_top_folders(collection),
         formats=dict((+formats).most_common()),

@@ -151,6 +151,9 @@ def _not_indexed(reason: str, browser: Browser) -> None:
 
 
 def _left_out(report: Report) -> str:
-    if report.skipped:
+    if report.missing_extras:
         return f"{report.skipped:,} skipped: install extra {', '.join(report.missing_extras)}"
-    return f"{len(report.failed):,} unreadable (see Check)" if report.failed else ""
+    if report.failed:
+        return f"{len(report.failed):,} unreadable (see Check)"
+    suffixes = " ".join(sorted(report.skipped_by_suffix)[:3])
+    return f"{report.skipped:,} skipped: {suffixes}" if report.skipped else ""

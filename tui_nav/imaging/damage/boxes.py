@@ -54,6 +54,28 @@ def check_heif(data: bytes, format: str) -> None:
             raise zeroed(format)
 
 
+def primary_properties(data: bytes) -> Iterator[tuple[bytes, bytes]]:
+    """The kind and content of those of the main picture. A gain map has others."""
+
+    def inside(parts: dict[bytes, Box], kind: bytes, skip: int = 0) -> list[Box]:
+        return list(boxes(data, parts[kind].start + skip, parts[kind].end)) if kind in parts else []
+
+    meta = {it.kind: it for it in inside({it.kind: it for it in boxes(data)}, b"meta", 4)}
+    parts = {it.kind: it for it in inside(meta, b"iprp")}
+    if b"pitm" not in meta or b"ipma" not in parts:
+        return
+    primary = int.from_bytes(data[meta[b"pitm"].start + 4 : meta[b"pitm"].end])
+    table = BytesIO(data[parts[b"ipma"].start : parts[b"ipma"].end])
+    head = table.read(8).ljust(8, b"\0")
+    id_bytes, place_bytes = 4 if head[0] else 2, 1 + head[3] % 2
+    properties = dict(enumerate(inside(parts, b"ipco"), 1))
+    while item := table.read(id_bytes):
+        for _ in range(int.from_bytes(table.read(1))):
+            place = int.from_bytes(table.read(place_bytes)) % 2 ** (8 * place_bytes - 1)
+            if int.from_bytes(item) == primary and (box := properties.get(place)):
+                yield box.kind, data[box.start : box.end]
+
+
 def _coded_items(data: bytes, meta: Box) -> Iterator[tuple[bytes, list[tuple[int, int]]]]:
     """The codec of each picture or tile, and the ranges of the file that hold it."""
     parts = {box.kind: box for box in boxes(data, meta.start + 4, meta.end)}

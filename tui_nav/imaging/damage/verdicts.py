@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from tui_nav.errors import BrokenPictureError, UnsupportedPictureError
 
-_REFUSALS = (OSError, SyntaxError, ValueError, EOFError)
+_REFUSALS = (OSError, SyntaxError, ValueError, EOFError, NotImplementedError)
 _REFUSE_WITH_RUNTIME_ERROR = ("AVIF", "HEIC", "JPEG XL")
 # More than any of the decoders needs.
 _WORKING_BYTES, _BYTES_A_PIXEL = 64 * 2**20, 40

@@ -2,7 +2,7 @@
 
 from PIL import AvifImagePlugin
 
-from tui_nav.imaging.damage.boxes import check_heif
+from tui_nav.imaging.damage.boxes import check_heif, primary_properties
 from tui_nav.imaging.raster import Raster, guess_quality
 from tui_nav.imaging.readers.common import load, open_with
 
@@ -14,6 +14,9 @@ def read(data: bytes, edge: int | None) -> Raster:
     check_heif(data, "AVIF")
     image = open_with(AvifImagePlugin.AvifImageFile, data, "AVIF")
     raster = load(image, "AVIF", _bits(data))
+    for kind, content in primary_properties(data):
+        if kind == b"colr" and content.startswith(b"nclx"):
+            raster.cicp = int.from_bytes(content[4:6]), int.from_bytes(content[6:8])
     raster.quality = guess_quality(len(data), raster.size, usual_bits=0.6 * image.n_frames)
     return raster
 

@@ -3,7 +3,6 @@
 import struct
 
 import numpy as np
-from PIL import Image
 from PIL.BmpImagePlugin import BmpImageFile
 
 from tui_nav.errors import UnsupportedPictureError
@@ -12,7 +11,7 @@ from tui_nav.imaging.damage.verdicts import decoding, doubtful, truncated
 from tui_nav.imaging.exif import Exif
 from tui_nav.imaging.limits import check_pixels
 from tui_nav.imaging.raster import Raster
-from tui_nav.imaging.readers.common import load, open_with
+from tui_nav.imaging.readers.common import from_bit_fields, load, open_with
 
 _UPSIDE_DOWN = Exif(orientation=4)
 _HEADER_LENGTH_AT, _ALPHA_MASK = 14, slice(66, 70)
@@ -60,8 +59,7 @@ def _read_bit_fields(data: bytes) -> Raster:
     row_bytes = (width * bits + 31) // 32 * 4
     rows = np.frombuffer(data, np.uint8, row_bytes * size[1], start).reshape(-1, row_bytes)
     pixels = rows.view(f"<u{bits // 8}")[:, :width]
-    bands = [((pixels & mask) * np.float32(255 / mask)).round().astype(np.uint8) for mask in masks]
-    image = Image.merge("RGB", [Image.fromarray(band) for band in bands])
+    image = from_bit_fields(pixels, masks)
     depths = [mask.bit_count() for mask in masks]
     exif = _UPSIDE_DOWN if height > 0 else Exif()
     has_alpha = any(data[_ALPHA_MASK]) and data[_HEADER_LENGTH_AT] >= 56

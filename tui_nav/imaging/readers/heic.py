@@ -21,6 +21,8 @@ def read(data: bytes, edge: int | None) -> Raster:
     factor = reduction(size, edge)
     scaled = factor > 1 and image.draft(None, (width // factor, height // factor))
     raster = load(image, "HEIC", image.info["bit_depth"])
+    if nclx := image.info.get("nclx_profile"):
+        raster.cicp = nclx["color_primaries"], nclx["transfer_characteristics"]
     if scaled:
         raster.size = size
     raster.quality = guess_quality(len(data), size, usual_bits=0.6 * image.n_frames)

@@ -18,7 +18,7 @@ from tui_nav.errors import PictureError, UnsupportedPictureError
 from tui_nav.imaging.damage.jpeg import examine
 from tui_nav.imaging.damage.jpeg_layout import APPLICATIONS, START, Layout
 from tui_nav.imaging.damage.verdicts import decoding
-from tui_nav.imaging.exif import LABEL, XMP_LABEL, Directory, read_exif
+from tui_nav.imaging.exif import LABEL, XMP_LABEL, Directory, exif_in
 from tui_nav.imaging.limits import MAX_JPEG_PIXELS, MAX_PIXELS, check_pixels
 from tui_nav.imaging.raster import Raster, reduction
 
@@ -114,7 +114,7 @@ def read(data: bytes, edge: int | None) -> Raster:
         with suppress(UnsupportedPictureError):
             JpegFile(frame).load_reduced(reduction(size, 1))
     name = "MPO" if any(kind == _MP_MULTI_FRAME for kind, _ in frames) else "JPEG"
-    return Raster(image, size, name, read_exif(image.info.get("exif")), image.quality, bool(frames))
+    return Raster(image, size, name, exif_in(image.info), image.quality, bool(frames))
 
 
 def _further_frames(

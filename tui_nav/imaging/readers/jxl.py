@@ -93,8 +93,9 @@ def read(data: bytes, edge: int | None) -> Raster:
     image = Image.frombytes(info.mode.replace("F;16", "F"), size, pixels)
     image.info["icc_profile"] = bytes(profile) or None
     # An Exif box should start with an offset of four bytes, which some encoders leave out.
-    block = next((bytes(box.data) for box in metadata if box.box_type == b"Exif"), b"")
-    exif = read_exif(block.removeprefix(bytes(4)))._replace(orientation=1)
+    blocks = {bytes(box.box_type): bytes(box.data) for box in reversed(metadata)}
+    block, xmp = blocks.get(b"Exif", b"").removeprefix(bytes(4)), blocks.get(b"xml ", b"")
+    exif = read_exif(block, xmp)._replace(orientation=1)
     quality = LOSSLESS if header.is_lossless else guess_quality(len(data), size, usual_bits=0.7)
     bits = max(header.bits, 8)
     hides = header.extra_channels > ("A" in image.getbands())

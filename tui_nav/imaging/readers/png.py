@@ -10,6 +10,7 @@ from PIL.PngImagePlugin import PngImageFile, PngStream
 from tui_nav.errors import UnsupportedPictureError
 from tui_nav.imaging.damage.png import SIGNATURE, Chunk, examine, is_flawless, read_chunks
 from tui_nav.imaging.limits import check_pixels
+from tui_nav.imaging.png_metadata import png_exif
 from tui_nav.imaging.raster import Raster
 from tui_nav.imaging.readers.common import load, open_with
 
@@ -32,6 +33,9 @@ def read(data: bytes, edge: int | None) -> Raster:
     if raster is None:
         examine(data, chunks)
         raster = _load_around_flaws(chunks)
+    raster.exif = png_exif(chunks)
+    codes = (it.body for it in chunks if it.kind == b"cICP" and len(it.body) == 4)
+    raster.cicp = next(((it[0], it[1]) for it in codes), None)
     # Pillow scales the pixels to 8 bits, but not the color that stands for "transparent".
     image, depth = raster.image, data[_BIT_DEPTH_AT]
     key = image.info.get("transparency")

@@ -10,7 +10,7 @@ from PIL.ExifTags import Base as Tag
 from tui_nav.errors import PictureError
 from tui_nav.imaging.damage.tiff import read_pages
 from tui_nav.imaging.damage.verdicts import decoding
-from tui_nav.imaging.exif import Directory, read_exif
+from tui_nav.imaging.exif import Directory, raw_exif
 from tui_nav.imaging.limits import check_pixels
 from tui_nav.imaging.raster import Raster, reduction
 from tui_nav.imaging.readers import jpeg
@@ -39,10 +39,7 @@ def read(data: bytes, edge: int | None) -> Raster:
             read_pages(data, "raw file")
         with decoding("raw file"):  # LibRaw words its errors as bytes.
             raise ValueError(str(error).removeprefix("b").strip("'")) from error
-    exif = read_exif(data)
-    if not exif.names_camera:
-        exif = read_exif(image.info.get("exif"))
-    exif = exif._replace(orientation=_ORIENTATION_BY_FLIP[sizes.flip])
+    exif = raw_exif(data)._replace(orientation=_ORIENTATION_BY_FLIP[sizes.flip])
     return Raster(image, size, "RAW", exif, bits=_SENSOR_BITS)
 
 

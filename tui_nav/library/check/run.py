@@ -13,6 +13,7 @@ from tui_nav.library.check.copied import copied_folders
 from tui_nav.library.check.findings import CheckProgress, Findings, Steps, Unchecked
 from tui_nav.library.check.kinds import KINDS
 from tui_nav.library.refresh.index import Index
+from tui_nav.library.refresh.paths import meant
 from tui_nav.library.refresh.run import Plan
 from tui_nav.library.refresh.scan import Source, StrPath
 
@@ -62,8 +63,8 @@ def _indexed(catalog: Catalog, named: Others, like: Source) -> Steps[list[Indexe
     """Each folder is a library, scanned `like` ours, and so are all single files together."""
     libraries = [it for it in named if isinstance(it, Indexed)]
     paths = [it for it in named if not isinstance(it, Indexed)]
-    files = [it for it in paths if Path(it).expanduser().is_file()]
-    folders = [it for it in paths if not Path(it).expanduser().is_file()]
+    files = [it for it in paths if Path(meant(it)).is_file()]
+    folders = [it for it in paths if not Path(meant(it)).is_file()]
     for images in [*folders, files] if files else folders:
         index = Index(catalog, Source.of(images, like.exclude, like.hidden))
         with closing(index.refresh(Plan())) as steps:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -21,10 +23,16 @@ FILE = np.dtype(
         ("ctime", "<i8"),
         ("inode", "<i8"),
         ("digest", f"V{DIGEST_BYTES}"),  # a hash of the content, once it is known
+        ("sidecars", "<u8"),  # changes with them; 0 without any
+        ("date", "<i8"),  # from a sidecar or the name, or NO_DATE
     ]
 )
 STATUS = ["size", "mtime", "ctime"]
 SEEN = [*STATUS, "inode"]  # all that a scan learns of a file
+
+_SUFFIX = re.compile(
+    rb"(\.[a-z]{3,4})(?:[?&#;].*|[:!@%_-][^.]*|\.\d+)\Z|(\.\d?[a-z][a-z\d~]{0,11})\Z", re.DOTALL
+)
 
 name_id = xxh3_64_intdigest
 
@@ -35,6 +43,33 @@ class Fault(NamedTuple):
     reason: str
     is_damaged: bool = False  # there is evidence that its content is
     is_unread: bool = False  # nothing is known of it, and another try may do better
+
+
+@dataclass
+class Skipped:
+    """Videos, pictures in formats that are not read, and those that need a missing extra."""
+
+    suffixes: dict[str, int] = field(default_factory=dict)  # how many files have each
+    extras: list[str] = field(default_factory=list)
+
+    def __len__(self) -> int:
+        return sum(self.suffixes.values())
+
+    def __str__(self) -> str:
+        commonest = sorted(self.suffixes.items(), key=lambda it: (-it[1], it[0]))
+        return ", ".join(f"{count:,} {suffix or 'without a suffix'}" for suffix, count in commonest)
+
+    def add(self, name: bytes, extra: str | None) -> None:
+        suffix = os.fsdecode(suffix_of(os.path.basename(name)))
+        self.suffixes[suffix] = self.suffixes.get(suffix, 0) + 1
+        if extra and extra not in self.extras:
+            self.extras = sorted([*self.extras, extra])
+
+
+def suffix_of(name: bytes) -> bytes:
+    """In lower case, and without what a download may have appended: `.JPG?x=1` is `.jpg`."""
+    found = _SUFFIX.search(name.lower())
+    return found[1] or found[2] if found else b""
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from tui_nav.catalog.store import Catalog
 from tui_nav.errors import FolderError, PictureError
 from tui_nav.imaging.files import read_file
 from tui_nav.library.refresh.files import DIGEST_BYTES
+from tui_nav.library.refresh.paths import meant
 from tui_nav.library.refresh.recall import seen_files
 from tui_nav.library.refresh.scan import Source, StrPath, folders_above
 from tui_nav.library.refresh.snapshot import snapshot_version
@@ -31,7 +32,7 @@ def forget(images: StrPath | Iterable[StrPath], *, missing: bool = False) -> int
         raise FolderError("an empty name is no folder: name the one to forget")
     # The catalog may know a file by a path that leads through links, and so may the user.
     spellings = (os.path.abspath, os.path.realpath)
-    paths = {os.fsencode(spell(os.path.expanduser(it))) for it in given for spell in spellings}
+    paths = {os.fsencode(spell(meant(it))) for it in given for spell in spellings}
 
     with closing(Catalog(cache_folder())) as catalog:
         named = _Named(paths if missing else paths | set(_former_paths(catalog, given)))

@@ -100,7 +100,7 @@ class Index:
         if len(rows):
             kept = before.alive.copy()
             kept[rows] = False
-            changes = Changes(kept, before.table(rows), before.failures, before.lacking)
+            changes = Changes(kept, before.table(rows), before.failures, before.skipped)
             self._snapshot = self._snapshots.revise(
                 self._snapshot, changes, self.catalog.pictures, keep=True
             )

@@ -1,9 +1,11 @@
 """One run that brings a library up to date: compare with the folder, index, publish."""
 
+import os
 import time
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
+from copy import deepcopy
 from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
@@ -12,16 +14,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tui_nav.catalog.store import Catalog
-from tui_nav.descriptor import DESCRIPTOR, Records, Rows
+from tui_nav.descriptor import DESCRIPTOR, NO_DATE, Records, Rows
 from tui_nav.library.collection import ABSENT, Collection
-from tui_nav.library.refresh.files import DIGEST_BYTES, SEEN, Fault, Files
+from tui_nav.library.refresh.files import DIGEST_BYTES, SEEN, Fault, Files, Skipped, name_id
 from tui_nav.library.refresh.indexer import Indexer
 from tui_nav.library.refresh.pacing import PreviewPacer
-from tui_nav.library.refresh.scan import Source
+from tui_nav.library.refresh.scan import CHUNK_FILES, Source
+from tui_nav.library.refresh.sidecars import Sidecars, sidecar_date, sidecar_state
 from tui_nav.library.refresh.snapshot import Changes, Snapshot, SnapshotStore
 from tui_nav.library.report import Progress, Report, failures_of, rate_since
 from tui_nav.parts import picture_record
 from tui_nav.search.arrays import spread
+from tui_nav.timestamps import date_in_name
 from tui_nav.workers.pool import workers_for
 
 EARLY_SAMPLE_SECONDS = 0.2
@@ -53,21 +57,27 @@ class Refresh:
         self._plan = plan
         self._catalog = catalog
         self._source = source
+        self._prefix = os.path.join(source.root, b"")
         self._snapshots = snapshots
         self._last = last
         self._kept = np.zeros(len(last.collection.alive) if last else 0, bool)
         self._failures: dict[bytes, Fault] = {}
-        self._lacking: Counter[str] = Counter()
+        self._skipped = Skipped()
         self._indexer = Indexer(catalog, source.root, Files())
 
     def compare(self) -> Iterator[Progress]:
         """Find the files that are new or changed, and settle those that the catalog knows."""
         unsettled, found = [], 0
+        sidecars: Sidecars = {}
+        states: dict[bytes, int] = {}
         is_awaited = self._plan.previews and not self._last
         sample_due = time.monotonic() + EARLY_SAMPLE_SECONDS
         for chunk in self._source.scan():
             self._failures |= chunk.failures
-            self._lacking.update(chunk.lacking.values())
+            for name, extra in chunk.skipped.items():
+                self._skipped.add(name, extra)
+            for name, its in chunk.sidecars.items():
+                sidecars[name], states[name] = its, sidecar_state(self._prefix, name, its)
             files = chunk.files()
             found += len(files)
             unsettled.append(files if self._plan.rebuild else self._not_kept(files))
@@ -75,7 +85,11 @@ class Refresh:
             if is_awaited and found and time.monotonic() > sample_due:
                 preview, is_awaited = self._early_sample(Files.join(unsettled)), False
             yield Progress(found, preview=preview)
-        self._indexer = Indexer(self._catalog, self._source.root, Files.join(unsettled).sorted())
+        files = Files.join([*unsettled, self._with_other_sidecars(states)]).sorted()
+        for start in range(0, len(files), CHUNK_FILES):
+            self._add_dates(files[start : start + CHUNK_FILES], sidecars, states)
+            yield Progress(found)
+        self._indexer = Indexer(self._catalog, self._source.root, files)
         if not self._plan.rebuild and self._catalog.knows_files_under(self._source.root):
             for _ in self._indexer.recall(reading=self._plan.reading):
                 yield Progress(found)
@@ -119,9 +133,10 @@ class Refresh:
             changed=changed,
             removed=before + added - len(after),
             decoded=self._indexer.decoded,
-            skipped=sum(after.lacking.values()),
+            skipped=len(after.skipped),
             failed=failures_of(after),
-            missing_extras=sorted(after.lacking),
+            missing_extras=list(after.skipped.extras),
+            skipped_by_suffix=dict(sorted(after.skipped.suffixes.items())),
         )
 
     def _early_sample(self, found: Files) -> Collection:
@@ -140,9 +155,32 @@ class Refresh:
         self._kept[rows[same]] = True
         return files[~same]
 
+    def _with_other_sidecars(self, states: dict[bytes, int]) -> Files:
+        """Kept files whose sidecars have come, gone or changed. The catalog still knows them."""
+        if not self._last:
+            return Files()
+        last = self._last.collection
+        rows = last.rows_of_ids(np.fromiter(map(name_id, states), np.uint64))
+        now = np.zeros(len(self._kept), np.uint64)
+        now[rows[rows != ABSENT]] = np.fromiter(states.values(), np.uint64)[rows != ABSENT]
+        rows = np.flatnonzero(self._kept & (now != last.files["sidecars"]))
+        self._kept[rows] = False
+        return last.table(rows) if len(rows) else Files()
+
+    def _add_dates(self, files: Files, sidecars: Sidecars, states: dict[bytes, int]) -> None:
+        """These belong to a file and not to its content, so the catalog does not hold them."""
+        dates = [sidecar_date(self._prefix, sidecars.get(name, ())) for name in files.names]
+        files.records["sidecars"] = [states.get(name, 0) for name in files.names]
+        files.records["date"] = [
+            date_in_name(name) if date == NO_DATE else date
+            for name, date in zip(files.names, dates, strict=True)
+        ]
+
     def _changes(self, arrived: Files) -> Changes:
-        lacking = self._lacking + Counter(self._indexer.lacking.values())
-        return Changes(self._kept, arrived, self._failures | self._indexer.failures, lacking)
+        skipped = deepcopy(self._skipped)
+        for name, extra in self._indexer.lacking.items():
+            skipped.add(name, extra)
+        return Changes(self._kept, arrived, self._failures | self._indexer.failures, skipped)
 
     def _preview_if_due(self, pacer: PreviewPacer) -> Collection | None:
         settled, glanced = self._indexer.settled, len(self._indexer.provisional)
@@ -187,5 +225,5 @@ def _alters(changes: Changes, collection: Collection) -> bool:
         len(changes.arrived) > 0
         or not np.array_equal(changes.kept, collection.alive)
         or changes.failures != collection.failures
-        or changes.lacking != collection.lacking
+        or changes.skipped != collection.skipped
     )

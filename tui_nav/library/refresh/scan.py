@@ -7,16 +7,21 @@ import fnmatch
 import os
 import re
 import stat
-from collections import deque
+import unicodedata
+from collections import defaultdict, deque
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from glob import escape
 from typing import NamedTuple
 
-from tui_nav.errors import FolderError
-from tui_nav.imaging.formats import SUFFIXES, missing_extra
-from tui_nav.library.refresh.files import Fault, Files
+from tui_nav.errors import FolderError, PictureError
+from tui_nav.imaging.files import read_file
+from tui_nav.imaging.formats import SUFFIXES, UNREAD_SUFFIXES, missing_extra
+from tui_nav.library.refresh.files import Fault, Files, suffix_of
+from tui_nav.library.refresh.paths import meant
+from tui_nav.library.refresh.sidecars import SIDECAR_SUFFIXES, Sidecars, match_sidecars
 
 # What NAS boxes, archivers and package managers leave among people's pictures.
 LITTER = frozenset(
@@ -62,8 +67,8 @@ class Source:
     ) -> Source:
         """A folder, or a list of files and folders, whose root is the deepest that holds all."""
         if isinstance(images, str | os.PathLike):
-            return cls(_opened(os.path.expanduser(images)), None, tuple(exclude), hidden)
-        paths = dict.fromkeys(os.fsencode(locate(_expanded(path))) for path in images)
+            return cls(_opened(meant(images)), None, tuple(exclude), hidden)
+        paths = dict.fromkeys(os.fsencode(locate(meant(path))) for path in images)
         named = set(filter(os.path.isdir, paths))
         files = sorted(paths.keys() - named)
         # A link inside another listed folder, as `find` prints it, stays a link in that folder.
@@ -107,12 +112,6 @@ def _opened(folder: str) -> bytes:
     return os.fsencode(os.path.realpath(folder))
 
 
-def _expanded(path: StrPath) -> StrPath:
-    """A tilde means the home folder, unless a file really starts with one."""
-    expanded = os.path.expanduser(path)
-    return path if expanded == os.fspath(path) or os.path.lexists(path) else expanded
-
-
 @dataclass
 class Scanned:
     """A chunk of a scan."""
@@ -120,7 +119,8 @@ class Scanned:
     names: list[bytes] = field(default_factory=list)
     statuses: list[int] = field(default_factory=list)
     failures: dict[bytes, Fault] = field(default_factory=dict)
-    lacking: dict[bytes, str] = field(default_factory=dict)  # the extra that each of these needs
+    skipped: dict[bytes, str | None] = field(default_factory=dict)  # with the extra that is needed
+    sidecars: Sidecars = field(default_factory=dict)  # also of pictures in earlier chunks
 
     def add(self, name: bytes, status_of: Callable[[], os.stat_result], extra: str | None) -> None:
         try:
@@ -134,7 +134,7 @@ class Scanned:
         if not stat.S_ISREG(status.st_mode):
             self.failures[name] = Fault("not a regular file")
         elif extra:
-            self.lacking[name] = extra
+            self.skipped[name] = extra
         else:
             self.names.append(name)
             mtime = status.st_mtime_ns
@@ -159,16 +159,23 @@ class _Exclusion:
     def covers(self, name: bytes) -> bool:
         if not self._globs:
             return False
-        return self._pattern.match(f"/{os.fsdecode(name.removeprefix(self._prefix))}/") is not None
+        inner = os.fsdecode(name.removeprefix(self._prefix))
+        return self._pattern.match(_composed(f"/{inner}/")) is not None
 
     @cached_property
     def _pattern(self) -> re.Pattern[str]:
         patterns = [f"*/{glob.removeprefix('./').strip('/')}/*" for glob in self._globs]
         for glob in self._globs:  # it may also be a path from the current folder, as completed
-            if "/" in glob and (path := locate(glob.rstrip("/") or "/")).startswith(self._folder):
+            if "/" in glob and (path := locate(meant(glob.rstrip("/") or "/"))).startswith(
+                self._folder
+            ):
                 inner = path.removeprefix(self._folder)
                 patterns += f"/{inner}/*", f"/{escape(inner)}/*"
-        return re.compile("|".join(map(fnmatch.translate, patterns)))
+        return re.compile("|".join(fnmatch.translate(_composed(it)) for it in patterns))
+
+
+def _composed(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
 
 
 class _Folder(NamedTuple):
@@ -178,22 +185,33 @@ class _Folder(NamedTuple):
     above: Mapping[tuple[int, int, int], bytes]  # the way to it, by device, inode and ctime
 
 
+class _Listing(NamedTuple):
+    pictures: list[bytes]  # as the library names them
+    others: list[bytes]  # as their folder does
+
+
 class _Scan:
     def __init__(self, source: Source) -> None:
         self._source = source
         self._chunk = Scanned()
         # The suffixes of pictures, each with the extra that it lacks.
         self._extras = {suffix.encode(): missing_extra(suffix) for suffix in SUFFIXES}
+        self._unread = {suffix.encode() for suffix in UNREAD_SUFFIXES}
         # Real folders go first, so that one which is also linked to keeps its own name.
         self._folders, self._links = deque[_Folder](), deque[_Folder]()
 
     def run(self) -> Iterator[Scanned]:
         listed, exclusion = self._source.listed, _Exclusion(self._source, b"")
+        by_folder = defaultdict(list)
         for name in listed or ():
             if not exclusion.covers(name):
                 self._look_up(name)
+                by_folder[name[: name.rfind(b"/") + 1]].append(name)
             if len(self._chunk.names) >= CHUNK_FILES:
                 yield self._take_chunk()
+        for prefix, names in by_folder.items():
+            with suppress(OSError):
+                self._match_sidecars(prefix, names, os.listdir(self._path(prefix)))
         self._start_from((b"",) if listed is None else self._source.folders)
         # Folders are told apart by their real paths. Inodes would not do: over NFS, all btrfs
         # subvolumes have the same.
@@ -219,13 +237,44 @@ class _Scan:
         path, own = self._path(name), os.path.basename(name)
         if own.startswith(b"._"):
             return
-        if (suffix := _suffix(own)) in self._extras:
-            self._chunk.add(name, partial(os.stat, path), self._extras[suffix])
+        if self._take(name, own, partial(os.stat, path)):
             return
         try:  # A list from `find` names other files too. One without a suffix may be a folder.
             os.stat(path, follow_symlinks=b"." not in own)
         except OSError as error:
             self._chunk.fail(name, error)
+
+    def _take(self, name: bytes, own: bytes, status_of: Callable[[], os.stat_result]) -> bool:
+        """Add the file to the chunk, if it is a picture or a video."""
+        last = own[own.rfind(b".") :].lower()
+        if last in self._extras:
+            self._chunk.add(name, status_of, self._extras[last])
+        elif last in self._unread:
+            self._chunk.skipped[name] = None
+        elif last[1:].isalpha() or not self._is_misnamed_picture(name, own):
+            return False
+        elif b"/." in b"/" + name:
+            self._chunk.skipped[name] = None  # Git LFS and the like keep their stores there.
+        else:
+            self._chunk.add(name, status_of, None)
+        return True
+
+    def _is_misnamed_picture(self, name: bytes, own: bytes) -> bool:
+        """Without a suffix, or with more after it. ExifTool's backups are left alone."""
+        suffix = suffix_of(own)
+        if (suffix and suffix not in self._extras) or own.endswith(b"_original"):
+            return False
+        from tui_nav.imaging.signatures import HEAD_BYTES, starts_like_picture
+
+        try:
+            path = self._path(name)
+            return os.path.isfile(path) and starts_like_picture(read_file(path, HEAD_BYTES)[0])
+        except PictureError:
+            return False
+
+    def _match_sidecars(self, prefix: bytes, pictures: list[bytes], others: list[bytes]) -> None:
+        sidecars = [prefix + it for it in others if it.lower().endswith(SIDECAR_SUFFIXES)]
+        self._chunk.sidecars |= match_sidecars(pictures, sidecars)
 
     def _start_from(self, prefixes: Iterable[bytes]) -> None:
         """Each is scanned as if it alone were the library, unless it lies in another of them."""
@@ -248,12 +297,14 @@ class _Scan:
         if (same := folder.above.get(identity)) and set(os.listdir(same)) == set(os.listdir(path)):
             return
         inner = []
+        files = _Listing([], [])
         with os.scandir(path) as entries:
             for entry in entries:
-                if self._sort_out(entry, folder, taken):
+                if self._sort_out(entry, folder, taken, files):
                     inner.append((entry.name + b"/", entry.is_symlink()))
                 elif len(self._chunk.names) >= CHUNK_FILES:
                     yield self._take_chunk()
+        self._match_sidecars(folder.prefix, *files)
         above = {**folder.above, identity: path}
         for own, is_link in sorted(inner):
             real = os.path.join(folder.real, own[:-1])
@@ -263,7 +314,7 @@ class _Scan:
             queue.append(_Folder(folder.prefix + own, real, folder.exclusion, above))
 
     def _sort_out(
-        self, entry: os.DirEntry[bytes], folder: _Folder, taken: Container[bytes]
+        self, entry: os.DirEntry[bytes], folder: _Folder, taken: Container[bytes], files: _Listing
     ) -> bool:
         """Add a picture file to the chunk. Returns whether the entry is a folder to go into."""
         own = entry.name
@@ -279,14 +330,12 @@ class _Scan:
             if error.errno not in _LEADS_NOWHERE:  # it may be a folder full of pictures
                 self._chunk.fail(name, error)
                 return False
-        if (suffix := _suffix(own)) in self._extras:
-            self._chunk.add(name, entry.stat, self._extras[suffix])
+        if self._take(name, own, entry.stat):
+            files.pictures.append(name)
+        else:
+            files.others.append(own)
         return False
 
 
 def _is_ordinary_folder(name: bytes) -> bool:
     return name not in LITTER and not name.endswith(PACKAGES)
-
-
-def _suffix(name: bytes) -> bytes:
-    return name[name.rfind(b".") :].lower()

@@ -19,11 +19,12 @@ from tui_nav.library.collection import (
     Collection,
     Mask,
     PicturesOf,
+    best_dates,
     file_columns,
     picture_columns,
 )
 from tui_nav.library.outline import NO_OUTLINE, Outline
-from tui_nav.library.refresh.files import Fault, Files
+from tui_nav.library.refresh.files import Fault, Files, Skipped
 from tui_nav.library.refresh.scan import Source
 from tui_nav.library.texts import TextCoder, Texts
 from tui_nav.parts import DAMAGE_VERSION, PARTS, on_demand_parts
@@ -31,7 +32,7 @@ from tui_nav.search.arrays import CHUNK, spread
 from tui_nav.search.look import Projection
 from tui_nav.search.tree import ColorTree
 
-LAYOUT_VERSION = 6  # raise it with any change to the arrays: an outdated snapshot is made anew
+LAYOUT_VERSION = 7  # raise it with any change to the arrays: an outdated snapshot is made anew
 DRIFT = 5  # the tree and the projection are fitted again once a fifth of the library has changed
 FITTING_SAMPLE = 6000
 
@@ -63,7 +64,7 @@ class Changes:
     kept: Mask = field(default_factory=lambda: np.zeros(0, bool))  # over the last snapshot's rows
     arrived: Files = field(default_factory=Files)
     failures: Mapping[bytes, Fault] = field(default_factory=dict)
-    lacking: Mapping[str, int] = field(default_factory=dict)
+    skipped: Skipped = field(default_factory=Skipped)
 
 
 class SnapshotStore:
@@ -106,7 +107,7 @@ class SnapshotStore:
             "catalog": self._catalog.identity(),
             "root": os.fsdecode(self._root),
             "failures": {os.fsdecode(name): why for name, why in sorted(changes.failures.items())},
-            "lacking": dict(changes.lacking),
+            "skipped": vars(changes.skipped),
         }
         if last:
             coders = {name: TextCoder(it.values) for name, it in last.collection.texts.items()}
@@ -143,7 +144,7 @@ class SnapshotStore:
             outline=Outline(*outline),
             listed=self._listed,
             failures={os.fsencode(name): Fault(*why) for name, why in notes["failures"].items()},
-            lacking=notes["lacking"],
+            skipped=Skipped(**notes["skipped"]),
             texts={name: Texts(arrays.pop(name), notes[name]) for name in TEXT_NAMES},
             parts={  # zeros take no memory until they are written to
                 part.name: arrays.pop(part.name, np.zeros(len(alive), part.record))
@@ -164,8 +165,8 @@ def _grown_tail(
     if max(arrivals, len(gone)) * DRIFT > before.sorted_rows:
         return None
     pieces = [last.tail, file_columns(arrived)]
-    for pictures in _in_chunks(arrived.records, pictures_of):
-        columns = _columns(pictures, before.projection, coders)
+    for some, pictures in _in_chunks(arrived.records, pictures_of):
+        columns = _columns(some, pictures, before.projection, coders)
         pieces.append({**columns, "leaves": before.tree.leaves(columns["medians"])})
     tail = {
         name: np.concatenate([piece[name] for piece in pieces if name in piece])
@@ -188,15 +189,15 @@ def _fit_and_put(
     """Write all columns, with room for a tail. Returns what was fitted to them."""
     room = len(files) + len(files) // DRIFT
     sample = files.records[spread(len(files), FITTING_SAMPLE)]
-    chunks = [pictures["descriptor"] for pictures in _in_chunks(sample, pictures_of)]
+    chunks = [pictures["descriptor"] for _, pictures in _in_chunks(sample, pictures_of)]
     projection = Projection.fit(np.concatenate(chunks))
     for name, column in file_columns(files).items():
         writer.append(name, column, 2 * len(column) if name in ("names", "folded") else room)
     quantiles = np.empty(len(files), DESCRIPTOR["quantiles"])
     medians = np.empty((len(files), 3), np.int16)
     unused = {part.name: part.record for part in on_demand_parts()}  # these get no column
-    for place, pictures in enumerate(_in_chunks(files.records, pictures_of)):
-        columns = _columns(pictures, projection, coders)
+    for place, (some, pictures) in enumerate(_in_chunks(files.records, pictures_of)):
+        columns = _columns(some, pictures, projection, coders)
         for name in [name for name in unused if pictures["has"][name].any()]:
             zeros = np.zeros(CHUNK, unused.pop(name))
             for _ in range(place):
@@ -212,21 +213,23 @@ def _fit_and_put(
     return {"nodes": tree.nodes, "outline": np.stack(outline), **vars(projection)}
 
 
-def _columns(pictures: Records, projection: Projection, coders: Coders) -> Arrays:
+def _columns(files: Records, pictures: Records, projection: Projection, coders: Coders) -> Arrays:
     on_demand = {part.name: pictures[part.name] for part in on_demand_parts()}
     descriptors = pictures["descriptor"]
     texts = {name: coder(descriptors["facts"][name]) for name, coder in coders.items()}
-    return picture_columns(descriptors, projection) | texts | on_demand | {"has": pictures["has"]}
+    others = {"dates": best_dates(descriptors["facts"], files), "has": pictures["has"]}
+    return picture_columns(descriptors, projection) | texts | on_demand | others
 
 
 def _values(coders: Coders) -> dict[str, list[str]]:
     return {name: coder.values for name, coder in coders.items()}
 
 
-def _in_chunks(files: Records, pictures_of: PicturesOf) -> Iterator[Records]:
+def _in_chunks(files: Records, pictures_of: PicturesOf) -> Iterator[tuple[Records, Records]]:
     """At least one chunk, even if it is empty."""
     for start in range(0, len(files) or 1, CHUNK):
-        yield pictures_of(files["digest"][start : start + CHUNK].tolist())
+        some = files[start : start + CHUNK]
+        yield some, pictures_of(some["digest"].tolist())
 
 
 def _put(writer: ArrayWriter, arrays: Arrays, notes: dict[str, Any]) -> dict[str, Any]:

@@ -1,0 +1,35 @@
+"""Paths as people type and paste them."""
+
+import os
+import unicodedata
+
+
+def meant(path: str | os.PathLike[str]) -> str:
+    """The file that is meant by a tilde, a `file:` URL, or the other way to spell an accent.
+
+    One that really has the name comes first.
+    """
+    typed = os.fspath(path)
+    if (typed.isascii() and not typed.startswith(("~", "file:"))) or os.path.lexists(typed):
+        return typed
+    plain = _from_url(typed) if typed.startswith("file:/") else os.path.expanduser(typed)
+    if os.path.lexists(plain):
+        return plain
+    found = "/" if plain.startswith("/") else ""
+    for name in plain.lstrip("/").split("/"):
+        forms = name, unicodedata.normalize("NFC", name), unicodedata.normalize("NFD", name)
+        paths = [os.path.join(found, it) for it in dict.fromkeys(forms)]
+        found = next(filter(os.path.lexists, paths), paths[0])
+    return found
+
+
+def _from_url(url: str) -> str:
+    from urllib.parse import unquote_to_bytes
+
+    path = url.removeprefix("file:")
+    if path.startswith("//"):
+        host, slash, path = path[2:].partition("/")
+        if host not in ("", "localhost", os.uname().nodename):
+            return url
+        path = slash + path
+    return path if os.path.lexists(path) else os.fsdecode(unquote_to_bytes(os.fsencode(path)))
