@@ -53,7 +53,7 @@ class TestFind:
             "date",
             "color",
             "key",
-            *("camera", "lens", "iso", "exposure", "aperture", "focal_length", "gps"),
+            *("camera", "lens", "iso", "exposure", "aperture", "focal_length", "gps", "tags"),
             "score",
             "method",
         }

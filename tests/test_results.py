@@ -14,7 +14,7 @@ from tests.photos import names, picture, save
 from tui_nav import Library, Match, TuiNavError
 
 DOCUMENTED = ["path", "score", "width", "height", "format", "bytes", "date", "color", "key"]
-DOCUMENTED += ["camera", "lens", "iso", "exposure", "aperture", "focal_length", "gps"]
+DOCUMENTED += ["camera", "lens", "iso", "exposure", "aperture", "focal_length", "gps", "tags"]
 
 
 def test_a_match_is_a_dataclass_of_the_documented_fields(library):

@@ -11,8 +11,7 @@ TAGS = "SELECT name FROM tags"
 
 
 def add_a_tag(library):
-    with library.user_data.transaction(write=True) as db:
-        db.execute("INSERT INTO tags VALUES (1, 'keep')")
+    library.tag(library.root / "red/red0.png", "keep")
 
 
 def test_it_is_made_by_the_first_write_and_outlives_the_catalog(library):

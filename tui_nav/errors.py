@@ -21,6 +21,10 @@ class UserDataError(TuiNavError):
     """The tags, the remembered answers and the journal cannot be read or written."""
 
 
+class ActionError(TuiNavError):
+    """Files cannot be copied, linked or moved as was asked."""
+
+
 class FolderError(TuiNavError):
     """What was named as a library cannot be one."""
 

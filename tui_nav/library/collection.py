@@ -35,6 +35,7 @@ PicturesOf = Callable[[Sequence[bytes]], Records]
 T = TypeVar("T")
 
 ABSENT = -1
+_SIEVE = 1 << 22
 TEXT_NAMES = TEXTS.names or ()
 _APART = "settings", "created", "edited", *TEXT_NAMES
 _SMALL_FACTS = np.dtype([(name, FACTS[name]) for name in FACTS.names or () if name not in _APART])
@@ -128,6 +129,15 @@ class Collection:
         rows[found[self.files["digest"][rows[found]] != files["digest"][found]]] = ABSENT
         return rows
 
+    def rows_with(self, digests: NDArray[np.void]) -> Rows:
+        """The rows that have any of these contents."""
+        own = self.files["digest"]
+        is_likely = np.zeros(_SIEVE, bool)  # much quicker than to sort a million digests
+        is_likely[_sifted(digests)] = True
+        rows = np.flatnonzero(is_likely[_sifted(own)] & self.alive)
+        wanted = set(digests.tolist())
+        return rows[[it in wanted for it in own[rows].tolist()]]
+
     def with_part(self, part: Part, rows: Rows, pictures_of: PicturesOf) -> Collection:
         """This, with a part for more rows. The two share all but the mask of who has what."""
         has = self.has.copy()
@@ -192,6 +202,10 @@ def remembered(derive: Callable[[Collection], T]) -> Callable[[Collection], T]:
         return value
 
     return recall
+
+
+def _sifted(digests: NDArray[np.void]) -> NDArray[np.uint32]:
+    return np.asarray(digests[:, None].view(np.uint32)[:, -1] % _SIEVE)
 
 
 def file_columns(files: Files) -> dict[str, NDArray[Any]]:

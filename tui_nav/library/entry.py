@@ -65,6 +65,7 @@ class Match:
     aperture: float | None  # the f-number
     focal_length: float | None  # in millimeters
     gps: tuple[float, float] | None  # degrees north and east
+    tags: tuple[str, ...]  # in alphabetical order
 
     _collection: ClassVar[Collection | None] = None  # set with `_row` by `matches_at`
 

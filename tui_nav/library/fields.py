@@ -13,6 +13,7 @@ from tui_nav.imaging.formats import FORMATS, SUFFIXES
 from tui_nav.library.collection import At, Collection, Mask, remembered
 from tui_nav.library.dates import all_dates, dates
 from tui_nav.library.ranges import to_datetime
+from tui_nav.library.tags.tags import TAG_TERM, has_tag, tag_column
 from tui_nav.library.terms import Term, date_term, number_term, one_of, text_term
 from tui_nav.text import byte_size
 
@@ -97,6 +98,7 @@ _TABLE = (
     Field("aperture", _setting("aperture"), _measure, detail=lambda it: f"f/{round(it, 2):.3g}"),
     Field("focal_length", _setting("focal_length"), _measure, detail="{:.4g} mm".format),
     Field("gps", _setting("gps"), _position, detail=_show_position),
+    Field("tags", tag_column, tuple),
 )
 FIELDS = {it.name: it for it in _TABLE}
 
@@ -136,6 +138,7 @@ _SHAPES = {"portrait": -1, "landscape": 1, "square": 0}
 # By the word before the colon in a filter. The prompt offers them in this order.
 TERMS: dict[str, Term] = {
     "date": date_term(all_dates),
+    "tag": TAG_TERM,
     "camera": text_term(lambda collection: collection.texts["camera"]),
     "lens": text_term(lambda collection: collection.texts["lens"]),
     "iso": number_term(_whole(_setting("iso")), is_setting=True),
@@ -143,7 +146,7 @@ TERMS: dict[str, Term] = {
         _FORMATS, aliases={it[1:]: name.lower() for it, name in SUFFIXES.items() if name != "RAW"}
     ),
     "shape": one_of({name: partial(_is_shape, sign) for name, sign in _SHAPES.items()}),
-    "has": one_of({"gps": _has_position, "date": lambda collection: collection.dates != NO_DATE}),
+    "has": one_of({"gps": _has_position, "date": lambda it: it.dates != NO_DATE, "tag": has_tag}),
     "size": number_term(_whole(_sizes)),
     "width": number_term(_whole(_fact("width"))),
     "height": number_term(_whole(_fact("height"))),

@@ -11,6 +11,7 @@ from tui_nav.errors import QueryError
 from tui_nav.library.collection import Collection, Mask, remembered
 from tui_nav.library.fields import TERMS
 from tui_nav.library.names import FoldedNames
+from tui_nav.library.tags.tags import tags_of
 from tui_nav.library.terms import Test
 
 MOST_TERMS = 8  # whose results are kept, so that typing one does not search for the others again
@@ -33,16 +34,16 @@ class Completion(NamedTuple):
 
 
 # Each step on the diagram needs the last filter's result again.
-_last_results: WeakKeyDictionary[Collection, tuple[str, Mask]] = WeakKeyDictionary()
+_last_results: WeakKeyDictionary[Collection, tuple[tuple[str, int], Mask]] = WeakKeyDictionary()
 
 
 def passing_filter(collection: Collection, text: str) -> Mask:
     """Which rows are images that pass."""
     if not text:
         return collection.alive
-    last = _last_results.get(collection)
-    if last is None or last[0] != text:
-        last = _last_results[collection] = text, parse_filter(text)(collection)
+    last, asked = _last_results.get(collection), (text, tags_of(collection).changes)
+    if last is None or last[0] != asked:
+        last = _last_results[collection] = asked, parse_filter(text)(collection)
     return last[1]
 
 

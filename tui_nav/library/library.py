@@ -29,9 +29,9 @@ from tui_nav.library.refresh.index import Index
 from tui_nav.library.refresh.run import Plan
 from tui_nav.library.refresh.scan import Source
 from tui_nav.library.report import Failure, Progress, Report
+from tui_nav.library.tags.tags import Tags
 from tui_nav.search.diagram import Point
 from tui_nav.search.palettes import parse_rgb
-from tui_nav.userdata.database import UserData
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -50,7 +50,8 @@ class Library:
     def __init__(self, source: Source) -> None:
         self.source = source
         self.catalog = Catalog(cache_folder())
-        self.user_data = UserData()
+        self.tags = Tags.under(source.root)
+        self.user_data = self.tags.data
         self._index = Index(self.catalog, source)
         self._pinned: Collection | None = None
         self._subjects = self.subjects()  # remembers the files that give none
@@ -129,7 +130,23 @@ class Library:
             from tui_nav.model.location import require_model
 
             require_model()
-        return self._index.refresh(Plan(jobs, scheduler, rebuild, previews, subjects=subjects))
+        steps = self._index.refresh(Plan(jobs, scheduler, rebuild, previews, subjects=subjects))
+        return self._with_tags_following(steps)
+
+    def _with_tags_following(self, steps: Generator[Progress]) -> Generator[Progress]:
+        with closing(steps):
+            for step in steps:
+                if step.report:
+                    self.tags.follow(self._index.collection)
+                yield step
+
+    def tag(self, images: Images, tag: str) -> None:
+        """Give files a tag. It is kept, and follows each through moves and edits."""
+        self.tags.add(self.collection, self._paths(images), tag)
+
+    def untag(self, images: Images, tag: str | None = None) -> None:
+        """Take a tag off files, by default every one."""
+        self.tags.remove(self.collection, self._paths(images), tag)
 
     def subjects(self, *, jobs: int | None = None, scheduler: str | None = None) -> Subjects:
         """For computing the subjects of chosen rows, a few at a time. Close it afterwards."""
@@ -201,6 +218,7 @@ class Library:
         on_progress: Callable[[Progress], None] | None = None,
     ) -> list[Failure]:
         """Compute the subjects that a query waits for. Returns the files that give none."""
+        self.tags.refresh()
         self._wait(self._subjects.prepare(self.search(query), computing=computing), on_progress)
         return self._subjects.failures
 

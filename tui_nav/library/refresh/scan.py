@@ -14,6 +14,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from glob import escape
+from itertools import accumulate
 from typing import NamedTuple
 
 from tui_nav.errors import FolderError, PictureError
@@ -30,6 +31,7 @@ LITTER = frozenset(
 )
 # Folders that macOS shows as one file. Removing a duplicate from inside would break them.
 PACKAGES = (b".photoslibrary", b".aplibrary", b".lrdata", b".app")
+SET_ASIDE_MARK = b".tui-nav-set-aside"  # a file in each folder of what was set aside
 CHUNK_FILES = 1024
 
 StrPath = str | os.PathLike[str]
@@ -44,6 +46,14 @@ def locate(path: StrPath) -> str:
     if name in ("", ".", ".."):
         return os.path.realpath(path)
     return os.path.join(os.path.realpath(folder), name)
+
+
+def inode_of(status: os.stat_result) -> int:
+    return status.st_ino & _LARGEST
+
+
+def is_set_aside(folder: bytes) -> bool:
+    return os.access(os.path.join(folder, SET_ASIDE_MARK), os.F_OK)
 
 
 def folders_above(path: bytes) -> Iterator[bytes]:
@@ -97,6 +107,9 @@ class Source:
     def takes_in(self, folder: str) -> bool:
         """Whether a scan of the root goes into this folder under it."""
         name = os.path.relpath(os.fsencode(folder), self.root)
+        way = accumulate(name.split(b"/"), os.path.join, initial=self.root)
+        if any(is_set_aside(it) for it in way if it != self.root):
+            return False
         return not _Exclusion(self, b"").covers(name) and all(
             _is_ordinary_folder(own) and (self.hidden or not own.startswith(b"."))
             for own in name.split(b"/")
@@ -139,7 +152,7 @@ class Scanned:
             self.names.append(name)
             mtime = status.st_mtime_ns
             mtime = mtime if -_LARGEST < mtime < _LARGEST else 0
-            self.statuses += status.st_size, mtime, status.st_ctime_ns, status.st_ino & _LARGEST
+            self.statuses += status.st_size, mtime, status.st_ctime_ns, inode_of(status)
 
     def fail(self, name: bytes, error: OSError) -> None:
         self.failures[name] = Fault(str(error.strerror).lower(), is_unread=True)
@@ -291,6 +304,8 @@ class _Scan:
 
     def _read(self, folder: _Folder, taken: Container[bytes]) -> Iterator[Scanned]:
         path = self._path(folder.prefix)
+        if folder.prefix and is_set_aside(path):
+            return
         status = os.stat(path)
         identity = status.st_dev, status.st_ino, status.st_ctime_ns
         # A file server that follows links for us shows a loop as real folders, without end.
