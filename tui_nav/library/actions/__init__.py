@@ -1,0 +1,1 @@
+"""Copying, linking and moving the user's files, and undoing it. Nothing else touches them."""

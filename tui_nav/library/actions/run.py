@@ -1,0 +1,179 @@
+"""Carrying out a plan and undoing it, with the journal always one step ahead."""
+
+from __future__ import annotations
+
+import errno
+import os
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from tui_nav.errors import ActionError, UserDataError
+from tui_nav.library.actions import aside, groups
+from tui_nav.library.actions.plan import SET_ASIDE, Plan
+from tui_nav.library.tags.following import note_copies, note_moves
+from tui_nav.userdata.database import UserData
+from tui_nav.userdata.journal import DONE, NOT_DONE, UNDER_WAY, Action, Group, Journal, Step
+from tui_nav.userdata.tags import TagStore
+
+GROUPS_AT_ONCE = 32  # between two notes in the journal, each of which waits for the disk
+
+# Gets how many groups are done, of how many, and says whether to go on.
+Watch = Callable[[int, int], bool]
+
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT)
+
+
+@dataclass
+class Outcome:
+    done: list[Step] = field(default_factory=list)  # an undone move has its ends swapped
+    failed: dict[str, str] = field(default_factory=dict)  # the reason, by a group's first file
+    untried: int = 0  # groups, after a stop or on a full disk
+
+
+class Undoing(NamedTuple):
+    """What undoing an action would do."""
+
+    action: Action
+    steps: list[Step]
+    staying: dict[str, str]  # the reason, by a group's first file
+
+
+class Actions:
+    def __init__(self, data: UserData) -> None:
+        self._tags, self._journal = TagStore(data), Journal(data)
+
+    def carry_out(self, plan: Plan, watch: Watch = lambda done, total: True) -> Outcome:
+        with self._journal.locked():
+            self._settle()
+            action = self._journal.add(plan.heading, plan.groups)
+            try:
+                if plan.verb == SET_ASIDE:
+                    aside.make(plan.folder)
+                return self._run(action, DONE, watch)
+            except OSError as error:
+                raise ActionError(f"Cannot make {plan.folder}: {_cause(error)}.") from error
+            finally:
+                _remove_empty_folders(action)
+
+    def last(self, root: Path) -> Undoing | None:
+        """The newest action in or around this folder that is not undone. This reads the copies."""
+        self.recover()
+        for action in self._journal.actions():
+            folders = map(Path, (action.heading.root, action.heading.folder))
+            is_near = any(it.is_relative_to(root) or root.is_relative_to(it) for it in folders)
+            if is_near and DONE in action.states:
+                return _undoing(action)
+        return None
+
+    def undo(self, action: Action, watch: Watch = lambda done, total: True) -> Outcome:
+        """What is in the way can be cleared, and the rest undone later."""
+        with self._journal.locked():
+            self._settle()
+            action = Action(action.path)  # another run may have undone it meanwhile
+            try:
+                return self._run(action, NOT_DONE, watch)
+            finally:
+                _remove_empty_folders(action)
+
+    def give_up(self, action: Action) -> None:
+        """Leave the rest of it as it is, so that the action before it can be undone."""
+        with self._journal.locked():
+            action.note(dict.fromkeys(action.numbers(DONE), NOT_DONE))
+
+    def recover(self) -> bool:
+        """Put in order what a killed run has left. Returns whether there was any such thing."""
+        if not any(UNDER_WAY in it.states for it in self._journal.actions()):
+            return False
+        with self._journal.locked():
+            self._settle()
+        return True
+
+    def _run(self, action: Action, goal: int, watch: Watch) -> Outcome:
+        start = NOT_DONE if goal == DONE else DONE
+        numbers, outcome = action.numbers(start), Outcome()
+        outcome.untried, is_stopped = len(numbers), False
+        for first in range(0, len(numbers), GROUPS_AT_ONCE):
+            states = dict.fromkeys(numbers[first : first + GROUPS_AT_ONCE], start)
+            action.note(dict.fromkeys(states, UNDER_WAY))
+            done_before = len(outcome.done)
+            for number in states:
+                if is_stopped := not watch(len(numbers) - outcome.untried, len(numbers)):
+                    break
+                group = action.groups[number]
+                outcome.untried -= 1
+                try:
+                    outcome.done += _do(group) if goal == DONE else _undo(group)
+                    states[number] = goal
+                except OSError as error:
+                    outcome.failed[group[0].source] = _cause(error)
+                    states[number] = DONE if isinstance(error, groups.HalfDoneError) else start
+                    if is_stopped := error.errno in _NO_ROOM:
+                        break
+            action.note(states)
+            self._tell_tags(outcome.done[done_before:])
+            if is_stopped:
+                break
+        return outcome
+
+    def _settle(self) -> None:
+        for action in (it for it in self._journal.actions() if UNDER_WAY in it.states):
+            states = {}
+            for number in action.numbers(UNDER_WAY):
+                group = action.groups[number]
+                with suppress(OSError):  # it is tried again, as is a group on an unmounted disk
+                    groups.settle(group)
+                    if groups.remaining(group):
+                        states[number] = DONE
+                    elif os.path.isdir(os.path.dirname(group[0].source)):
+                        states[number] = NOT_DONE
+            action.note(states)
+            _remove_empty_folders(action)
+
+    def _tell_tags(self, steps: Sequence[Step]) -> None:
+        with suppress(UserDataError):  # the next scan finds the files, as after `mv`
+            note_moves(self._tags, [(it.source, it.target) for it in steps if it.kind == "move"])
+            note_copies(self._tags, [(it.source, it.target) for it in steps if it.kind != "move"])
+
+
+def _do(group: Group) -> Group:
+    groups.do(group)
+    return group
+
+
+def _undo(group: Group) -> Group:
+    if not (steps := groups.remaining(group)) and not all(
+        os.path.lexists(it.source) for it in group
+    ):
+        raise OSError(errno.ENOENT, groups.GONE)
+    groups.undo(group)
+    return [it.reversed() if it.kind == "move" else it for it in steps]
+
+
+def _undoing(action: Action) -> Undoing:
+    undoing = Undoing(action, [], {})
+    for group in (action.groups[it] for it in action.numbers(DONE)):
+        try:
+            reason = groups.obstacle(group) if groups.remaining(group) else groups.GONE
+        except OSError as error:
+            reason = _cause(error)
+        if reason:
+            undoing.staying[group[0].target] = reason
+        else:
+            undoing.steps.extend(groups.remaining(group))
+    return undoing
+
+
+def _remove_empty_folders(action: Action) -> None:
+    """Only those that the action made."""
+    for folder in reversed(action.heading.new_folders):
+        if action.heading.verb == SET_ASIDE:
+            aside.unmark_if_empty(folder)
+        with suppress(OSError):
+            os.rmdir(folder)
+
+
+def _cause(error: OSError) -> str:
+    return "the name is taken" if error.errno == errno.EEXIST else str(error.strerror).lower()
