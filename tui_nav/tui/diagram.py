@@ -17,16 +17,16 @@ from tui_nav.tui.canvas import Label, TrueColors
 from tui_nav.tui.panel import Clicked, Panel, Scene
 
 CELL_WIDTH = 2  # characters, which makes a cell square
-OTHER_LINES = 4  # the heading, a gap, the strip of grays and the legend
+OTHER_LINES = 4  # the heading, the strip of grays with its name, and the legend
 GRAYS = 40, 235  # the ends of the strip, which must stand out from a dark and a light background
 SWATCH = (236, 170, 80), (110, 170, 236)
 CURSOR, EMPTY = "◄►", "· "
 GUIDE = "A map of your images by their main color. Arrows move ◄► on it."
-REGION = "You see the images within the outline (--region {})."
+REGION = "You see the images within the outline."
 FIRST_KEYS = {
     "Tab": "images or map",
     "w": "search by words",
-    "s": "more like one",
+    "s": "find similar",
     "3": "hunt from memory",
     "?": "all keys",
 }
@@ -86,11 +86,14 @@ class DiagramPane(Panel, TrueColors):
         width, muted = self.size.width, self.ink("muted")
         swatch = [("█", Style(color=Color.from_rgb(*it))) for it in SWATCH]
         lines = [Text.assemble(*swatch, (f" {side.filled}   {EMPTY}none", muted)), Text()]
-        lines += Text(REGION.format(side.key) if side.key else GUIDE).wrap(self.app.console, width)
+        guide = Text(REGION if side.outline else GUIDE)
+        guide.append(f"\nfind --region {side.key}" if side.key else "", muted)
+        lines += guide.wrap(self.app.console, width)
         lines.append(Text())
         for key, meaning in FIRST_KEYS.items():
             lines.append(Text.assemble((f"{key:>5} ", self.ink("accent")), (meaning, muted)))
-        return [Label(0, y, line) for y, line in enumerate(lines, top)]
+        above_strip = Label(0, top - 2, Text("black and white", muted))
+        return [above_strip, *(Label(0, y, line) for y, line in enumerate(lines, top))]
 
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)

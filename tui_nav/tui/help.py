@@ -54,7 +54,10 @@ def _balanced(count: int) -> list[list[str]]:
     columns: list[list[str]] = [[] for _ in range(count)]
     for title in sorted(sizes, key=sizes.__getitem__, reverse=True):
         min(columns, key=lambda it: sum(sizes[each] for each in it)).append(title)
-    return [[title for title in SECTIONS if title in column] for column in columns]
+    titles = list(SECTIONS)
+    return [
+        [titles[at] for at in it] for it in sorted(sorted(map(titles.index, it)) for it in columns)
+    ]
 
 
 def _section(title: str, accent: str) -> Group:

@@ -52,6 +52,7 @@ class Panes(Horizontal):
             Pane.TRAY in view.panes and model and model.tray.count and has_room
         )
         self._side.display = bool(view.side_kind or self.tray.display)
+        self._side.set_class(not view.side_kind, "tray-alone")
         self._side.styles.width = side.width if view.side_kind else TRAY_WIDTH
         self.diagram.styles.height = side.height if self.tray.display else "1fr"
 
