@@ -33,11 +33,13 @@ def test_marked_files_can_be_piped_to_cp(shell, tmp_path):
 
 
 def test_a_piped_list_is_browsed_and_printed_as_it_was_given(shell, tmp_path):
-    with shell("find photos -name '*.png' | tui-nav - > out") as terminal:
-        mark_first_two(terminal)
-        terminal.press("q")
+    with shell("find photos -name '*.png' | sort -r | tui-nav - > out") as terminal:
+        terminal.wait_for("24 images · as listed")
+        terminal.press("space", "right", "space", "q")
         assert terminal.wait_for_exit() == 0
-    assert (tmp_path / "out").read_text() == "photos/blue/blue0.png\nphotos/blue/blue1.png\n"
+    assert (
+        tmp_path / "out"
+    ).read_text() == "photos/yellow/yellow5.png\nphotos/yellow/yellow4.png\n"
 
 
 def test_pick_prints_one_image_and_keys_typed_ahead_keep_their_order(shell):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tui_nav.browsing.sections import Sections
 from tui_nav.descriptor import Rows
 from tui_nav.library.api import ABSENT, Entry, Library, Query
 
@@ -69,6 +70,7 @@ class Item:
     path: Path
     entry: Entry | None  # None for a file that is not among the library's images
     note: Note
+    lead: str | None = None  # with one, the caption is this and the file's own name
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +82,8 @@ class Listing:
     paths: Sequence[Path] | None = None  # given where some rows may be ABSENT
     notes: Sequence[Note] = ()
     group_starts: Sequence[int] = ()  # each group of duplicates starts a line
+    sections: Sections | None = None
+    lead: Callable[[Entry], str] | None = None  # of each caption
     slots: Sequence[PyramidSlot] = ()
     first: int = 0  # where the cursor starts
     is_behind: bool = False  # images have arrived that its first pages do not take into account
@@ -97,7 +101,8 @@ class Listing:
         entry = Entry(self.library.collection, int(self.rows[index]))
         path = entry.path if self.paths is None else self.paths[index]
         note = self.notes[index] if self.notes else Note()
-        return Item(path, None if entry.row == ABSENT else entry, note)
+        lead = self.lead(entry) if self.lead else None
+        return Item(path, None if entry.row == ABSENT else entry, note, lead)
 
     def find(self, path: Path) -> int | None:
         if self.paths is not None:
@@ -112,7 +117,23 @@ class Listing:
 
     def remaining_in(self, library: Library) -> Listing:
         """The same images in a later library, less those that have gone."""
-        return replace(self, library=library, rows=self._rows_in(library, len(self)))
+        return replace(self, library=library, rows=self._rows_in(library, len(self)), sections=None)
+
+    def line_starts(self, shape: Shape) -> Rows:
+        """With the end of the last line."""
+        if shape not in self._line_starts:
+            breaks = np.array(self.group_starts or [0])
+            if self.sections and len(self) > shape.size:
+                breaks = self.sections.breaks(shape.columns)
+            lines = -(-np.diff(breaks, append=len(self)) // shape.columns)
+            shifts = np.repeat(breaks - (lines.cumsum() - lines) * shape.columns, lines)
+            starts = shifts + np.arange(len(shifts)) * shape.columns
+            self._line_starts[shape] = np.append(starts, len(self))
+        return self._line_starts[shape]
+
+    @cached_property
+    def _line_starts(self) -> dict[Shape, Rows]:
+        return {}
 
     def _rows_in(self, library: Library, count: int) -> Rows:
         ids = self.library.collection.files["id"][self.rows[:count]]
@@ -195,17 +216,12 @@ class Pager:
     def _line(self, index: int) -> int:
         return max(int(self._line_starts.searchsorted(index, side="right")) - 1, 0)
 
-    @cached_property
+    @property
     def _line_starts(self) -> Rows:
-        """With the end of the last line."""
-        count, columns = len(self.listing), self.shape.columns
-        if not self.listing.group_starts:
-            return np.append(np.arange(0, count, columns), count)
-        starts = np.array(self.listing.group_starts)
-        within = np.arange(count) - np.repeat(starts, np.diff(starts, append=count))
-        return np.append(np.flatnonzero(within % columns == 0), count)
+        return self.listing.line_starts(self.shape)
 
 
 def by_order(query: Query) -> str:
     """For a title."""
-    return "" if query.order == "match" else f"by {query.order}"
+    order = "" if query.order == "match" else f"by {query.order}"
+    return f"{order}, reversed".removeprefix(", ") if query.reverse else order

@@ -9,9 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tui_nav.browsing.browser import Browser, Move
+from tui_nav.browsing.folders import FolderTree
 from tui_nav.browsing.listing import Item, Pager, PyramidSlot, Shape
+from tui_nav.browsing.sections import Heading
 from tui_nav.browsing.state import Pane, State
 from tui_nav.errors import ModelError, QueryError
+from tui_nav.library.api import why_none_pass
 from tui_nav.search.diagram import Cell, Diagram
 
 
@@ -22,6 +25,8 @@ class Page:
     lines: list[list[tuple[int, Item]]]  # each image with its index
     shape: Shape
     slots: list[PyramidSlot]
+    headings: list[Heading]
+    section_noun: str  # what a heading stands for
     is_grouped: bool
     is_behind: bool
     cursor: int
@@ -50,13 +55,16 @@ class Menu:
     cursor: int
 
 
+Side = DiagramModel | Menu | FolderTree
+
+
 @dataclass(frozen=True)
 class ViewModel:
     state: State
     item: Item | None
     images: Page
     tray: Page
-    side: DiagramModel | Menu | None
+    side: Side | None
     total: int
     notice: str
     activity: str  # what goes on in the background, or what came of it
@@ -107,7 +115,9 @@ def _why_no_images(browser: Browser) -> str:
         if browser.state.query.has_words and browser.library.search(browser.state.query).unseen:
             return "Matches will appear here as the images get their subjects."
         if browser.state.filter:
-            return "No image passes the filter. / changes it, and Esc takes it back."
+            reason = why_none_pass(browser.state.filter)
+            because = f"; {reason}" if reason else ""
+            return f"No image passes the filter{because}. / changes it, and Esc takes it back."
         return "There is no other image to compare with. Esc goes back."
     if browser.is_indexed:
         return "There are no images here. q quits; then name another folder."
@@ -123,6 +133,8 @@ def _page(pager: Pager, anchor: Path | None) -> Page:
         lines=[[(index, listing[index]) for index in line] for line in pager.lines],
         shape=pager.shape,
         slots=list(listing.slots),
+        headings=listing.sections.over(pager.shown) if listing.sections else [],
+        section_noun=listing.sections.noun if listing.sections else "",
         is_grouped=bool(listing.group_starts),
         is_behind=listing.is_behind,
         cursor=cursor,

@@ -65,6 +65,7 @@ class State:
     mood: str | None = None
     method: str = DEFAULT_METHOD
     order: str = "match"
+    reverse: bool = False
     ranked: bool = False  # matches come as a list, in place of the pyramid
     seed: int = 0  # of the random sample and the hunt
 

@@ -9,9 +9,9 @@ from typing import Any, ClassVar, NamedTuple
 
 from tui_nav.browsing.browser import Browser
 from tui_nav.browsing.lists import ListSpec, NamedList
-from tui_nav.browsing.model import DiagramModel, Menu, Page, ViewModel
+from tui_nav.browsing.model import Page, Side, ViewModel
 from tui_nav.browsing.state import Pane
-from tui_nav.library.api import Progress, Query
+from tui_nav.library.api import Progress, Query, orders_of
 
 
 class Work(NamedTuple):
@@ -29,7 +29,8 @@ class View:
 
     name: ClassVar[str]
     panes: ClassVar[tuple[Pane, ...]] = (Pane.IMAGES, Pane.TRAY)  # it opens on the first
-    side_kind: ClassVar[type[DiagramModel | Menu] | None] = None  # what `side` gives
+    side_kind: ClassVar[type[Side] | None] = None  # what `side` gives
+    side_page: ClassVar[int] = 0  # lines that PgDn moves there; with none, it moves the images
 
     def images(self, browser: Browser) -> ListSpec:
         raise NotImplementedError
@@ -39,7 +40,7 @@ class View:
         examples = (*relevance.liked[::-1], *relevance.unliked[::-1])
         return NamedList("examples", examples)
 
-    def side(self, browser: Browser) -> DiagramModel | Menu | None:
+    def side(self, browser: Browser) -> Side | None:
         return None
 
     def work(self, browser: Browser) -> Work | None:
@@ -78,6 +79,14 @@ class View:
         """Esc, with nothing open over the view."""
         if not browser.undo():
             browser.change(pane=self.panes[0])
+
+    def next_order(self, browser: Browser) -> None:
+        orders = orders_of(browser.collection)
+        order = orders[(orders.index(browser.state.order) + 1) % len(orders)]
+        browser.relist(order=order, reverse=False)
+
+    def reverse_order(self, browser: Browser) -> None:
+        browser.relist(reverse=not browser.state.reverse)
 
     def step_side(self, across: int, down: int, browser: Browser) -> None:
         """An arrow, in the side pane."""

@@ -10,6 +10,7 @@ from tui_nav.browsing.browser import Browser, Options
 from tui_nav.browsing.moves.words import parse
 from tui_nav.browsing.session import Session
 from tui_nav.browsing.state import Pane, Relevance, State
+from tui_nav.browsing.views.browse import BrowseView
 from tui_nav.browsing.views.colors import ColorsView
 from tui_nav.browsing.views.similar import SimilarView
 from tui_nav.cli import INTERRUPTED
@@ -79,6 +80,8 @@ def start_browser(
 ) -> Browser:
     session = Session(library)
     state, notice = State(ColorsView, Pane.SIDE, seed=seed), ""
+    if library.source.given is not None:
+        state = State(BrowseView, Pane.IMAGES, {BrowseView: BrowseView(order="list")}, seed=seed)
     saved = session.resume() if resume else session.last()
     if saved:
         examples = len(saved.relevance.liked + saved.relevance.unliked)
@@ -96,7 +99,8 @@ def start_browser(
     if query.ranks:
         results = library.at(library.stored).search(query)
         len(results)  # refuses a file that is no picture
-        state = replace(state, views={SimilarView: SimilarView(liked, method=results.method)})
+        similar = SimilarView(liked, method=results.method)
+        state = replace(state, views={**state.views, SimilarView: similar})
         state = replace(state, view=SimilarView, pane=Pane.IMAGES, ranked=True)
         state = replace(state, words=query.words, without=query.without)
         state = replace(state, relevance=liked or state.relevance)

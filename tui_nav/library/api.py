@@ -9,6 +9,7 @@ from tui_nav.library.check.kinds import BEST, KINDS, USUAL_KINDS, parse_kinds, p
 from tui_nav.library.check.removal import Removal, still_safe
 from tui_nav.library.collection import ABSENT, Collection
 from tui_nav.library.dataset import is_data_set
+from tui_nav.library.dates import days_of
 from tui_nav.library.entry import Entry, Match
 from tui_nav.library.examples import Examples, absolute
 from tui_nav.library.fields import FIELDS
@@ -23,7 +24,8 @@ from tui_nav.library.methods import (
     SUBJECT,
     resolve_method,
 )
-from tui_nav.library.orders import ORDERS, orders_of
+from tui_nav.library.orders import ORDERS, folder_numbers, orders_of
+from tui_nav.library.outline import Span
 from tui_nav.library.promise import likeliest
 from tui_nav.library.pyramid import Node
 from tui_nav.library.query import Query, Results
@@ -68,12 +70,15 @@ __all__ = [
     "Report",
     "Results",
     "Round",
+    "Span",
     "Subjects",
     "Summary",
     "absolute",
     "as_far_as_typed",
     "completions",
+    "days_of",
     "encode",
+    "folder_numbers",
     "forget",
     "hunt_method",
     "is_data_set",

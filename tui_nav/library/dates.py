@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tui_nav.descriptor import NO_DATE
+from tui_nav.descriptor import NO_DATE, Rows
 from tui_nav.library.collection import At, Collection, remembered
 
 DAY = 24 * 3600
@@ -22,6 +22,10 @@ def dates(collection: Collection, at: At) -> Any:
 @remembered
 def all_dates(collection: Collection) -> NDArray[np.int64]:
     return np.asarray(dates(collection, slice(None)))
+
+
+def days_of(collection: Collection, rows: Rows) -> NDArray[np.int64]:
+    return all_dates(collection)[rows] // DAY
 
 
 def _utc_offsets(moments: NDArray[np.int64]) -> NDArray[np.int64] | int:

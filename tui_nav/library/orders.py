@@ -45,6 +45,13 @@ def orders_of(collection: Collection) -> list[str]:
     return [it for it in ORDERS if it != "list" or collection.listed is not None]
 
 
+@remembered
+def folder_numbers(collection: Collection) -> NDArray[np.int32]:
+    """For each row, a number that the files of its folder share."""
+    outline = collection.outline
+    return (outline.shared < outline.depths).cumsum(dtype=np.int32)[_name_places(collection)]
+
+
 def _ascending(rows: Rows, column: NDArray[Any]) -> Rows:
     """Equal ones keep their order. One plain sort is several times as quick as a stable argsort."""
     values, bits = column[rows], len(rows).bit_length()

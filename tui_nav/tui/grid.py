@@ -8,6 +8,7 @@ from tui_nav.browsing.state import Pane
 from tui_nav.browsing.views import number_of
 from tui_nav.text import dotted
 from tui_nav.tui.cards import CARD_ASPECT, CARD_LINES, box_labels, divided, shape_for
+from tui_nav.tui.headings import headings_over
 from tui_nav.tui.panel import Scene, joined
 from tui_nav.tui.thumbnails import ThumbnailPane
 
@@ -40,9 +41,12 @@ class Grid(ThumbnailPane):
 
     def draw(self, model: ViewModel) -> Scene:
         page, state = model.images, model.state
-        tiles, labels = (
-            self._pyramid(model) if page.slots else self.in_lines(model, self._used(model))
-        )
+        if page.slots:
+            tiles, labels = self._pyramid(model)
+        elif page.headings:
+            tiles, labels = self._under_headings(model)
+        else:
+            tiles, labels = self.in_lines(model, self._used(model))
         terms = [f"/{state.filter}" if state.filter else "", page.title]
         right = f"{page.number:,}/{page.pages:,}" if page.pages > 1 else ""
         if page.is_behind:
@@ -59,6 +63,18 @@ class Grid(ThumbnailPane):
         tall = room.width / columns / CARD_ASPECT * self.cell[0] / self.cell[1] * TALLEST
         spare = max(room.height - lines * (int(tall) + 2), 0)
         return room.shrink((spare // 2, 0, spare - spare // 2, 0))
+
+    def _under_headings(self, model: ViewModel) -> Scene:
+        page, lines, scenes = model.images, divided(self.room, model.images.shape), list[Scene]()
+        for line, places in zip(page.lines, lines, strict=False):
+            headings = headings_over(range(line[0][0], line[-1][0] + 1), places, page, self)
+            above = int(bool(headings) or places[0].height == lines[0][0].height)
+            scenes.append(([], headings))
+            scenes += (
+                self.card(index, item, place.shrink((above, 0, 0, 0)), model)
+                for (index, item), place in zip(line, places, strict=False)
+            )
+        return joined(scenes)
 
     def _pyramid(self, model: ViewModel) -> Scene:
         page, room = model.images, self.room

@@ -4,7 +4,7 @@ from tui_nav.browsing.model import ViewModel
 
 FILTER_HINTS = (
     "Enter apply",
-    "e.g. beach *.png !thumbs date:2019-06..2019-08 width:2000..",
+    "e.g. beach *.png !thumbs date:2019-06..2019-08 iso:1600..",
     "Esc cancel",
 )
 COLOR_HINTS = (

@@ -8,7 +8,8 @@ from tui_nav.browsing.browser import Browser, Move
 from tui_nav.browsing.model import ViewModel
 from tui_nav.browsing.moves import marks, navigate, search
 from tui_nav.browsing.view import View
-from tui_nav.browsing.views import VIEWS, check, colors, hunt, number_of
+from tui_nav.browsing.views import VIEWS, browse, check, colors, hunt, number_of
+from tui_nav.browsing.views.browse import BrowseView
 from tui_nav.browsing.views.check import CheckView
 from tui_nav.browsing.views.colors import ColorsView
 from tui_nav.browsing.views.hunt import HuntView
@@ -30,6 +31,7 @@ def _checking(model: ViewModel) -> bool:
 
 
 _BROWSING = _within(*VIEWS)
+_ORDERED = _within(ColorsView, SimilarView, BrowseView)
 _NUMBERS = {str(number_of(view)): view for view in VIEWS}
 
 
@@ -70,16 +72,16 @@ SECTIONS = {
         Key(
             "left_square_bracket",
             "[ ]",
-            "show: wider",
+            "group, day: wider or back",
             navigate.wider,
-            _within(ColorsView, SimilarView),
+            _within(ColorsView, SimilarView, BrowseView),
         ),
         Key(
             "right_square_bracket",
             "[ ]",
-            "show: narrower",
+            "group, day: narrower or on",
             navigate.narrower,
-            _within(ColorsView, SimilarView),
+            _within(ColorsView, SimilarView, BrowseView),
         ),
     ],
     "Colors": [
@@ -100,7 +102,7 @@ SECTIONS = {
         Key("f", "f", "add as an example to like", partial(search.judge, True)),
         Key("n", "n", "add as an example to avoid", partial(search.judge, False)),
         Key("r", "r", "search again, or new sample", search.search_again),
-        Key("slash", "/", "filter by path, date or size", "ask_filter", _BROWSING),
+        Key("slash", "/", "filter: path, date, camera…", "ask_filter", _BROWSING),
         Key("m", "m", "method: subject, look, lab…", search.next_method, _BROWSING),
         Key("p", "p", "groups, or a ranked list", search.toggle_pyramid, _within(SimilarView)),
         Key(
@@ -108,12 +110,14 @@ SECTIONS = {
             "o",
             "order: match, name, date…",
             search.next_order,
-            _within(ColorsView, SimilarView),
+            _ORDERED,
         ),
+        Key("O", "O", "reverse the order", search.reverse_order, _ORDERED),
         Key("x", "x", "in a hunt, none is close", hunt.none_is_close, _within(HuntView)),
     ],
     "Look": [
         Key("i", "i", "open or close the viewer", Browser.toggle_viewer),
+        Key("b", "b", "show it among its neighbors", browse.show_among_neighbors),
         Key("plus,equals_sign", "+ -", "size: larger", "magnify(1)"),
         Key("minus", "+ -", "size: smaller", "magnify(-1)"),
     ],

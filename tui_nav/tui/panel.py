@@ -46,6 +46,7 @@ class Panel(Canvas):
         f"ink--{name}"
         for name in (
             "accent",
+            "band",
             "busy",
             "cursor",
             "idle",
@@ -137,6 +138,14 @@ def joined(scenes: Iterable[Scene]) -> Scene:
         tiles += more_tiles
         labels += more_labels
     return tiles, labels
+
+
+def abridged(text: str, width: int, end_share: float) -> str:
+    """As `shortened`, but the middle goes: neighbors often start alike, and often end alike."""
+    if cell_len(text := printable(text)) <= width:
+        return text
+    end = shortened(text, round(width * end_share), keep_end=True)
+    return set_cell_size(text, max(width - cell_len(end), 0)) + end
 
 
 def shortened(text: str, width: int, *, keep_end: bool = False) -> str:

@@ -4,11 +4,13 @@ from textual.containers import Horizontal, Vertical
 from textual.geometry import Size
 
 from tui_nav.browsing.browser import Capacity
+from tui_nav.browsing.folders import FolderTree
 from tui_nav.browsing.model import DiagramModel, Menu, ViewModel
 from tui_nav.browsing.state import Pane, State
 from tui_nav.browsing.view import View
 from tui_nav.library.api import Library
 from tui_nav.tui.diagram import DiagramPane, diagram_for, size_for
+from tui_nav.tui.folders import FolderPane
 from tui_nav.tui.grid import Grid
 from tui_nav.tui.menu import MenuPane
 from tui_nav.tui.panel import Panel
@@ -21,7 +23,11 @@ WIDE_ENOUGH = 120  # columns, for a tray that is not in use to take some from th
 class Panes(Horizontal):
     def __init__(self, library: Library) -> None:
         self.grid, self.tray, self.diagram = Grid(library), Tray(library), DiagramPane()
-        self._sides: dict[type, Panel] = {DiagramModel: self.diagram, Menu: MenuPane()}
+        self._sides: dict[type, Panel] = {
+            DiagramModel: self.diagram,
+            Menu: MenuPane(),
+            FolderTree: FolderPane(),
+        }
         self._own: dict[type[View], ThumbnailPane] = {}  # in place of the grid
         self._side = Vertical(*self._sides.values(), self.tray, id="side")
         super().__init__(self._side, self.grid, *self._own.values())

@@ -6,9 +6,11 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 from textual.suggester import Suggester
+from textual.widget import Widget
 from textual.widgets import Input
 
 from tui_nav.browsing.browser import Browser
+from tui_nav.browsing.model import ViewModel
 
 
 class LastWord(Suggester):
@@ -47,4 +49,11 @@ class Prompt(Input):
         super().__init__(value, suggester=LastWord(words), compact=True)
         self.cursor_blink = False
         self.styles.margin = 0, 0, 0, len(title) + 3
-        self.answer = answer
+        self.title, self.answer = title, answer
+        self.companions: list[Widget] = []  # come and go with it
+
+    def present(self, model: ViewModel) -> None:
+        """After each move."""
+
+    def cancel(self, browser: Browser) -> None:
+        """Take back what the text has changed, unless it was answered."""

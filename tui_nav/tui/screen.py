@@ -20,7 +20,7 @@ from tui_nav.browsing.model import ViewModel, after
 from tui_nav.browsing.moves import navigate, search, words
 from tui_nav.browsing.state import State
 from tui_nav.errors import ModelError, QueryError
-from tui_nav.library.api import Library, Query, completions, encode
+from tui_nav.library.api import Library, Query, encode
 from tui_nav.model.location import is_installed
 from tui_nav.search.palettes import MOODS, known_names
 from tui_nav.search.shades import NAMED_SHADES
@@ -149,10 +149,9 @@ class Main(Screen[None]):
         await self.app.push_screen(Help())
 
     async def action_ask_filter(self) -> None:
-        names = [it.label for it in completions(self._browser.collection, "")]
-        await self._ask(
-            "filter", self._browser.state.filter, search.set_filter, FILTER_HINTS, names
-        )
+        from tui_nav.tui.filter_prompt import FilterPrompt
+
+        await self._open(FilterPrompt(self._browser.state.filter, self.move), FILTER_HINTS)
 
     async def action_ask_colors(self) -> None:
         state = self._browser.state
@@ -185,8 +184,8 @@ class Main(Screen[None]):
         prompt, typing, self.prompt, self._typing = self.prompt, self._typing, None, None
         self.status.question, self.key_bar.override = "", ()
         if prompt:
-            await prompt.remove()
-        await self.move(partial(_closed, typing))
+            await self.remove_children([prompt, *prompt.companions])
+        await self.move(partial(_closed, typing or prompt))
 
     async def _follow_words(self, typing: words.Typing, prompt: Prompt) -> None:
         """The model reads beside the moves, which so stay quick. An outdated text is dropped."""
@@ -239,9 +238,11 @@ class Main(Screen[None]):
     ) -> None:
         from tui_nav.tui.prompt import Prompt
 
-        self.prompt, self.key_bar.override = Prompt(title, value, answer, names), hint
-        self.status.question = title
-        await self.mount(self.prompt)
+        await self._open(Prompt(title, value, answer, names), hint)
+
+    async def _open(self, prompt: Prompt, hint: Sequence[str]) -> None:
+        self.prompt, self.key_bar.override, self.status.question = prompt, hint, prompt.title
+        await self.mount(prompt, *prompt.companions)
         self.set_focus(self.prompt)
         await self.move(partial(_by_user, lambda _: None))
 
@@ -265,6 +266,8 @@ class Main(Screen[None]):
         if not (model := self.model):
             return
         self._arrange(model.state)
+        if self.prompt:
+            self.prompt.present(model)
         for panel in (self.top, self.status, self.key_bar, self.viewer, self.panes):
             panel.present(model)
 
@@ -277,7 +280,7 @@ def _tell(notice: str, browser: Browser) -> None:
     browser.notice = notice
 
 
-def _closed(cancelled: words.Typing | None, browser: Browser) -> None:
+def _closed(cancelled: words.Typing | Prompt | None, browser: Browser) -> None:
     browser.notice = ""
     if cancelled:
         cancelled.cancel(browser)

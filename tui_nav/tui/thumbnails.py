@@ -28,7 +28,7 @@ from tui_nav.tui.cards import (
     divided,
     short_name,
 )
-from tui_nav.tui.panel import Clicked, PicturePanel, Scene, joined, shortened
+from tui_nav.tui.panel import Clicked, PicturePanel, Scene, abridged, joined, shortened
 
 TRAY_WIDTH = 18  # of one column of its cards
 
@@ -92,6 +92,8 @@ class ThumbnailPane(PicturePanel):
         name = (
             shortened(path, width, keep_end=True) if as_file else short_name(PurePath(path), width)
         )
+        if item.lead is not None:
+            name = item.lead + abridged(item.path.name, width - len(item.lead), 0.75)
         frame, ink = self._frame(index, item, model)
         caption = Text.assemble(badges, (name, self.ink(ink)))
         lines = tuple(Line(it.plain, it.style, tuple(it.spans)) for it in (caption, *below))

@@ -1,5 +1,7 @@
 """Moves between views, panes and images. What depends on the view is left to it."""
 
+import sys
+
 from tui_nav.browsing.browser import Browser
 from tui_nav.browsing.state import Pane
 from tui_nav.browsing.view import View
@@ -29,6 +31,9 @@ def arrow(across: int, down: int, browser: Browser) -> None:
 
 def page(step: int, browser: Browser) -> None:
     """In the viewer, one image on. The zoom stays, so that copies can be compared."""
+    if _pages_side(browser):
+        browser.view.step_side(0, step * browser.view.side_page, browser)
+        return
     pager = browser.pager
     browser.pager = (
         pager.at(pager.index + step)
@@ -40,7 +45,9 @@ def page(step: int, browser: Browser) -> None:
 def scroll(pane: Pane, step: int, browser: Browser) -> None:
     """The wheel turns pages, and in the pyramid goes down and up."""
     browser.change(pane=pane)
-    if not browser.pager.slot:
+    if _pages_side(browser):
+        browser.view.step_side(0, step, browser)
+    elif not browser.pager.slot:
         page(step, browser)
     elif step > 0:
         narrower(browser)
@@ -49,7 +56,15 @@ def scroll(pane: Pane, step: int, browser: Browser) -> None:
 
 
 def to_end(last: bool, browser: Browser) -> None:
-    browser.pager = browser.pager.at(len(browser.pager.listing) * last)
+    if _pages_side(browser):
+        browser.view.step_side(0, sys.maxsize if last else -sys.maxsize, browser)
+    else:
+        browser.pager = browser.pager.at(len(browser.pager.listing) * last)
+
+
+def _pages_side(browser: Browser) -> bool:
+    state = browser.state
+    return state.pane is Pane.SIDE and not state.zoom and browser.view.side_page > 0
 
 
 def point_at(pane: Pane, index: int, browser: Browser) -> None:

@@ -10,7 +10,7 @@ from tui_nav.browsing.views import colors, hunt
 from tui_nav.browsing.views.hunt import HuntView
 from tui_nav.browsing.views.similar import SimilarView
 from tui_nav.errors import QueryError
-from tui_nav.library.api import AUTO, METHODS, SUBJECT, Query, orders_of, resolve_method
+from tui_nav.library.api import AUTO, METHODS, SUBJECT, Query, resolve_method
 from tui_nav.model.location import is_installed
 from tui_nav.search.palettes import MOODS, split_terms
 
@@ -62,12 +62,6 @@ def set_colors(text: str, browser: Browser) -> None:
         _search(similar, browser, ranked=True, **fields)
 
 
-def set_filter(text: str, browser: Browser) -> None:
-    if (wanted := Query(filter=text.strip()).filter) != browser.state.filter:
-        browser.relist(_pyramid_top(browser), undoable=True, filter=wanted)
-        browser.is_untouched = browser.state.query.has_words
-
-
 def next_method(browser: Browser) -> None:
     """`auto` stands in for the method that it means now."""
     browser.catch_up()
@@ -84,9 +78,19 @@ def next_method(browser: Browser) -> None:
 
 
 def next_order(browser: Browser) -> None:
-    state = browser.state
-    ranked = state.ranked or state.view is SimilarView
-    browser.relist(order=_following(state.order, orders_of(browser.collection)), ranked=ranked)
+    _leave_pyramid(browser)
+    browser.view.next_order(browser)
+
+
+def reverse_order(browser: Browser) -> None:
+    _leave_pyramid(browser)
+    browser.view.reverse_order(browser)
+
+
+def _leave_pyramid(browser: Browser) -> None:
+    """Only a list has an order."""
+    if browser.state.view is SimilarView:
+        browser.change(ranked=True)
 
 
 def toggle_pyramid(browser: Browser) -> None:
@@ -99,7 +103,7 @@ def _search(similar: SimilarView, browser: Browser, **fields: Any) -> None:
     if similar.method == AUTO:
         asked = Query(like=similar.searched.liked, unlike=similar.searched.unliked)
         similar = replace(similar, method=browser.library.search(asked).method)
-    fields |= {"order": "match", "seed": browser.state.seed + 1}
+    fields |= {"order": "match", "reverse": False, "seed": browser.state.seed + 1}
     browser.relist(similar, undoable=True, view=SimilarView, pane=Pane.IMAGES, **fields)
     browser.is_untouched = browser.state.query.has_words
 

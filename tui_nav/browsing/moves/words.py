@@ -52,6 +52,7 @@ class Typing:
                 relevance=state.relevance,
                 ranked=state.ranked,
                 order="match",
+                reverse=False,
                 words=query.words,
                 without=query.without,
             )

@@ -40,7 +40,7 @@ class ColorsView(View):
 
     def images(self, browser: Browser) -> ListSpec:
         state = browser.state
-        query = replace(state.query, order=state.order)
+        query = replace(state.query, order=state.order, reverse=state.reverse)
         if query.has_words:
             return WordsAtColor(query, state.seed, self, _regions(browser).page_size)
         if self.cursor is None:
@@ -120,7 +120,7 @@ def show_region(browser: Browser) -> None:
 
 def show_new_sample(browser: Browser) -> None:
     _go(None, browser)
-    browser.change(words="", without="", order="match", seed=browser.state.seed + 1)
+    browser.change(words="", without="", order="match", reverse=False, seed=browser.state.seed + 1)
     browser.state.of(ColorsView).open(browser)
 
 

@@ -48,7 +48,8 @@ class SimilarView(View):
         if query.method == AUTO and not query.has_words:
             query = replace(query, method=self.method)
         if state.ranked:
-            return RankedList(replace(query, order=state.order, unseen_first=True), state.seed)
+            query = replace(query, order=state.order, reverse=state.reverse, unseen_first=True)
+            return RankedList(query, state.seed)
         return PyramidLevel(query, state.seed, self.trail, browser.capacity.wide.lines >= 4)
 
     def hints(self, model: ViewModel) -> list[str]:
@@ -124,7 +125,7 @@ class RankedList(ListSpec):
 
     def _of(self, library: Library, results: Results, lead: str = "") -> Listing:
         # In any other order, the far matches would bury the close ones.
-        limit = MOST_RANKED if self.query.order == "match" else results.close_count
+        limit = results.close_count if by_order(self.query) else MOST_RANKED
         rows = results.rows(limit if self.query.ranks else None)
         count = "" if self.query.has_words and results.unseen else counted(len(rows), "image")
         title = dotted(lead, describe(results, count), by_order(self.query))
