@@ -311,7 +311,9 @@ async def test_a_fault_in_a_job_is_logged_and_shown_and_the_marks_stay(
     monkeypatch.setattr(Library, work, lambda *_, **__: 1 / 0)
     async with browsing(library, refresh=True) as user:
         await user.press("space 4")
-        await user.until(lambda: "ZeroDivisionError" in user.model.images.advice)
+        await user.until(
+            lambda: "ZeroDivisionError" in user.model.images.advice + user.model.notice
+        )
         await user.sees("A fault of ours")
         await user.press("q")
     assert len(user.app.return_value) == 1

@@ -19,7 +19,7 @@ def twice(tmp_path):
 
 async def open_check(user):
     await user.press("4")
-    await user.sees("Exact duplicates")
+    await user.sees("can be freed")
 
 
 async def test_the_check_view_marks_spare_copies_but_never_the_best(samples):
@@ -72,7 +72,7 @@ async def test_spares_do_not_join_other_marks_unasked(twice, tmp_path, key):
 async def test_marks_that_cover_a_whole_group_are_warned_of(twice):
     async with browsing(twice) as user:
         await open_check(user)
-        await user.press("enter d")
+        await user.press("enter enter d")
         assert "Every copy" not in user.text
         await user.press("space")
         await user.sees("Every copy of a picture is marked")

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from tui_nav.browsing.groups import GroupPager
 from tui_nav.browsing.listing import Item, Pager, Shape
 from tui_nav.browsing.lists import NamedList, OpenLists
 from tui_nav.browsing.session import Session
@@ -29,7 +30,7 @@ class Capacity(NamedTuple):
 
     page: Shape = Shape()  # beside a side pane
     wide: Shape = Shape()  # in a view that has none
-    copies: Shape = Shape(3, 3)
+    groups: Shape = Shape(3, 3)
     tray: Shape = Shape(2, 1)
     diagram: Diagram = Diagram(11, 9)
 
@@ -143,6 +144,11 @@ class Browser:
         return self.lists.library
 
     @property
+    def latest(self) -> Collection:
+        """The same images, with all the subjects that have arrived."""
+        return self._newer or self.collection
+
+    @property
     def collection(self) -> Collection:
         return self.library.collection
 
@@ -156,9 +162,10 @@ class Browser:
         spec = NamedList("marked", marks) if marks else self.view.images(self)
         pager = self.lists.get(self._images_key, spec)
         page = self.capacity.page if self.view.side_kind else self.capacity.wide
-        shape = (
-            self.capacity.copies if pager.listing.group_starts else page.snug(len(pager.listing))
-        )
+        if isinstance(pager, GroupPager):
+            shape = pager.groups.snug(self.capacity.groups)
+        else:
+            shape = page.snug(len(pager.listing))
         return self._shaped(self._images_key, pager, shape)
 
     @images.setter

@@ -81,7 +81,6 @@ class Listing:
     advice: str = ""  # what to do if it is empty
     paths: Sequence[Path] | None = None  # given where some rows may be ABSENT
     notes: Sequence[Note] = ()
-    group_starts: Sequence[int] = ()  # each group of duplicates starts a line
     sections: Sections | None = None
     lead: Callable[[Entry], str] | None = None  # of each caption
     slots: Sequence[PyramidSlot] = ()
@@ -122,7 +121,7 @@ class Listing:
     def line_starts(self, shape: Shape) -> Rows:
         """With the end of the last line."""
         if shape not in self._line_starts:
-            breaks = np.array(self.group_starts or [0])
+            breaks = np.zeros(1, np.intp)
             if self.sections and len(self) > shape.size:
                 breaks = self.sections.breaks(shape.columns)
             lines = -(-np.diff(breaks, append=len(self)) // shape.columns)
@@ -177,13 +176,6 @@ class Pager:
         lines = self.lines
         return range(lines[0].start, lines[-1].stop) if lines else range(0)
 
-    @property
-    def group(self) -> range:
-        """The indexes of the group of duplicates under the cursor."""
-        ends = [*self.listing.group_starts, len(self.listing)]
-        following = int(np.searchsorted(ends, self.index, side="right"))
-        return range(ends[following - 1], ends[following])
-
     def at(self, index: int) -> Pager:
         return replace(self, index=max(min(index, len(self.listing) - 1), 0))
 
@@ -203,6 +195,9 @@ class Pager:
         starts, line = self._line_starts, self._line(self.index)
         target = min(max(line + down, 0), len(starts) - 2)
         return self.at(int(min(starts[target] + self.index - starts[line], starts[target + 1] - 1)))
+
+    def turned(self, pages: int) -> Pager:
+        return self.stepped(0, pages * self.shape.lines)
 
     def _to_slot(self, across: int, down: int) -> Pager:
         """The nearest slot in a direction; one that is straight ahead comes first."""

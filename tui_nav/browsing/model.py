@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +15,7 @@ from tui_nav.browsing.folders import FolderTree
 from tui_nav.browsing.listing import Item, Pager, PyramidSlot, Shape
 from tui_nav.browsing.sections import Heading
 from tui_nav.browsing.state import Pane, State
-from tui_nav.errors import ModelError, QueryError
+from tui_nav.errors import TuiNavError
 from tui_nav.library.api import why_none_pass
 from tui_nav.search.diagram import Cell, Diagram
 
@@ -27,7 +29,6 @@ class Page:
     slots: list[PyramidSlot]
     headings: list[Heading]
     section_noun: str  # what a heading stands for
-    is_grouped: bool
     is_behind: bool
     cursor: int
     span: range  # about to be marked
@@ -48,11 +49,35 @@ class DiagramModel:
     key: str  # the region's, if `find --region` gives the same images
 
 
+class Remark(NamedTuple):
+    title: str
+    lines: Sequence[str]
+
+
+class Folder(NamedTuple):
+    """One that stands in the place of a picture."""
+
+    name: str
+    note: str
+    samples: list[Item]
+
+
+class Box(NamedTuple):
+    """Images that belong together."""
+
+    indexes: range
+    title: str
+    status: str
+    footer: str
+    folders: Sequence[Folder] = ()  # if its images stand for those
+
+
 @dataclass(frozen=True)
 class Menu:
     title: str
-    rows: list[tuple[str, int]]  # each with its count
+    rows: list[tuple[str, int | str]]  # each with its count, or a sign in place of one
     cursor: int
+    remarks: Sequence[Remark] = ()  # below the rows
 
 
 Side = DiagramModel | Menu | FolderTree
@@ -65,6 +90,7 @@ class ViewModel:
     images: Page
     tray: Page
     side: Side | None
+    boxes: Sequence[Box] | None  # given where the images are findings
     total: int
     notice: str
     activity: str  # what goes on in the background, or what came of it
@@ -85,7 +111,7 @@ def after(move: Move, browser: Browser) -> ViewModel:
     """Make a move, and see what follows from it."""
     try:
         move(browser)
-    except (QueryError, ModelError) as error:
+    except TuiNavError as error:
         browser.notice = str(error)
     if not browser.item:  # the last image has left the tray, or the library
         pane = Pane.IMAGES if browser.state.pane is Pane.TRAY else browser.state.pane
@@ -101,6 +127,7 @@ def after(move: Move, browser: Browser) -> ViewModel:
         images=images,
         tray=_page(browser.tray, state.anchor if state.pane is Pane.TRAY else None),
         side=browser.view.side(browser),
+        boxes=browser.view.boxes(browser),
         total=len(browser.collection),
         notice=browser.notice,
         activity=next(filter(None, browser.progress.values()), outcome),
@@ -135,7 +162,6 @@ def _page(pager: Pager, anchor: Path | None) -> Page:
         slots=list(listing.slots),
         headings=listing.sections.over(pager.shown) if listing.sections else [],
         section_noun=listing.sections.noun if listing.sections else "",
-        is_grouped=bool(listing.group_starts),
         is_behind=listing.is_behind,
         cursor=cursor,
         span=range(0) if start is None else range(min(start, cursor), max(start, cursor) + 1),

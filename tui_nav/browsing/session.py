@@ -57,7 +57,7 @@ class Session:
         lists = {"marks": marks, "liked": relevance.liked, "unliked": relevance.unliked}
         content = {name: [str(path) for path in paths] for name, paths in lists.items()}
         spares = [
-            [str(it.path), it.digest.hex(), str(it.kept), it.kept_digest.hex()]
+            [str(it.path), it.digest.hex(), str(it.kept or ""), it.kept_digest.hex()]
             for it in filter(None, marks.values())
         ]
         self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -82,7 +82,9 @@ def _read(file: Path) -> Saved | None:
             tuple(map(Path, content[name])) for name in ("marks", "liked", "unliked")
         )
         spares = {
-            Path(path): Removal(Path(path), bytes.fromhex(own), Path(kept), bytes.fromhex(other))
+            Path(path): Removal(
+                Path(path), bytes.fromhex(own), Path(kept) if kept else None, bytes.fromhex(other)
+            )
             for path, own, kept, other in content.get("spares", ())
         }
         usable = content["version"] <= FORMAT_VERSION and (marks or liked or unliked)

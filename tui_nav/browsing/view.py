@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Generator
+from collections.abc import Callable, Collection, Generator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
 from tui_nav.browsing.browser import Browser
 from tui_nav.browsing.lists import ListSpec, NamedList
-from tui_nav.browsing.model import Page, Side, ViewModel
+from tui_nav.browsing.model import Box, Page, Side, ViewModel
 from tui_nav.browsing.state import Pane
 from tui_nav.library.api import Progress, Query, orders_of
 
@@ -21,6 +21,7 @@ class Work(NamedTuple):
     steps: Callable[[], Generator[Progress]]
     finish: Callable[[Any, Browser], None]  # gets the last step
     fail: Callable[[str, Browser], None]  # gets the reason
+    is_hurried: bool = False  # it does not wait for other work to end
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,10 @@ class View:
         return NamedList("examples", examples)
 
     def side(self, browser: Browser) -> Side | None:
+        return None
+
+    def boxes(self, browser: Browser) -> Sequence[Box] | None:
+        """Where its images are findings: the groups on their page, if they come in groups."""
         return None
 
     def work(self, browser: Browser) -> Work | None:
@@ -74,6 +79,10 @@ class View:
     def enter(self, browser: Browser) -> None:
         """Enter, on one of its images."""
         browser.choose_or_view()
+
+    def enter_side(self, browser: Browser) -> None:
+        """Enter, in the side pane."""
+        browser.change(pane=Pane.IMAGES)
 
     def back(self, browser: Browser) -> None:
         """Esc, with nothing open over the view."""

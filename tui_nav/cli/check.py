@@ -95,6 +95,8 @@ def check(
         print_lines([*_summary(findings, kinds, spell), *_advice(findings, words)])
         if not asked and is_data_set(target.library.collection):
             print_lines(["", f"Look for wrong labels: tui-nav check {words} --only labels"])
+    if (answered := _answered(findings)) and (json or paths or null):
+        note(answered)
     if findings.unchecked:
         more = f", and {len(findings.unchecked) - 1:,} more" if findings.unchecked[1:] else ""
         raise TuiNavError(f"not checked: {findings.unchecked[0].line(spell)}{more}")
@@ -128,6 +130,8 @@ def _summary(findings: Findings, kinds: Sequence[str], spell: Spell) -> Iterator
     if clean and not findings.unchecked:
         yield from [""] if len(clean) < len(kinds) else []
         yield f"None found: {', '.join(clean)}."
+    if answered := _answered(findings):
+        yield from ("", f"{answered[0].upper()}{answered[1:]}.")
     if room := findings.room():
         yield from ("", f"{byte_size(room)} can be freed without losing anything.")
 
@@ -142,6 +146,13 @@ def _basis_of_labels(basis: LabelBasis) -> str:
         way = "leave out --no-refresh" if is_installed() else "see `tui-nav model`"
         said.append(f"subjects find more of the wrong ones: {way}")
     return "; ".join(said)
+
+
+def _answered(findings: Findings) -> str:
+    dismissed, kept = len(findings.dismissed), len(findings.kept)
+    answers = [f"passed over {counted(dismissed, 'finding')} (x)"] if dismissed else []
+    answers += [f"kept {counted(kept, 'file or folder', 'files or folders')} (K)"] if kept else []
+    return f"{' and '.join(answers)}, as answered in the Check view" if answers else ""
 
 
 def _arguments(folder: str, against: Sequence[str], keep: Sequence[str], scope: Scope) -> str:
@@ -159,9 +170,5 @@ def _advice(findings: Findings, arguments: str) -> Iterator[str]:
         removable = [it for it in faults if any(each.removals for each in findings.of(it))]
         only = ",".join([it for it in removable if it != "folders"] or removable or found[:1])
         yield ""
-        listing = f"tui-nav check {arguments} --only {only} --paths"
-        if only == "labels":
-            yield f"Look at them:          {listing} | tui-nav -"
-        else:
-            yield f"Look at them (key 4):  tui-nav {arguments}"
-        yield f"List them:             {listing}"
+        yield f"Look at them (key 4):  tui-nav {arguments}"
+        yield f"List them:             tui-nav check {arguments} --only {only} --paths"

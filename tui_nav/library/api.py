@@ -6,14 +6,20 @@ It is not `__init__`, which the workers import on their way to the little that t
 from typing import TYPE_CHECKING
 
 from tui_nav.library.check.kinds import BEST, KINDS, USUAL_KINDS, parse_kinds, possible_kinds
-from tui_nav.library.check.removal import Removal, still_safe
+from tui_nav.library.check.removal import Removal, room_freed, still_safe
 from tui_nav.library.collection import ABSENT, Collection
 from tui_nav.library.dataset import is_data_set
 from tui_nav.library.dates import days_of
 from tui_nav.library.entry import Entry, Match
 from tui_nav.library.examples import Examples, absolute
 from tui_nav.library.fields import FIELDS
-from tui_nav.library.filter import Completion, as_far_as_typed, completions, why_none_pass
+from tui_nav.library.filter import (
+    Completion,
+    as_far_as_typed,
+    completions,
+    passing_paths,
+    why_none_pass,
+)
 from tui_nav.library.hunt import Hunt, Round, hunt_method
 from tui_nav.library.library import Library
 from tui_nav.library.methods import (
@@ -38,7 +44,14 @@ from tui_nav.library.summary import Summary, summarize
 from tui_nav.library.words import encode
 
 if TYPE_CHECKING:
-    from tui_nav.library.check.findings import Finding, Findings, LabelBasis
+    from tui_nav.library.check.findings import (
+        CheckProgress,
+        CopiedFolder,
+        Finding,
+        Findings,
+        LabelBasis,
+        Unchecked,
+    )
 
 __all__ = [
     "ABSENT",
@@ -52,8 +65,10 @@ __all__ = [
     "ORDERS",
     "SUBJECT",
     "USUAL_KINDS",
+    "CheckProgress",
     "Collection",
     "Completion",
+    "CopiedFolder",
     "Entry",
     "Examples",
     "Failure",
@@ -73,6 +88,7 @@ __all__ = [
     "Span",
     "Subjects",
     "Summary",
+    "Unchecked",
     "absolute",
     "as_far_as_typed",
     "completions",
@@ -87,8 +103,10 @@ __all__ = [
     "meant",
     "orders_of",
     "parse_kinds",
+    "passing_paths",
     "possible_kinds",
     "resolve_method",
+    "room_freed",
     "still_safe",
     "summarize",
     "why_none_pass",

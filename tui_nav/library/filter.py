@@ -1,16 +1,18 @@
 """The filter: words and globs on the path, `!` to exclude, and terms on fields."""
 
+import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache, partial
-from itertools import pairwise
+from itertools import compress, pairwise
+from pathlib import Path
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from tui_nav.errors import QueryError
-from tui_nav.library.collection import Collection, Mask, remembered
+from tui_nav.library.collection import ABSENT, Collection, Mask, remembered
 from tui_nav.library.fields import TERMS
-from tui_nav.library.names import FoldedNames
+from tui_nav.library.names import FoldedNames, folded_columns
 from tui_nav.library.tags.tags import tags_of
 from tui_nav.library.terms import Test
 
@@ -45,6 +47,21 @@ def passing_filter(collection: Collection, text: str) -> Mask:
     if last is None or last[0] != asked:
         last = _last_results[collection] = asked, parse_filter(text)(collection)
     return last[1]
+
+
+def passing_paths(collection: Collection, text: str, paths: Iterable[Path]) -> set[Path]:
+    """Of any files. One that is not among the images, as a broken one, has a name but no fields."""
+    paths = list(paths)
+    rows, mask = collection.rows_of(paths), passing_filter(collection, text)
+    others = list(compress(paths, rows == ABSENT))
+    names = [os.fsencode(it).removeprefix(collection.prefix) for it in others]
+    search, passing = partial(_found, FoldedNames(*folded_columns(names).values())), set(others)
+    for token in (it for it in _tokens(text) if it[0] != "!"):
+        holding = set() if _field(token) else set(compress(others, search(*_name_term(token))))
+        passing = passing - holding if token["negated"] else passing & holding
+    return passing.union(
+        path for path, row in zip(paths, rows, strict=True) if row != ABSENT and mask[row]
+    )
 
 
 def parse_filter(text: str) -> Test:
@@ -129,10 +146,15 @@ def _field(token: re.Match[str]) -> str:
 def _parse(token: re.Match[str]) -> Test:
     if word := _field(token):
         return TERMS[word].parse(word, _unquoted(token["value"]))
+    return partial(_named, *_name_term(token))
+
+
+def _name_term(token: re.Match[str]) -> tuple[str, bool]:
+    """Its text, and whether that is a glob."""
     if token["phrase"] is not None:
-        return partial(_named, token["phrase"], False)
+        return token["phrase"], False
     text = token[0][len(token["negated"]) :]
-    return partial(_named, text, not set(text).isdisjoint("*?["))
+    return text, not set(text).isdisjoint("*?[")
 
 
 def _named(text: str, is_glob: bool, collection: Collection) -> Mask:
@@ -142,13 +164,12 @@ def _named(text: str, is_glob: bool, collection: Collection) -> Mask:
 @remembered
 def _name_search(collection: Collection) -> Callable[[str, bool], Mask]:
     names = FoldedNames(collection.folded, collection.folded_sizes)
+    return lru_cache(MOST_TERMS)(partial(_found, names))
 
-    @lru_cache(MOST_TERMS)
-    def search(text: str, is_glob: bool) -> Mask:
-        literal = names.containing(text)  # people also paste names that hold brackets
-        return literal | names.matching(text) if is_glob else literal
 
-    return search
+def _found(names: FoldedNames, text: str, is_glob: bool) -> Mask:
+    literal = names.containing(text)  # people also paste names that hold brackets
+    return literal | names.matching(text) if is_glob else literal
 
 
 def _unquoted(value: str) -> str:

@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
     from tui_nav.imaging.decode import Picture
+    from tui_nav.library.check.answers import Answers
     from tui_nav.library.check.findings import CheckProgress, Findings
     from tui_nav.library.subjects import Subjects
 
@@ -313,9 +314,22 @@ class Library:
             possible_kinds(parse_kinds(only) or USUAL_KINDS, has_other=against is not None),
             None if against is None else named(against),
             named(keep),
+            answers=self.answers(),
             is_indexed=bool(self.collection) or self._index.is_stored,
             reread=reread,
         )
+
+    def answers(self) -> Answers:
+        """What the user has answered to findings, in the Check view."""
+        from tui_nav.library.check.answers import Answers
+
+        return Answers(self.user_data, self.collection)
+
+    def differences(self, file: Path, other: Path) -> list[str]:
+        """What can be said of a file beside a duplicate or twin of it, the weightiest first."""
+        from tui_nav.library.check.comparison import differences
+
+        return differences(file, other)
 
     def thumbnail(self, image: StrPath, box: tuple[int, int] = (256, 256)) -> Image:
         """An RGB picture of a match or of any file, with enough pixels to fill the box."""

@@ -8,6 +8,7 @@ from tui_nav.browsing.state import Pane
 from tui_nav.browsing.views import number_of
 from tui_nav.text import dotted
 from tui_nav.tui.cards import CARD_ASPECT, CARD_LINES, box_labels, divided, shape_for
+from tui_nav.tui.findings import findings_scene
 from tui_nav.tui.headings import headings_over
 from tui_nav.tui.panel import Scene, joined
 from tui_nav.tui.thumbnails import ThumbnailPane
@@ -29,10 +30,6 @@ class Grid(ThumbnailPane):
         lines = max(1, min(usual + self.extra_lines, room.height // LEAST_CARD_LINES))
         return shape_for(room, lines, self.cell)
 
-    def shape_for_copies(self, size: Size) -> Shape:
-        """Duplicates come in twos and threes, and need room for their paths and a close look."""
-        return Shape(max(2, size.width // 36), max(1, round(self.shape_in(size).lines * 0.8)))
-
     def magnify(self, steps: int) -> None:
         before = self.shape_in(self.size)
         self.extra_lines -= steps
@@ -45,6 +42,8 @@ class Grid(ThumbnailPane):
             tiles, labels = self._pyramid(model)
         elif page.headings:
             tiles, labels = self._under_headings(model)
+        elif model.boxes is not None:
+            tiles, labels = findings_scene(self, model.boxes, model)
         else:
             tiles, labels = self.in_lines(model, self._used(model))
         terms = [f"/{state.filter}" if state.filter else "", page.title]

@@ -6,9 +6,9 @@ from functools import partial
 
 from tui_nav.browsing.browser import Browser, Move
 from tui_nav.browsing.model import ViewModel
-from tui_nav.browsing.moves import marks, navigate, search
+from tui_nav.browsing.moves import findings, marks, navigate, search
 from tui_nav.browsing.view import View
-from tui_nav.browsing.views import VIEWS, browse, check, colors, hunt, number_of
+from tui_nav.browsing.views import VIEWS, browse, colors, hunt, number_of
 from tui_nav.browsing.views.browse import BrowseView
 from tui_nav.browsing.views.check import CheckView
 from tui_nav.browsing.views.colors import ColorsView
@@ -125,11 +125,17 @@ SECTIONS = {
         Key("space", "Space", "mark or unmark", marks.toggle_mark),
         Key("v", "v", "mark a range, at both ends", marks.mark_range, _BROWSING),
         Key("F", "F", "mark all liked images", marks.mark_liked),
-        Key("d", "d", "mark this group's spares", check.mark_spares, _checking),
-        Key("D", "D", "mark all exact spare copies", check.mark_exact_spares, _checking),
         Key("u", "u", "unmark all", marks.unmark_all),
         Key("M", "M", "list the marked", marks.list_marks),
         Key("y", "y", "paths to the clipboard", "copy"),
+    ],
+    "Check": [
+        Key("d", "d", "mark this finding's spares", findings.mark_spares, _checking),
+        Key("D", "D", "mark all spares of the kind", findings.mark_all_spares, _checking),
+        Key("K", "K", "keep this copy, or its folder", findings.keep, _checking),
+        Key("x", "x", "this finding is wrong", findings.dismiss, _checking),
+        Key("left_square_bracket", "[ ]", "finding: previous", navigate.wider, _checking),
+        Key("right_square_bracket", "[ ]", "finding: next", navigate.narrower, _checking),
     ],
     "Leave": [
         Key("q", "q", "quit, printing the marked", marks.finish),

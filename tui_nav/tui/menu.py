@@ -1,13 +1,15 @@
 """A side pane of rows to choose from, each with a count."""
 
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from rich.text import Text
 from textual import events
 
-from tui_nav.browsing.model import Menu, ViewModel
+from tui_nav.browsing.model import Menu, Remark, ViewModel
 from tui_nav.browsing.moves import navigate
 from tui_nav.browsing.state import Pane
+from tui_nav.text import printable
 from tui_nav.tui.canvas import Label
 from tui_nav.tui.panel import Clicked, Panel, Scene, shortened
 
@@ -19,12 +21,26 @@ class MenuPane(Panel):
         active = model.state.pane is Pane.SIDE
         labels = [self.heading(menu.title, active=active)]
         for row, (title, count) in enumerate(menu.rows):
-            is_cursor, number = row == menu.cursor, f" {count:,}"
+            is_cursor, number = (
+                row == menu.cursor,
+                f" {count:,}" if isinstance(count, int) else f" {count}",
+            )
             width = self.size.width - len(number)
             line = shortened(("▸" if is_cursor else " ") + title, width).ljust(width) + number
             ink = self.ink("cursor" if active else "idle") if is_cursor else ""
             labels.append(Label(0, 1 + row, Text(line, ink)))
-        return [], labels
+        lines = self._wrapped(menu.remarks)
+        return [], labels + [Label(0, y, it) for y, it in enumerate(lines, len(labels))]
+
+    def _wrapped(self, remarks: Sequence[Remark]) -> Iterator[Text]:
+        """A line that goes on is indented, so that each statement stands out."""
+        console, width = self.app.console, max(self.size.width, 4)
+        for title, lines in remarks:
+            yield Text()
+            yield Text(shortened(title, width, keep_end=True), self.ink("idle"))
+            for line in lines:
+                first, *rest = Text(printable(line), self.ink("muted")).wrap(console, width - 1)
+                yield from (first, *(Text(" ") + it for it in rest))
 
     def on_click(self, event: events.Click) -> None:
         self.post_message(Clicked(partial(navigate.point_at_side, 0, event.y - 1)))

@@ -10,6 +10,7 @@ from tui_nav.browsing.state import Pane, State
 from tui_nav.browsing.view import View
 from tui_nav.library.api import Library
 from tui_nav.tui.diagram import DiagramPane, diagram_for, size_for
+from tui_nav.tui.findings import shape_for_groups
 from tui_nav.tui.folders import FolderPane
 from tui_nav.tui.grid import Grid
 from tui_nav.tui.menu import MenuPane
@@ -41,7 +42,7 @@ class Panes(Horizontal):
         return Capacity(
             page=self.grid.shape_in(beside),
             wide=self.grid.shape_in(wide),
-            copies=self.grid.shape_for_copies(beside),
+            groups=shape_for_groups(beside, self.grid.extra_lines),
             tray=self.tray.shape_in(below if view.side_kind else whole.with_width(TRAY_WIDTH)),
             diagram=diagram_for(self.app.size),
         )

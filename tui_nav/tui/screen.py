@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, ClassVar, cast
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -112,7 +112,11 @@ class Main(Screen[None]):
         await self.move(news.move)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "press" or self.prompt is None
+        """A key that does not apply gives way to a later one of the same name."""
+        if action != "press":
+            return True
+        key = KEYS[cast(int, parameters[0])]
+        return self.prompt is None and (self.model is None or key.when(self.model))
 
     async def action_press(self, index: int) -> None:
         if self.model is None:
@@ -253,6 +257,7 @@ class Main(Screen[None]):
         if work and work.name not in self._browser.progress:
             self._browser.progress[work.name] = ""
             self.jobs.add(job_for(work, self._send))
+            self.jobs.hurry(work.name, work.is_hurried)
 
     def _send(self, move: Move) -> None:
         self.post_message(News(move))

@@ -1,6 +1,6 @@
 """A page of thumbnails with captions, as in the main grid and the tray."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import PurePath
 from typing import ClassVar
@@ -15,7 +15,6 @@ from tui_nav.browsing.moves import marks, navigate
 from tui_nav.browsing.state import Pane
 from tui_nav.graphics.fitted import fit
 from tui_nav.library.api import Library
-from tui_nav.text import byte_size
 from tui_nav.tui.cards import (
     CARD_ASPECT,
     DASHED,
@@ -28,7 +27,7 @@ from tui_nav.tui.cards import (
     divided,
     short_name,
 )
-from tui_nav.tui.panel import Clicked, PicturePanel, Scene, abridged, joined, shortened
+from tui_nav.tui.panel import Clicked, PicturePanel, Scene, abridged, joined
 
 TRAY_WIDTH = 18  # of one column of its cards
 
@@ -58,9 +57,7 @@ class ThumbnailPane(PicturePanel):
     def in_lines(self, model: ViewModel, room: Region) -> Scene:
         page = self.page_of(model)
         return joined(
-            self.card(index, item, place, model, below=[self._facts(item)], as_file=True)
-            if page.is_grouped
-            else self.card(index, item, place, model)
+            self.card(index, item, place, model)
             for line, places in zip(page.lines, divided(room, page.shape), strict=False)
             for (index, item), place in zip(line, places, strict=False)
         )
@@ -73,12 +70,11 @@ class ThumbnailPane(PicturePanel):
         model: ViewModel,
         *,
         below: Sequence[Text] = (),
-        as_file: bool = False,
+        name: Callable[[int], str] | None = None,
     ) -> Scene:
         """The image at `index` of the pane's list, with its frame and caption, all within `place`.
 
-        `below` are more lines under the caption. `as_file` has the caption give the path with its
-        suffix, for panes in which one picture is several files.
+        `below` are more lines under the caption. `name` gives another caption, for a width.
         """
         area = place.shrink((1, 1, 1 + len(below), 1))
         if not area:
@@ -89,13 +85,11 @@ class ThumbnailPane(PicturePanel):
             place, area = (it.shrink((spare, 0, 0, 0)) for it in (place, area))
         badges, path = self.badges(item, model), self.name_of(item)
         width = area.width - badges.cell_len
-        name = (
-            shortened(path, width, keep_end=True) if as_file else short_name(PurePath(path), width)
-        )
+        words = name(width) if name else short_name(PurePath(path), width)
         if item.lead is not None:
-            name = item.lead + abridged(item.path.name, width - len(item.lead), 0.75)
+            words = item.lead + abridged(item.path.name, width - len(item.lead), 0.75)
         frame, ink = self._frame(index, item, model)
-        caption = Text.assemble(badges, (name, self.ink(ink)))
+        caption = Text.assemble(badges, (words, self.ink(ink)))
         lines = tuple(Line(it.plain, it.style, tuple(it.spans)) for it in (caption, *below))
         return [self.tile(item, area)], [*card_labels(place, lines, frame, self.ink(ink))]
 
@@ -110,14 +104,6 @@ class ThumbnailPane(PicturePanel):
             return DASHED, "mark"
         is_resting = index == page.cursor and model.state.pane is Pane.SIDE
         return THIN if is_resting and self.PANE is Pane.IMAGES else None, "muted"
-
-    def _facts(self, item: Item) -> Text:
-        entry = item.entry
-        facts = f" {entry.width}×{entry.height} {byte_size(entry.bytes)}" if entry else ""
-        return Text.assemble(
-            (item.note.text, self.ink("accent" if item.note.is_good else "warning")),
-            (facts, self.ink("muted")),
-        )
 
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)

@@ -25,4 +25,12 @@ MIGRATIONS = [
             PRIMARY KEY (file, name)
         ) WITHOUT ROWID""",
     ),
+    (
+        "CREATE TABLE kept (path BLOB PRIMARY KEY) WITHOUT ROWID",
+        """CREATE TABLE dismissed (
+            topic TEXT NOT NULL,
+            contents TEXT NOT NULL,
+            UNIQUE (topic, contents)
+        )""",
+    ),
 ]

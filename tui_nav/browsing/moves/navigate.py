@@ -35,11 +35,7 @@ def page(step: int, browser: Browser) -> None:
         browser.view.step_side(0, step * browser.view.side_page, browser)
         return
     pager = browser.pager
-    browser.pager = (
-        pager.at(pager.index + step)
-        if browser.state.zoom
-        else pager.stepped(0, step * pager.shape.lines)
-    )
+    browser.pager = pager.at(pager.index + step) if browser.state.zoom else pager.turned(step)
 
 
 def scroll(pane: Pane, step: int, browser: Browser) -> None:
@@ -89,7 +85,7 @@ def narrower(browser: Browser) -> None:
 def enter(browser: Browser) -> None:
     state = browser.state
     if state.pane is Pane.SIDE and not state.zoom:
-        browser.change(pane=Pane.IMAGES)
+        browser.view.enter_side(browser)
     elif state.zoom or state.listed_marks or state.pane is Pane.TRAY:
         browser.choose_or_view()
     elif browser.item:

@@ -2,45 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Generator, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
-from itertools import accumulate
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tui_nav.browsing.browser import Browser
-from tui_nav.browsing.listing import Listing, Note, Pager
+from tui_nav.browsing.checking.checked import LABELS, TWINS, Checked, Pair
+from tui_nav.browsing.checking.lists import (
+    DISMISSED,
+    FOLDERS,
+    TITLES,
+    UNCHECKED,
+    KindList,
+    inside_of,
+    lists_of,
+)
+from tui_nav.browsing.checking.sheet import Sheet
 from tui_nav.browsing.lists import ListSpec, NamedList
-from tui_nav.browsing.model import Menu, ViewModel
-from tui_nav.browsing.moves.marks import mark
+from tui_nav.browsing.model import Box, Menu, Remark, ViewModel
 from tui_nav.browsing.state import Pane
 from tui_nav.browsing.view import View, Work
-from tui_nav.library.api import (
-    ABSENT,
-    BEST,
-    KINDS,
-    Library,
-    Query,
-    Removal,
-    still_safe,
-)
-from tui_nav.text import counted
+from tui_nav.library.api import KINDS, SUBJECT, Progress, Query
+from tui_nav.model.location import is_installed
+from tui_nav.text import byte_size, counted
 
 if TYPE_CHECKING:
-    from tui_nav.library.api import Finding, Findings
+    from tui_nav.library.api import LabelBasis
 
-UNCHECKED = "unchecked"
-TITLES = {UNCHECKED: "Not checked"} | {kind.name: kind.title for kind in KINDS.values()}
-
-
-@dataclass(frozen=True, eq=False)
-class Checked:
-    """What came of one check."""
-
-    library: Library  # as it was then
-    findings: Findings | None = None
-    trouble: str = ""
+CHECK = "check"  # the job
 
 
 @dataclass(frozen=True)
@@ -51,163 +42,232 @@ class CheckView(View):
 
     checked: Checked | None = None  # it stays on screen while a changed library is checked again
     kind: str = UNCHECKED
+    opened: Path | None = None  # the copied folder whose pictures are listed
+    wants_labels: bool = False
     asked_about: frozenset[Path] = frozenset()  # marks that the user was asked about, as not spares
 
     def images(self, browser: Browser) -> ListSpec:
-        if kinds := self.kinds(browser):
-            return kinds[self.index_in(kinds)]
-        if not self.checked:
-            return NamedList("check", (), browser.trouble or "Checking…")
-        clean = "Nothing is wrong with these images." if browser.collection else ""
-        return NamedList("check", (), self.checked.trouble or browser.trouble or clean)
+        return self.shown_list(browser) or NamedList("check", (), self._advice(browser))
 
     def side(self, browser: Browser) -> Menu:
-        kinds = self.kinds(browser)
-        rows = [(TITLES[kind.name], len(kind.findings)) for kind in kinds]
-        return Menu("findings", rows, self.index_in(kinds))
+        counts, chosen = self._counts(browser), self.chosen(browser)
+        remarks = []
+        if room := lists_of(self.checked, browser.state.filter).room:
+            remarks.append(Remark(f"{byte_size(room)} can be freed", ()))
+        if chosen == LABELS and (basis := self._label_basis()):
+            remarks.append(Remark(f"Judged by {basis.method}", _about(basis, browser)))
+        if sheet := self.sheet(browser):
+            remarks += sheet.remarks()
+        rows = [(TITLES[name], count) for name, count in counts.items()]
+        return Menu("findings", rows, list(counts).index(chosen) if counts else 0, remarks)
+
+    def boxes(self, browser: Browser) -> Sequence[Box] | None:
+        sheet = self.sheet(browser)
+        return sheet.boxes() if sheet else None
 
     def work(self, browser: Browser) -> Work | None:
-        library = browser.library
-        if not browser.is_indexed or (self.checked and self.checked.library is library):
-            return None
-        _, against, keep = browser.options
-        steps = partial(library.checking, against or None, keep=keep, reread=False)
-        return Work("check", steps, partial(_finish, library), partial(_fail, library))
+        if browser.is_indexed and CHECK not in browser.progress:
+            checked = self.checked.of(browser.library) if self.checked else Checked(browser.library)
+            if self.wants_labels and not (LABELS in checked.done and browser.background):
+                checked = checked.with_subjects_of(browser.latest)
+            if kinds := checked.next_stage(browser.options, with_labels=self.wants_labels):
+                steps = partial(checked.checking, kinds, browser.options)
+                finish, fail = partial(_finish, checked, kinds), partial(_fail, checked, kinds)
+                return Work(CHECK, steps, finish, fail)
+        sheet = self.sheet(browser)
+        if sheet and (pairs := [it for it in sheet.pairs() if it not in sheet.checked.differences]):
+            compare = partial(_compare, sheet.checked, pairs[0])
+            fail = partial(_not_compared, sheet.checked, pairs[0])
+            return Work("comparison", compare, lambda *_: None, fail, is_hurried=True)
+        return None
+
+    def wish(self, browser: Browser) -> Query:
+        is_wanted = self.wants_labels and is_installed()
+        return Query(method=SUBJECT) if is_wanted else super().wish(browser)
 
     def hints(self, model: ViewModel) -> list[str]:
+        if not model.images.count:
+            return ["arrows kind", "Enter look"] if self._is_offering(model) else ["/ filter"]
         if model.state.pane is Pane.SIDE:
-            return ["arrows kind", "Enter images", *self.viewer_hints(model)]
-        return [model.enter_hint, *self.viewer_hints(model), "Space mark", "Tab kinds"]
+            spares = ["D mark all spares"] if self._has_spares() else []
+            return ["arrows kind", "Enter images", *spares, "/ filter"]
+        enter = "Enter open" if self.kind == FOLDERS and not self.opened else model.enter_hint
+        back = ["Esc folders"] if self.opened else []
+        following = ["] next group"] if model.boxes else []
+        return [*back, *self.viewer_hints(model), enter, *following, "Space mark", "Tab kinds"]
 
     def viewer_hints(self, model: ViewModel) -> list[str]:
-        return ["d mark spares", "D mark all exact spares"] if model.images.is_grouped else []
+        if self.kind in (DISMISSED, UNCHECKED):
+            return ["x take back"] * (self.kind == DISMISSED)
+        if self._has_spares():
+            return ["d mark spares", "D all", "K keep", "x wrong"]
+        return ["Space mark", "x wrong", "K keep"][model.state.zoom is not None :]
 
     def warning_about(self, marked: Collection[Path], browser: Browser) -> str:
+        if not (findings := self.checked and self.checked.findings):
+            return ""
         marks = browser.state.marks.keys()
-        for kind in (it for it in self.kinds(browser) if it.has_groups):
-            groups = ({path for path, _ in it.files()} for it in kind.findings)
-            if any(it <= marks and any(path in marked for path in it) for it in groups):
+        for finding in findings.of("exact", "near", "leaks", TWINS):
+            group = finding.concerns()
+            if all(it in marks for it in group) and any(it in marked for it in group):
                 return "Every copy of a picture is marked. Removing them all would lose it."
+        shown, by_hand = self.shown_list(browser), [it for it in marked if it in marks]
+        by_hand = [it for it in by_hand if not browser.state.marks[it]]
+        if shown and any(map(shown.keeping, by_hand)):
+            return "You have marked a file that you said to keep."
+        if shown and by_hand and shown.name == FOLDERS:
+            return "That marks one picture. d marks all the spares in the copied folder."
         return ""
+
+    def enter(self, browser: Browser) -> None:
+        sheet = self.sheet(browser)
+        if sheet and sheet.kind.name == FOLDERS:
+            folder = getattr(sheet.row.finding, "folder", None)
+            browser.relist(replace(self, opened=folder), undoable=True)
+        else:
+            super().enter(browser)
+
+    def enter_side(self, browser: Browser) -> None:
+        if self.chosen(browser) == LABELS and not self.wants_labels:
+            browser.change(replace(self, wants_labels=True, kind=LABELS))
+        super().enter_side(browser)
 
     def step_side(self, across: int, down: int, browser: Browser) -> None:
         if across > 0:
-            browser.change(pane=Pane.IMAGES)
-        elif down:
-            self.click_side(0, self.index_in(self.kinds(browser)) + down, browser)
+            self.enter_side(browser)
+        elif down and (names := list(self._counts(browser))):
+            self.click_side(0, names.index(self.chosen(browser)) + down, browser)
 
     def click_side(self, column: int, row: int, browser: Browser) -> None:
-        kinds = self.kinds(browser)
-        name = kinds[max(min(row, len(kinds) - 1), 0)].name if kinds else self.kind
-        browser.relist(replace(self, kind=name))
+        if 0 <= row < len(names := list(self._counts(browser))):
+            browser.relist(replace(self, kind=names[row], opened=None))
 
-    def kinds(self, browser: Browser) -> list[KindList]:
-        return _kinds(self.checked, browser.state.filter) if self.checked else []
+    def wider(self, browser: Browser) -> None:
+        _step_finding(-1, browser)
 
-    def index_in(self, kinds: list[KindList]) -> int:
-        """Of the chosen kind, or if it was not found, of the next one that was."""
-        order = list(TITLES)
-        earlier = sum(order.index(it.name) < order.index(self.kind) for it in kinds)
-        return min(earlier, len(kinds) - 1)
+    def narrower(self, browser: Browser) -> None:
+        _step_finding(1, browser)
 
+    def chosen(self, browser: Browser) -> str:
+        """The chosen kind, or if it was not found, the next one that was."""
+        names, order = list(self._counts(browser)), list(TITLES)
+        later = (it for it in names if order.index(it) >= order.index(self.kind))
+        return next(later, names[-1] if names else self.kind)
 
-def mark_spares(browser: Browser) -> None:
-    """The spare copies in the group under the cursor."""
-    pager, view = browser.images, browser.state.of(CheckView)
-    if not pager.listing.group_starts:
-        browser.notice = "Go to a group of duplicates first."
-        return
-    kinds = view.kinds(browser)
-    group = kinds[view.index_in(kinds)].findings[
-        pager.listing.group_starts.index(pager.group.start)
-    ]
-    if group.removals:
-        _mark_removals(group.removals, "d", browser)
-    else:
-        browser.notice = f"This group has no spare: {next(iter(group.withheld.values()))}."
+    def shown_list(self, browser: Browser) -> KindList | None:
+        found = lists_of(self.checked, browser.state.filter).kinds.get(self.chosen(browser))
+        if found and found.name == FOLDERS and self.opened and self.checked:
+            return inside_of(self.opened, found, self.checked)
+        return found
 
+    def sheet(self, browser: Browser) -> Sheet | None:
+        shown = None if browser.state.listed_marks else self.shown_list(browser)
+        if not shown or not self.checked:
+            return None
+        return Sheet(self.checked, shown, browser.images, browser.state.marks)
 
-def mark_exact_spares(browser: Browser) -> None:
-    kinds = browser.state.of(CheckView).kinds(browser)
-    groups = [group for kind in kinds if kind.name == "exact" for group in kind.findings]
-    removals = [it for group in groups for it in group.removals]
-    passing = browser.library.search(Query(filter=browser.state.filter)).mask
-    rows = zip(removals, browser.collection.rows_of(it.path for it in removals), strict=True)
-    _mark_removals([it for it, row in rows if row != ABSENT and passing[row]], "D", browser)
-
-
-def _mark_removals(removals: Sequence[Removal], key: str, browser: Browser) -> None:
-    """These marks are on their way to `rm`, and so are all others that `q` prints with them."""
-    view, marks = browser.state.of(CheckView), browser.state.marks
-    spares = {it.path for it in removals}
-    others = {path for path, removal in marks.items() if removal is None} - spares
-    if others - view.asked_about:
-        browser.change(replace(view, asked_about=frozenset(others)))
-        count = counted(len(others), "other image")
-        browser.notice = f"q would also print {count}. {key} again marks anyway; u unmarks all."
-        return
-    safe = list(still_safe(removals))
-    if changed := len(removals) - len(safe):
-        browser.notice = (
-            f"Marked {len(safe):,}, and left out {changed:,} that have changed on disk."
+    def _counts(self, browser: Browser) -> dict[str, int | str]:
+        """The rows of the menu: the kinds that were found, and those that may yet be."""
+        if not self.checked or not self.checked.findings:
+            return {}
+        found = lists_of(self.checked, browser.state.filter).kinds
+        counts: dict[str, int | str] = (
+            {} if TWINS in self.checked.done or TWINS not in KINDS else {TWINS: "…"}
         )
-    mark({it.path: it for it in safe}, browser)
+        if self.wants_labels:
+            counts[LABELS] = 0 if LABELS in self.checked.done else "…"
+        elif self.checked.has_folders:
+            counts[LABELS] = "?"
+        counts |= {name: len(it.rows) for name, it in found.items()}
+        return {it: counts[it] for it in TITLES if it in counts}
+
+    def _advice(self, browser: Browser) -> str:
+        checked, state = self.checked, self._counts(browser).get(self.chosen(browser))
+        if browser.trouble:
+            return browser.trouble
+        if not checked or state == "…":
+            return "Checking…"
+        if not browser.collection:
+            return ""
+        verdict = ""
+        if browser.state.filter and not lists_of(checked, browser.state.filter).kinds:
+            verdict = "No finding passes the filter. / changes it, and Esc takes it back."
+        elif not lists_of(checked, browser.state.filter).kinds:
+            verdict = "Nothing is wrong with these images."
+        if state == "?":
+            offer = "If each folder is a class, Enter looks for images that belong in another."
+            return f"{verdict} {offer}".strip()
+        basis = self._label_basis()
+        return verdict or (
+            "No label looks wrong." if basis and basis.judged else "No label was judged."
+        )
+
+    def _label_basis(self) -> LabelBasis | None:
+        return self.checked.findings.label_basis if self.checked and self.checked.findings else None
+
+    def _has_spares(self) -> bool:
+        return self.kind in KINDS and KINDS[self.kind].is_fault
+
+    def _is_offering(self, model: ViewModel) -> bool:
+        return self.kind == LABELS and not self.wants_labels
 
 
-def _finish(library: Library, last_step: Any, browser: Browser) -> None:
-    view = browser.state.of(CheckView)
-    kinds = view.kinds(browser)
-    kind = kinds[view.index_in(kinds)].name if kinds else view.kind  # the one on screen stays
-    browser.change(replace(view, checked=Checked(library, last_step.findings), kind=kind))
+def show_findings(checked: Checked, browser: Browser) -> None:
+    """The kind on screen stays. A mark for a spare goes if the file is none any more."""
+    view, marks = browser.state.of(CheckView), browser.state.marks
+    was_shown = view.shown_list(browser) or view.wants_labels
+    view = replace(view, checked=checked, kind=view.chosen(browser) if was_shown else UNCHECKED)
+    browser.change(replace(view, kind=view.chosen(browser)))
+    if any(marks.values()) and checked.findings:
+        listed = checked.findings.of(*(it.name for it in KINDS.values() if it.is_fault))
+        spares = {removal.path: removal for it in listed for removal in it.removals}
+        left = {
+            path: why and spares[path] for path, why in marks.items() if not why or path in spares
+        }
+        browser.change(marks=left)
+        if gone := len(marks) - len(left):
+            browser.notice = (
+                f"Unmarked {counted(gone, 'file that is', 'files that are')} no spare now."
+            )
 
 
-def _fail(library: Library, reason: str, browser: Browser) -> None:
-    browser.change(CheckView(Checked(library, trouble=reason)))
+def _about(basis: LabelBasis, browser: Browser) -> list[str]:
+    said = [counted(basis.judged, "image")]
+    if basis.method != SUBJECT or basis.without_subject:
+        better = (
+            "again once the subjects are in" if browser.background else "subjects would do better"
+        )
+        said.append(better)
+    return said
 
 
-@dataclass(frozen=True, eq=False)
-class KindList(ListSpec):
-    name: str
-    findings: list[Finding]
-
-    @property
-    def has_groups(self) -> bool:
-        return len(self.findings[0].files()) > 1
-
-    def listing(self, library: Library) -> Listing:
-        groups = [it.files() for it in self.findings]
-        paths = [path for group in groups for path, _ in group]
-        notes = [Note(note, is_good=note == BEST) for group in groups for _, note in group]
-        title = f"{TITLES[self.name]} · {len(groups):,}"
-        listing = replace(Listing.of_paths(library, title, paths), notes=notes)
-        if not self.has_groups:
-            return listing
-        return replace(listing, group_starts=[0, *accumulate(map(len, groups[:-1]))])
-
-    def open(self, library: Library, last_spec: ListSpec | None, last: Pager | None) -> Pager:
-        """Newer findings of the same kind leave the cursor on its image."""
-        if last and isinstance(last_spec, KindList) and last_spec.name == self.name:
-            return last.showing(self.listing(library))
-        return super().open(library, last_spec, last)
-
-    def follow(self, library: Library, pager: Pager, *, hold: bool) -> Pager:
-        """Only the next check can tell what the change means."""
-        return pager
+def _step_finding(step: int, browser: Browser) -> None:
+    if sheet := browser.state.of(CheckView).sheet(browser):
+        browser.images = sheet.kind.at_finding(sheet.number + step, sheet.pager)
 
 
-@lru_cache(maxsize=1)
-def _kinds(checked: Checked, filter: str) -> list[KindList]:
-    """The kinds that were found. A finding passes the filter if any of its images does."""
-    if not (findings := checked.findings):
-        return []
-    found: dict[str, list[Finding]] = {UNCHECKED: list(findings.unchecked)}
-    found |= {it: findings.of(it) for it in KINDS}
-    if filter:
-        passing = checked.library.search(Query(filter=filter)).mask
+def _finish(begun: Checked, kinds: Sequence[str], last_step: Any, browser: Browser) -> None:
+    """If an answer has changed what is kept meanwhile, the spares are judged once more."""
+    checked, newer = _since(begun, browser), last_step.findings
+    is_outdated = list(newer.kept) != checked.library.answers().kept()
+    if not (is_outdated and any(KINDS[it].is_fault for it in kinds)):
+        show_findings(checked.after(kinds, newer), browser)
 
-        def passes(finding: Finding) -> bool:
-            rows = checked.library.collection.rows_of(path for path, _ in finding.files())
-            return bool(passing[rows[rows != ABSENT]].any() or (rows == ABSENT).all())
 
-        found = {name: [it for it in some if passes(it)] for name, some in found.items()}
-    return [KindList(name, some) for name, some in found.items() if some]
+def _fail(begun: Checked, kinds: Sequence[str], reason: str, browser: Browser) -> None:
+    show_findings(_since(begun, browser).failed(kinds, reason), browser)
+
+
+def _since(begun: Checked, browser: Browser) -> Checked:
+    """What a stage began with, and the answers that were given while it ran."""
+    now = browser.state.of(CheckView).checked
+    return replace(now.of(begun.library), library=begun.library) if now else begun
+
+
+def _compare(checked: Checked, pair: Pair) -> Generator[Progress]:
+    checked.differences[pair] = checked.library.differences(*pair)
+    yield Progress(1, 1, verb="comparing")
+
+
+def _not_compared(checked: Checked, pair: Pair, reason: str, _: Browser) -> None:
+    checked.differences[pair] = [reason]

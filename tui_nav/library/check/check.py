@@ -70,11 +70,12 @@ class Check:
         keep: Sequence[Indexed],
         *,
         reread: bool,
+        remembered: Sequence[Path] = (),
     ) -> None:
+        """`remembered` are files and folders that stay as those of `keep` do, but need no scan."""
         self.catalog, self.collection, self.disk = catalog, ours.collection, Disk()
-        self.rule = RemovalRule(
-            ours.root, [it for images in keep for it in images.named], reread=reread
-        )
+        named = (it for images in keep for it in images.named)
+        self.rule = RemovalRule(ours.root, [*named, *remembered], reread=reread)
         self.ours, self.against, self._keep = ours, against, keep
         self.gaps: dict[Path, str] = {}  # what a kind of finding could not look at, and why
         self.label_basis: LabelBasis | None = None

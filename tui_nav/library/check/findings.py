@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Container, Generator, Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field, fields, replace
+from dataclasses import KW_ONLY, asdict, dataclass, field, fields, replace
+from functools import cached_property
 from pathlib import Path
 from typing import TypeVar, cast
 
 from tui_nav.library.check.kinds import BEST, KINDS, SPARE
 from tui_nav.library.check.removal import Removal, room_freed, still_safe
 from tui_nav.library.report import Progress
-from tui_nav.text import byte_size, counted
+from tui_nav.text import byte_size, counted, dotted
 
 Spell = Callable[[Path], str]
 Result = TypeVar("Result")
@@ -33,6 +34,20 @@ class Finding:
     def files(self) -> list[tuple[Path, str]]:
         """Those that belong side by side, each with a note."""
         raise NotImplementedError
+
+    def concerns(self) -> list[Path]:
+        """The files by whose contents it is known again."""
+        return [path for path, _ in self.files()]
+
+    @property
+    def gist(self) -> str:
+        """A title for its files, where they stand side by side."""
+        return counted(len(self.files()), "file")
+
+    @property
+    def claim(self) -> str:
+        """What it says of them, if its kind does not tell all."""
+        return ""
 
     def line(self, spell: Spell) -> str:
         ((path, note),) = self.files()
@@ -84,6 +99,12 @@ class Duplicates(Finding):
         notes = {self.paths[0]: BEST, **self.withheld, **dict.fromkeys(self.spares, SPARE)}
         return [(path, notes[path]) for path in self.paths]
 
+    @property
+    def gist(self) -> str:
+        copies = counted(len(self.paths), "copy", "copies")
+        room = f"{byte_size(room_freed(self.removals))} to free" if self.spares else "no spare"
+        return dotted(copies, room)
+
     def without(self, gone: Container[Path]) -> Duplicates | None:
         """What is left of the group when these files are told of elsewhere."""
         paths = [self.paths[0], *(it for it in self.paths[1:] if it not in gone)]
@@ -130,18 +151,31 @@ class CopiedFolder(Finding):
         copy, original = next(iter(self.originals.items()))
         return [(original, BEST), (copy, self.withheld.get(copy, SPARE))]
 
+    def concerns(self) -> list[Path]:
+        return list(self.originals)
+
     def line(self, spell: Spell) -> str:
+        facts = ", ".join([counted(self.images, "image"), self._room, *self.caveats])
         rest = "the rest of  " if self.folder.is_relative_to(self.inside) else " "
-        return f"{spell(self.folder)}  is all in {rest}{spell(self.inside)}  ({self.facts})"
+        return f"{spell(self.folder)}  is all in {rest}{spell(self.inside)}  ({facts})"
 
     @property
-    def facts(self) -> str:
-        facts = [counted(self.images, "image"), byte_size(room_freed(self.removals))]
+    def gist(self) -> str:
+        return dotted(counted(self.images, "image"), f"{self._room} to free")
+
+    @property
+    def caveats(self) -> list[str]:
+        """Why removing the folder as a whole would lose something."""
+        facts = []
         if self.withheld:
             facts.append(f"{len(self.withheld):,} to stay: {next(iter(self.withheld.values()))}")
         if self.others:
             facts.append(f"also holds {counted(self.others, 'other file')}")
-        return ", ".join(facts)
+        return facts
+
+    @cached_property
+    def _room(self) -> str:
+        return byte_size(room_freed(self.removals))
 
     @classmethod
     def tally(cls, findings: Sequence[Finding]) -> str:
@@ -160,7 +194,7 @@ class Leak(Finding):
     twin: Path  # the same picture in another library
 
     def files(self) -> list[tuple[Path, str]]:
-        return [(self.path, "here"), (self.twin, "twin")]
+        return [(self.path, self.withheld.get(self.path, "can go")), (self.twin, "other side")]
 
     def line(self, spell: Spell) -> str:
         return f"{spell(self.path)}  is also  {spell(self.twin)}"
@@ -172,6 +206,10 @@ class WrongLabel(Finding):
     label: str
     suggested: str | None  # None where no class fits
     score: float  # from 0.5 to 1
+
+    @property
+    def claim(self) -> str:
+        return self.label
 
     def files(self) -> list[tuple[Path, str]]:
         return [(self.path, f"not {self.label}: {self.suggested or 'no class fits'}")]
@@ -209,7 +247,12 @@ class Findings:
     labels: list[WrongLabel] = field(default_factory=list)
     suspects: list[Suspect] = field(default_factory=list)
     unchecked: list[Unchecked] = field(default_factory=list)
-    label_basis: LabelBasis | None = field(default=None, kw_only=True)  # if labels were checked
+
+    _: KW_ONLY
+    label_basis: LabelBasis | None = None  # if labels were checked
+    dismissed: Sequence[tuple[str, Finding]] = ()  # passed over as wrong, each with its kind
+    kept: Sequence[Path] = ()  # files and folders that the user has said to keep
+    whole: Findings | None = field(default=None, repr=False)  # before any was passed over
 
     def of(self, *kinds: str) -> list[Finding]:
         """In the order of KINDS."""
@@ -250,7 +293,8 @@ class Findings:
         lists = {it.name: getattr(self, it.name) for it in fields(self)[1:] if not it.kw_only}
         spelled = {name: [it.json(spell) for it in found] for name, found in lists.items()}
         basis = {"label_basis": asdict(self.label_basis)} if self.label_basis else {}
-        return {"images": self.images, **spelled, **basis}
+        answered = {"dismissed": len(self.dismissed), "kept": list(map(spell, self.kept))}
+        return {"images": self.images, **spelled, **basis, **answered}
 
 
 @dataclass(frozen=True)

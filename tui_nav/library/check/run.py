@@ -8,6 +8,7 @@ from pathlib import Path
 
 from tui_nav.catalog.store import Catalog
 from tui_nav.errors import FolderError
+from tui_nav.library.check.answers import Answers
 from tui_nav.library.check.check import Check, Indexed
 from tui_nav.library.check.copied import copied_folders
 from tui_nav.library.check.findings import CheckProgress, Findings, Steps, Unchecked
@@ -27,6 +28,7 @@ def run_checks(
     against: Others | None,
     keep: Others,
     *,
+    answers: Answers,
     is_indexed: bool,
     reread: bool,
 ) -> Generator[CheckProgress]:
@@ -39,8 +41,9 @@ def run_checks(
         if empty := next((it.root for it in others if not it.collection), None):
             raise FolderError(f"no images in {empty}: check against a folder with some")
     kept = yield from _indexed(catalog, keep, ours.source)
-    found = {}
-    with closing(Check(catalog, ours, others, kept, reread=reread)) as check:
+    found, remembered = {}, answers.kept()
+    check = Check(catalog, ours, others, kept, reread=reread, remembered=remembered)
+    with closing(check):
         for field, its_kinds in groupby(_sought(kinds), lambda it: KINDS[it].field):
             find = import_module(f"{__package__}.{field}").find
             found[field] = yield from find(check, list(its_kinds))
@@ -49,8 +52,10 @@ def run_checks(
         found["duplicates"] = [it for it in groups if it.kind in kinds]
         unchecked = check.unchecked() if is_indexed else [Unchecked(ours.root, "not indexed yet")]
     images = len(ours.collection)
-    findings = Findings(images, unchecked=unchecked, label_basis=check.label_basis, **found)
-    yield CheckProgress(images, images, verb="checking", findings=findings)
+    findings = Findings(
+        images, unchecked=unchecked, label_basis=check.label_basis, kept=remembered, **found
+    )
+    yield CheckProgress(images, images, verb="checking", findings=answers.applied(findings))
 
 
 def _sought(kinds: Sequence[str]) -> list[str]:

@@ -1,0 +1,124 @@
+"""Moves that decide on findings: marking spares, keeping a file, dismissing a finding."""
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from tui_nav.browsing.browser import Browser
+from tui_nav.browsing.checking.lists import DISMISSED, FOLDERS, TITLES, UNCHECKED, KindList
+from tui_nav.browsing.checking.sheet import Sheet
+from tui_nav.browsing.moves.marks import mark
+from tui_nav.browsing.views.check import CheckView, show_findings
+from tui_nav.errors import QueryError, TuiNavError
+from tui_nav.library.api import KINDS, Removal, room_freed, still_safe
+from tui_nav.text import byte_size, counted
+
+
+def mark_spares(browser: Browser) -> None:
+    """Those of the finding under the cursor."""
+    sheet = _sheet(browser)
+    kind, finding = sheet.row
+    _refuse_unless_listed(kind, sheet.kind)
+    if not finding.removals:
+        why = next(iter(finding.withheld.values()), "")
+        raise QueryError(f"Nothing here is safe to remove: {why}.")
+    _mark_removals(finding.removals, "d", browser)
+
+
+def mark_all_spares(browser: Browser) -> None:
+    """Those of the kind that is shown, as far as they pass the filter."""
+    sheet = _sheet(browser)
+    _refuse_unless_listed(sheet.row.kind, sheet.kind)
+    if not sheet.kind.spares:
+        raise QueryError("Nothing in this list is safe to remove.")
+    _mark_removals(sheet.kind.spares, "D", browser)
+
+
+def keep(browser: Browser) -> None:
+    """The file under the cursor; then its folder; then neither."""
+    sheet, item = _sheet(browser), browser.item
+    assert item
+    finding, root = sheet.row.finding, browser.library.root
+    before = sheet.kind.keeping(item.path)
+    after = None if before not in (None, item.path) else item.path.parent if before else item.path
+    if sheet.kind.name == FOLDERS and not before:
+        is_copy = item.path in finding.concerns()
+        after = getattr(finding, "folder" if is_copy else "inside")
+    if after and not after.is_relative_to(root):
+        raise QueryError("That lies outside this library, and is never listed.")
+    _answer_keep(sheet, after, before, browser)
+    if after == item.path:
+        browser.notice = f"Keeping this copy. K again keeps all of {item.path.parent.name}/."
+    elif after:
+        browser.notice = f"Keeping all of {after.name}/. K again takes that back."
+    elif before:
+        browser.notice = f"No longer keeping {before.name}/."
+
+
+def dismiss(browser: Browser) -> None:
+    """The finding under the cursor is wrong; or if it was dismissed, it is right after all."""
+    sheet = _sheet(browser)
+    (kind, finding), answers = sheet.row, sheet.checked.library.answers()
+    if kind == UNCHECKED:
+        raise QueryError("What could not be checked cannot be dismissed.")
+    if sheet.kind.name == DISMISSED:
+        answers.restore(kind, finding)
+        notice = f"It is back under {TITLES[kind]}."
+    else:
+        answers.dismiss(kind, finding)
+        notice = f"Dismissed, for check too. x under {TITLES[DISMISSED]} takes it back."
+    show_findings(sheet.checked.as_answered(), browser)
+    browser.notice = notice
+
+
+def _sheet(browser: Browser) -> Sheet:
+    if sheet := browser.state.of(CheckView).sheet(browser):
+        return sheet
+    raise QueryError("Go to a finding first.")
+
+
+def _refuse_unless_listed(kind: str, shown: KindList) -> None:
+    if shown.name == DISMISSED or kind not in KINDS or not KINDS[kind].is_fault:
+        raise QueryError("These are no spares. Space marks one, and v a range.")
+
+
+def _answer_keep(sheet: Sheet, after: Path | None, before: Path | None, browser: Browser) -> None:
+    """The spares are judged anew at once, since the next key may mark them."""
+    checked = sheet.checked
+    checked.library.answers().stored.keep(after, instead_of=before)
+    marks = browser.state.marks
+    browser.change(
+        marks={it: marks[it] for it in marks if not (after and it.is_relative_to(after))}
+    )
+    kinds = [it.name for it in KINDS.values() if it.is_fault]
+    kinds = [it for it in kinds if it != "leaks" or browser.options.against]
+    try:
+        (last,) = deque(checked.checking(kinds, browser.options), maxlen=1)
+    except TuiNavError as error:
+        show_findings(checked.failed(kinds, str(error)), browser)
+        raise
+    assert last.findings
+    show_findings(checked.after(kinds, last.findings), browser)
+
+
+def _mark_removals(removals: Sequence[Removal], key: str, browser: Browser) -> None:
+    """These marks are on their way to `rm`, and so are all others that `q` prints with them."""
+    view, marks = browser.state.of(CheckView), browser.state.marks
+    spares = {it.path for it in removals}
+    others = {path for path, removal in marks.items() if removal is None} - spares
+    if others - view.asked_about:
+        browser.change(replace(view, asked_about=frozenset(others)))
+        count = counted(len(others), "other image")
+        browser.notice = f"q would also print {count}. {key} again marks anyway; u unmarks all."
+        return
+    safe = list(still_safe(removals))
+    if changed := len(removals) - len(safe):
+        browser.notice = (
+            f"Marked {len(safe):,}, and left out {changed:,} that have changed on disk."
+        )
+    warning = browser.notice
+    mark({it.path: it for it in safe}, browser)
+    if not warning and not view.warning_about(spares, browser):
+        room = byte_size(room_freed(filter(None, browser.state.marks.values())))
+        browser.notice = f"Marked {counted(len(safe), 'spare')}. All that are marked free {room}."

@@ -1,0 +1,160 @@
+"""A page of findings: each group in a box, and each file with its folder and what is said of it."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import accumulate
+from pathlib import PurePath
+
+from rich.cells import cell_len
+from rich.style import Style
+from rich.text import Text
+from textual.geometry import Region, Size
+
+from tui_nav.browsing.listing import Item, Shape
+from tui_nav.browsing.model import Box, Folder, ViewModel
+from tui_nav.text import byte_size
+from tui_nav.tui.canvas import Label
+from tui_nav.tui.cards import THIN, divided
+from tui_nav.tui.panel import Scene, abridged, joined, shortened
+from tui_nav.tui.thumbnails import ThumbnailPane
+
+LEAST_LINES = 7  # of a box: its border, and a card with two lines of text
+ROOMY_LINES = 10  # of a card that gives its folder a line of its own
+CARD_COLUMNS = 1.9  # at the least, for each line of a box
+UPRIGHT = 1.2  # the height of a picture for its width, beyond which a card does not grow
+SAMPLE = Size(13, 4)  # the least room for one of a folder's pictures
+
+
+def shape_for_groups(size: Size, extra_lines: int) -> Shape:
+    """Copies need a closer look than matches do, and more words."""
+    room = size.height - 1
+    usual = round(room**0.5 / 2.2)
+    lines = max(1, min(usual + extra_lines, room // LEAST_LINES))
+    return Shape(max(2, round(size.width / (max(room, 1) / lines * CARD_COLUMNS))), lines)
+
+
+def findings_scene(pane: ThumbnailPane, boxes: Sequence[Box], model: ViewModel) -> Scene:
+    page = model.images
+    items = dict(it for line in page.lines for it in line)
+    if not boxes:
+        cells = (it for line in divided(pane.room, page.shape) for it in line)
+        return joined(
+            _file(pane, *it, place, model) for it, place in zip(items.items(), cells, strict=False)
+        )
+    lines = [range(line[0][0], line[-1][0] + 1) for line in page.lines]
+    scenes = list[Scene]()
+    for box, frame, own in _placed(boxes, lines, _used(pane, lines)):
+        scenes.append(([], _border(pane, box, frame, is_current=page.cursor in box.indexes)))
+        shape = Shape(max(map(len, own)), len(own))
+        for line, places in zip(own, divided(frame.shrink((1, 1, 1, 1)), shape), strict=True):
+            for index, place in zip(line, places, strict=False):
+                if box.folders:
+                    folder = box.folders[index - box.indexes.start]
+                    scenes.append(_folder(pane, index, items[index], folder, place, model))
+                else:
+                    scenes.append(_file(pane, index, items[index], place, model))
+    return joined(scenes)
+
+
+def _used(pane: ThumbnailPane, lines: list[range]) -> Region:
+    """The room, less what would stand empty even above upright pictures."""
+    room = pane.room
+    tall = room.width / min(map(len, lines)) * UPRIGHT * pane.cell[0] / pane.cell[1]
+    return room.crop_size((room.width, len(lines) * (int(tall) + LEAST_LINES)))
+
+
+def _placed(
+    boxes: Sequence[Box], lines: list[range], room: Region
+) -> Iterator[tuple[Box, Region, list[range]]]:
+    """Each box with its frame and its lines of indexes. They share all the room between them."""
+    rows = [row for (row,) in divided(room, Shape(1, len(lines)))]
+    for box in boxes:
+        start, stop = box.indexes.start, box.indexes.stop
+        at = [y for y, line in enumerate(lines) if line.start < stop and start < line.stop]
+        own = [range(max(lines[y].start, start), min(lines[y].stop, stop)) for y in at]
+        line = lines[at[0]]
+        left, right = (
+            (it - line.start) * room.width // len(line) for it in (own[0].start, own[0].stop)
+        )
+        top, bottom = rows[at[0]].y, rows[at[-1]].bottom
+        yield box, Region(left, top, right - left, bottom - top), own
+
+
+def _border(pane: ThumbnailPane, box: Box, frame: Region, *, is_current: bool) -> list[Label]:
+    ink, width = pane.ink("accent" if is_current else "faint"), frame.width - 2
+    words = pane.ink("idle" if is_current else "muted")
+
+    def rule(left: str, right: str = "") -> Text:
+        right = shortened(f" {right} ", width - 2) if right else ""
+        left = f" {shortened(left, width - cell_len(right) - 4)} " if left else ""
+        fill = "─" * (width - cell_len(left + right) - 2)
+        return Text.assemble("─", (left, words), fill, (right, pane.ink("mark")), "─", style=ink)
+
+    top, *rest = THIN.around(frame, ink, [rule(box.footer)])
+    return [Label(top.x, top.y, top.text[:1] + rule(box.title, box.status) + top.text[-1:]), *rest]
+
+
+def _file(pane: ThumbnailPane, index: int, item: Item, place: Region, model: ViewModel) -> Scene:
+    path, width = _path_of(pane, item), place.width - 2
+    note = Text.assemble((shortened(item.note.text, width), _ink(pane, item)))
+    if entry := item.entry:
+        for fact in f"{entry.width}×{entry.height}", byte_size(entry.bytes):
+            if note.cell_len + len(fact) + 1 <= width:
+                note.append(f" {fact}" if note else fact, pane.ink("muted"))
+    below = [note] if entry or model.boxes else []  # the picture's place shows why there is none
+    if place.height < ROOMY_LINES or not path.parent.name:
+        return pane.card(index, item, place, model, below=below, name=lambda it: _ends(path, it))
+    folder = Text(f"{_ends(path.parent, width - 1)}/", pane.ink("muted"))
+    name = PurePath(path.name)
+    return pane.card(
+        index, item, place, model, below=[folder, *below], name=lambda it: _ends(name, it)
+    )
+
+
+def _folder(
+    pane: ThumbnailPane, index: int, item: Item, folder: Folder, place: Region, model: ViewModel
+) -> Scene:
+    """A card whose picture is several of the folder's."""
+    is_kept = item.note.is_good and index % 2
+    note = Text(item.note.text if is_kept else folder.note, _ink(pane, item))
+    name = PurePath(folder.name)
+    tiles, labels = pane.card(
+        index,
+        replace(item, entry=None),
+        place,
+        model,
+        below=[note],
+        name=lambda it: f"{_ends(name, it - 1)}/",
+    )
+    if not tiles:
+        return tiles, labels
+    area = tiles[0].region.grow((0, 1, 0, 0))
+    columns = min(max(area.width // SAMPLE.width, 1), 3)
+    shape = Shape(
+        columns, min(max(area.height // SAMPLE.height, 1), -(-len(folder.samples) // columns))
+    )
+    places = (it.shrink((0, 1, 0, 0)) for line in divided(area, shape) for it in line)
+    return list(map(pane.tile, folder.samples, places)), labels
+
+
+def _ink(pane: ThumbnailPane, item: Item) -> Style:
+    return pane.ink("idle" if item.note.is_good else "warning")
+
+
+def _path_of(pane: ThumbnailPane, item: Item) -> PurePath:
+    """A file of a neighboring folder, such as a test set, is easier to read by way of `..`."""
+    return PurePath(min(os.path.relpath(item.path, pane.library.root), pane.name_of(item), key=len))
+
+
+def _ends(path: PurePath, width: int) -> str:
+    """A path within a width. The middle goes first, since the top folder tells copies apart."""
+    first, *rest = path.parts or [""]
+    tails = list(accumulate(reversed(rest), lambda tail, name: f"{name}/{tail}"))
+    for text in str(path), *(f"{first.rstrip('/')}/…/{it}" for it in reversed(tails[:-1])):
+        if cell_len(text) <= width:
+            return shortened(text, width)
+    if not rest:
+        return abridged(first, width, 0.6)
+    lead = shortened(first, max(width // 2 - 1, width - cell_len(rest[-1]) - 1))
+    return f"{lead}/{shortened(rest[-1], width - cell_len(lead) - 1, keep_end=True)}"
