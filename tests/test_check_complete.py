@@ -97,7 +97,7 @@ def fail(questions):
 def test_a_failed_comparison_is_unchecked_logged_and_tried_again(splits, command, monkeypatch):
     put(splits / "train/small.jpg", Image.open("train/cat/a.jpg").reduce(2))
     with monkeypatch.context() as patch:
-        patch.setattr(verdicts, "compare_files", fail)
+        patch.setattr(trials, "compare_files", fail)
         done = command("check", "train")
     assert done.status == 2
     assert b"None found" not in done.out

@@ -62,4 +62,6 @@ MIGRATIONS = [
         "DELETE FROM verdicts",
         "ALTER TABLE verdicts RENAME COLUMN same TO verdict",
     ),
+    # What the latest searches for twins found, under a hash of the contents that they searched.
+    ("CREATE TABLE outcomes (key BLOB NOT NULL UNIQUE, outcome BLOB NOT NULL)",),
 ]

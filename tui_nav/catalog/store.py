@@ -23,6 +23,7 @@ from tui_nav.parts import (
 
 # About 2 GB. Homes have quotas, and further thumbnails are made when they are shown.
 MOST_THUMBNAILS = 200_000
+MOST_OUTCOMES = 32
 MOST_VARIABLES = 999  # in one statement, before SQLite 3.32
 
 DigestPair = tuple[bytes, bytes]
@@ -198,6 +199,16 @@ class Catalog:
             rows = [(*pair, test, int(verdict)) for pair, verdict in verdicts.items()]
             db.executemany("REPLACE INTO verdicts VALUES (?, ?, ?, ?)", rows)
 
+    def outcome(self, key: bytes) -> bytes | None:
+        with self._database.transaction() as db:
+            row = db.execute("SELECT outcome FROM outcomes WHERE key = ?", [key]).fetchone()
+        return row[0] if row else None
+
+    def add_outcome(self, key: bytes, outcome: bytes) -> None:
+        with self._database.transaction(write=True) as db:
+            added = db.execute("REPLACE INTO outcomes VALUES (?, ?)", [key, outcome]).lastrowid
+            db.execute("DELETE FROM outcomes WHERE rowid <= ? - ?", [added, MOST_OUTCOMES])
+
     def files(self) -> Iterator[tuple[SeenFile, bytes]]:
         """Every file with its digest, read in short transactions."""
         query = """SELECT path, size, mtime, ctime, inode, digest FROM files
@@ -219,6 +230,7 @@ class Catalog:
             orphans = db.execute(query).fetchall()
             db.executemany("DELETE FROM pictures WHERE digest = ?", orphans)
             db.executemany("DELETE FROM thumbnails WHERE digest = ?", orphans)
+            db.execute("DELETE FROM outcomes")
             db.execute("""DELETE FROM verdicts WHERE first NOT IN (SELECT digest FROM pictures)
                 OR second NOT IN (SELECT digest FROM pictures)""")
         self._thumbnail_count = None

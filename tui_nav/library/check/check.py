@@ -1,10 +1,10 @@
 """One check: the libraries that take part, and what all kinds of finding share."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from tui_nav.descriptor import Rows
 from tui_nav.library.check.contents import Contents, Side
 from tui_nav.library.check.files import Disk, File, Role
 from tui_nav.library.check.findings import CheckProgress, LabelBasis, Steps, Unchecked
-from tui_nav.library.check.near.verdicts import Judge
+from tui_nav.library.check.judge import Judge
 from tui_nav.library.check.rule import RemovalRule
 from tui_nav.library.collection import Collection
 from tui_nav.library.refresh.scan import Source
@@ -81,6 +81,7 @@ class Check:
         self.label_basis: LabelBasis | None = None
         self._knows_links = False
         self._judge: Judge | None = None
+        self._results: dict[object, Any] = {}
 
     def close(self) -> None:
         if self._judge:
@@ -94,6 +95,12 @@ class Check:
     def judge(self) -> Judge:
         self._judge = self._judge or Judge(self.catalog, self.contents)
         return self._judge
+
+    def once(self, work: Callable[["Check"], Steps[Item]]) -> Steps[Item]:
+        """For what several kinds of finding need."""
+        if work not in self._results:
+            self._results[work] = yield from work(self)
+        return cast(Item, self._results[work])
 
     def unchecked(self) -> list[Unchecked]:
         unread = {

@@ -1,6 +1,7 @@
 """The files of all libraries in a check, sorted by content."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -44,8 +45,7 @@ class Contents:
 
     def counts(self, *roles: Role) -> NDArray[np.intp]:
         """How many files of each content have one of these roles."""
-        is_wanted = np.array([it.role in roles for it in self._sides])[self._side]
-        return np.bincount(self._content[is_wanted], minlength=len(self))
+        return np.bincount(self._content[self._has_role(roles)], minlength=len(self))
 
     def column(self, name: str, contents: Rows) -> NDArray[Any]:
         """The values of one of a collection's arrays."""
@@ -55,6 +55,19 @@ class Contents:
             is_here = self._side[firsts] == number
             values[is_here] = getattr(side.collection, name)[self._rows[firsts[is_here]]]
         return values
+
+    def digests(self, contents: Rows) -> list[bytes]:
+        return list(self.column("files", contents)["digest"].tolist())
+
+    def paths(self, contents: Rows, *roles: Role) -> list[Path]:
+        """For each, one of its files that has one of these roles."""
+        places = np.flatnonzero(self._has_role(roles))
+        firsts = places[self._content[places].searchsorted(contents)]
+        paths = np.empty(len(contents), object)
+        for number, side in enumerate(self._sides):
+            is_here = self._side[firsts] == number
+            paths[is_here] = side.collection.paths(self._rows[firsts[is_here]])
+        return list(map(Path, paths))
 
     def entry(self, content: int) -> Entry:
         """One of its files."""
@@ -68,6 +81,9 @@ class Contents:
             for it in places
         )
         return related(list(filter(None, found)))
+
+    def _has_role(self, roles: Sequence[Role]) -> NDArray[np.bool_]:
+        return np.asarray(np.array([it.role in roles for it in self._sides])[self._side])
 
     def _entry(self, place: int) -> Entry:
         return Entry(self._sides[self._side[place]].collection, int(self._rows[place]))

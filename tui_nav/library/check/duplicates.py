@@ -7,29 +7,21 @@ import numpy as np
 
 from tui_nav.library.check.check import Check, in_steps
 from tui_nav.library.check.files import File, Role, distinct
-from tui_nav.library.check.findings import Duplicates, Steps
+from tui_nav.library.check.findings import CheckProgress, Duplicates, Steps
 from tui_nav.library.check.near.groups import NearGroup
 from tui_nav.library.check.near.search import near_groups
 from tui_nav.library.check.preference import Preference
 from tui_nav.library.check.rule import CONFLICT, RemovalRule, Ruling
 
-_OURS = Role.CHECKED, Role.CHECKED | Role.AGAINST
+OURS = Role.CHECKED, Role.CHECKED | Role.AGAINST
 
 
 def find(check: Check, kinds: Sequence[str]) -> Steps[list[Duplicates]]:
-    ours, kept = check.contents.counts(*_OURS), check.contents.counts(Role.KEEP)
-    repeated = np.flatnonzero((ours > 0) & (ours + kept > 1)).tolist()
-    near: list[NearGroup] = []
-    if "near" in kinds:
-        outside = np.flatnonzero((ours == 0) & (kept > 0))
-        near = yield from near_groups(check.judge, outside, np.flatnonzero(ours))
-    # All that are repeated, whichever kinds are asked for, so that the same file leads in each.
-    names = yield from check.files_of({*repeated, *(it for group in near for it in group.members)})
-    names = {content: _each_once(files) for content, files in names.items()}
-    preference = Preference(check.rule, (file for it in repeated for file in names[it]))
-    for part, progress in in_steps(list(names)):
-        names |= {it: preference.best_first(names[it]) for it in part}
-        yield progress
+    near = (yield from check.once(near_duplicates)) if "near" in kinds else []
+    repeated = yield from check.once(identical_files)
+    single = {it for group in near for it in group.members}.difference(repeated)
+    names = repeated | (yield from _names(check, single))
+    progress = CheckProgress(0, len(names), verb="checking")
     found = []
     for content in repeated if "exact" in kinds else ():
         found.append(_exact(check.rule, names[content]))
@@ -38,6 +30,28 @@ def find(check: Check, kinds: Sequence[str]) -> Steps[list[Duplicates]]:
         found.append(_near(check.rule, group, names))
         yield progress
     return sorted(filter(None, found), key=lambda it: (it.kind, os.fspath(it.paths[0])))
+
+
+def near_duplicates(check: Check) -> Steps[list[NearGroup]]:
+    ours, kept = check.contents.counts(*OURS), check.contents.counts(Role.KEEP)
+    outside = np.flatnonzero((ours == 0) & (kept > 0))
+    return near_groups(check.judge, outside, np.flatnonzero(ours))
+
+
+def identical_files(check: Check) -> Steps[dict[int, list[File]]]:
+    """Those of each repeated content, the best first. That one leads in every kind of finding."""
+    ours, kept = check.contents.counts(*OURS), check.contents.counts(Role.KEEP)
+    names = yield from _names(check, np.flatnonzero((ours > 0) & (ours + kept > 1)).tolist())
+    preference = Preference(check.rule, (file for files in names.values() for file in files))
+    for part, progress in in_steps(list(names)):
+        names |= {it: preference.best_first(names[it]) for it in part}
+        yield progress
+    return names
+
+
+def _names(check: Check, contents: Iterable[int]) -> Steps[dict[int, list[File]]]:
+    names = yield from check.files_of(contents)
+    return {content: _each_once(files) for content, files in names.items()}
 
 
 def _each_once(files: Iterable[File]) -> list[File]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Container, Generator, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, asdict, dataclass, field, fields, replace
 from functools import cached_property
@@ -122,11 +123,7 @@ class Duplicates(Finding):
         )
 
     def line(self, spell: Spell) -> str:
-        named = ("  =  " if self.kind == "exact" else "  ≈  ").join(
-            map(spell, self.paths[:NAMED_COPIES])
-        )
-        more = len(self.paths) - NAMED_COPIES
-        line = f"{named}  (+{more:,})" if more > 0 else named
+        line = _some_of(self.paths, "=" if self.kind == "exact" else "≈", spell)
         return line if self.spares else f"{line}  (no spare: {self.withheld[self.paths[1]]})"
 
     @classmethod
@@ -182,6 +179,11 @@ class CopiedFolder(Finding):
         return f"{counted(len(findings), 'folder')}, {_spares_in(findings)}"
 
 
+def _some_of(paths: Sequence[Path], sign: str, spell: Spell) -> str:
+    named, more = f"  {sign}  ".join(map(spell, paths[:NAMED_COPIES])), len(paths) - NAMED_COPIES
+    return f"{named}  (+{more:,})" if more > 0 else named
+
+
 def _spares_in(findings: Sequence[Finding]) -> str:
     removals = [removal for it in findings for removal in it.removals]
     spares = counted(len(removals), "spare copy", "spare copies")
@@ -192,12 +194,41 @@ def _spares_in(findings: Sequence[Finding]) -> str:
 class Leak(Finding):
     path: Path
     twin: Path  # the same picture in another library
+    kind: str  # exact, near or twin
+    score: float  # as for twins, and 1 where the whole frames agree pixel by pixel
 
     def files(self) -> list[tuple[Path, str]]:
         return [(self.path, self.withheld.get(self.path, "can go")), (self.twin, "other side")]
 
     def line(self, spell: Spell) -> str:
-        return f"{spell(self.path)}  is also  {spell(self.twin)}"
+        relation = "is a twin of" if self.kind == "twin" else "is also"
+        return f"{spell(self.path)}  {relation}  {spell(self.twin)}"
+
+    @classmethod
+    def tally(cls, findings: Sequence[Finding]) -> str:
+        kinds = Counter(it.kind for it in findings if isinstance(it, cls))
+        return f"{len(findings):,} ({', '.join(f'{n:,} {it}' for it, n in sorted(kinds.items()))})"
+
+
+@dataclass(frozen=True)
+class Twins(Finding):
+    """The best of some duplicates stands for them all. No twin is ever a spare."""
+
+    paths: list[Path]  # the best first
+    score: float  # how well the least sure of them agrees with its twin, up to 1
+    soft: Sequence[Path] = field(kw_only=True, default=())  # frames much softer than the sharpest
+
+    def files(self) -> list[tuple[Path, str]]:
+        notes = {self.paths[0]: BEST, **dict.fromkeys(self.soft, "soft")}
+        return [(path, notes.get(path, "twin")) for path in self.paths]
+
+    def line(self, spell: Spell) -> str:
+        return _some_of(self.paths, "~", spell)
+
+    @classmethod
+    def tally(cls, findings: Sequence[Finding]) -> str:
+        images = sum(len(it.paths) for it in findings if isinstance(it, cls))
+        return f"{counted(len(findings), 'group')} of {images:,} images"
 
 
 @dataclass(frozen=True)
@@ -244,6 +275,7 @@ class Findings:
     duplicates: list[Duplicates] = field(default_factory=list)
     folders: list[CopiedFolder] = field(default_factory=list)
     leaks: list[Leak] = field(default_factory=list)
+    twins: list[Twins] = field(default_factory=list)
     labels: list[WrongLabel] = field(default_factory=list)
     suspects: list[Suspect] = field(default_factory=list)
     unchecked: list[Unchecked] = field(default_factory=list)

@@ -10,11 +10,12 @@ import numpy as np
 from tui_nav.descriptor import NO_DATE, Rows
 from tui_nav.imaging.formats import FORMATS
 from tui_nav.library.check.contents import Contents
-from tui_nav.library.check.findings import CheckProgress, Steps
+from tui_nav.library.check.findings import Steps, checking
+from tui_nav.library.check.judge import Judge
 from tui_nav.library.check.near.candidates import MOST_CANDIDATES, NOBODY, propose
 from tui_nav.library.check.near.groups import NearGroup, Relations, groups_of
 from tui_nav.library.check.near.relation import Relation
-from tui_nav.library.check.near.verdicts import Judge
+from tui_nav.library.check.near.trials import relate
 
 Choices = Mapping[int, list[int]]  # for a content, those to compare it with, in turn
 
@@ -22,9 +23,13 @@ Choices = Mapping[int, list[int]]  # for a content, those to compare it with, in
 MOST_SOURCES, MOST_IN_A_GROUP = 8, 150
 
 
-class Twin(NamedTuple):
+class Copy(NamedTuple):
     content: int
-    covers: bool  # it has all that the other has
+    relation: Relation  # it is the first of the two
+
+    @property
+    def covers(self) -> bool:
+        return Relation.SECOND_COVERED in self.relation
 
 
 def near_groups(judge: Judge, outside: Rows, ours: Rows) -> Steps[list[NearGroup]]:
@@ -43,7 +48,7 @@ def near_groups(judge: Judge, outside: Rows, ours: Rows) -> Steps[list[NearGroup
     return groups_of(relations)
 
 
-def near_twins(judge: Judge, theirs: Rows, ours: Rows) -> Steps[dict[int, Twin]]:
+def near_copies(judge: Judge, theirs: Rows, ours: Rows) -> Steps[dict[int, Copy]]:
     """For each of our contents that is like one of theirs, that one."""
     proposed = yield from _proposed(judge.contents, theirs, ours)
     # In a crowd of copies, one may have met only others of ours. It takes over their candidates.
@@ -54,12 +59,12 @@ def near_twins(judge: Judge, theirs: Rows, ours: Rows) -> Steps[dict[int, Twin]]
     relations = yield from _ask_in_turn(
         judge, {it: choices[it] for it in proposed}, until=Relation.SECOND_COVERED
     )
-    twins: dict[int, Twin] = {}
+    copies: dict[int, Copy] = {}
     for pair, relation in relations.items():
-        twin = Twin(pair[0], Relation.SECOND_COVERED in relation)
-        if twin.covers or (Relation.ALIKE in relation and pair[1] not in twins):
-            twins[pair[1]] = twin
-    return twins
+        copy = Copy(pair[0], relation)
+        if copy.covers or (Relation.ALIKE in relation and pair[1] not in copies):
+            copies[pair[1]] = copy
+    return copies
 
 
 def _proposed(contents: Contents, anchors: Rows, ours: Rows) -> Steps[Choices]:
@@ -74,12 +79,7 @@ def _proposed(contents: Contents, anchors: Rows, ours: Rows) -> Steps[Choices]:
     anchors = comparable(anchors)
     everyone = np.concatenate([anchors, comparable(ours)])
     steps = propose(partial(contents.column, "miniatures"), everyone, len(anchors))
-    while True:
-        try:
-            yield CheckProgress(int(next(steps) * len(everyone)), len(everyone), verb="checking")
-        except StopIteration as end:
-            found = end.value
-            break
+    found = yield from checking(steps, len(everyone))
     places = np.flatnonzero((found != NOBODY).any(axis=1))
     return {int(everyone[it]): everyone[found[it][found[it] != NOBODY]].tolist() for it in places}
 
@@ -94,7 +94,7 @@ def _ask_in_turn(
         pairs = [(choices[it][turn], it) for it in waiting if turn < len(choices[it])]
         if not pairs:
             break
-        relations |= yield from judge.relate(pairs)
+        relations |= yield from relate(judge, pairs)
         waiting = [pair[1] for pair in pairs if until not in relations[pair]]
     return relations
 

@@ -1,0 +1,1 @@
+"""Finding twins: propose pairs, align them, score their overlap, group them."""

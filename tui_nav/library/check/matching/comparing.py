@@ -1,0 +1,120 @@
+"""Whether two pictures are twins, and which is the better. This runs in the workers."""
+
+from collections.abc import Callable
+from functools import cached_property
+from math import log
+
+import cv2
+import numpy as np
+from PIL.Image import Image
+
+from tui_nav.library.check.matching.aligning import Affine, Gray, Pattern, alignments
+from tui_nav.library.check.matching.overlap import Overlap, power
+from tui_nav.library.check.matching.pages import LEGIBLE_EDGE, is_page, say_the_same
+from tui_nav.library.check.matching.verdict import Verdict
+
+LEAST_SCORE = 0.72
+WORTH_REFINING = 0.3, 0.85
+LEAST_SHARE = 0.36  # of one of the two, which with its rim is a little over a third
+LEAST_PATCHES = 12  # a digit, a blob or a plain shape has fewer, and is like many others
+CALM_SHARE = 0.2  # of a picture's usual detail: a part with less shows nothing
+
+# What counts in a lead, beside the sharpness.
+SHOWN_WEIGHT, PADDING_WEIGHT, RESOLUTION_WEIGHT, MARK_WEIGHT = 6, 1, 0.5, 12
+SHOWN_SLACK = 0.15  # the frames of a burst show about as much, and the sharpest should lead
+
+_ROOTS = np.sqrt(np.arange(256, dtype=np.float32))
+
+cv2.setNumThreads(1)
+
+
+class Candidate(Pattern):
+    def __init__(self, small: Image, pixels: int, larger: Callable[[int], Image]) -> None:
+        super().__init__(small)
+        self.pixels, self._larger = pixels, larger
+
+    @cached_property
+    def is_page(self) -> bool:
+        return is_page(self.gray)
+
+    @cached_property
+    def legible(self) -> Gray:
+        return np.asarray(self._larger(LEGIBLE_EDGE).convert("L"))
+
+    @cached_property
+    def detail(self) -> Gray:
+        """How strongly the lightness bends at each pixel."""
+        return np.asarray(cv2.convertScaleAbs(cv2.Laplacian(self.gray, cv2.CV_16S)))
+
+
+def compare(first: Candidate, second: Candidate, *, thorough: bool) -> Verdict:
+    for affine in alignments(first, second, thorough=thorough):
+        # Warping only ever enlarges, since shrinking that way would leave jagged edges.
+        if abs(cv2.determinant(affine[:, :2])) >= 1:
+            verdict = _verdict(first, second, affine)
+        else:
+            verdict = _verdict(second, first, np.asarray(cv2.invertAffineTransform(affine)))
+            verdict = verdict.reversed()
+        if verdict.score:
+            return verdict
+    return Verdict()
+
+
+def _verdict(first: Candidate, second: Candidate, affine: Affine) -> Verdict:
+    overlap = Overlap(first.gray, second.gray, affine)
+    if _score(overlap) < WORTH_REFINING[0]:
+        return Verdict()
+    if overlap.score < WORTH_REFINING[1]:
+        overlap = max(overlap, overlap.refined(), key=_score)
+    if overlap.score < LEAST_SCORE or overlap.patches < LEAST_PATCHES:
+        return Verdict()
+    if first.is_page and second.is_page and not _are_one_page(first, second, overlap.affine):
+        return Verdict()
+    return Verdict(overlap.score, *_leads(first, second, overlap))
+
+
+def _score(overlap: Overlap) -> float:
+    return overlap.score if max(overlap.shares) >= LEAST_SHARE else 0
+
+
+def _are_one_page(first: Candidate, second: Candidate, affine: Affine) -> bool:
+    def enlarging(it: Candidate) -> Affine:
+        down, across = np.divide(it.legible.shape, it.gray.shape)
+        return np.array([[across, 0, (across - 1) / 2], [0, down, (down - 1) / 2], [0, 0, 1]])
+
+    larger = enlarging(second)[:2] @ np.vstack([affine, (0, 0, 1)])
+    return say_the_same(first.legible, second.legible, larger @ np.linalg.inv(enlarging(first)))
+
+
+def _leads(first: Candidate, second: Candidate, overlap: Overlap) -> tuple[float, float]:
+    """The whole picture leads its crop, the bare one its framed or marked twin, the sharp frame
+    the soft one."""
+    ours, theirs = map(_merits, (first, second), overlap.inside(), overlap.shares)
+    shown, padding, resolution, fineness = np.subtract(ours, theirs)
+    sharper = fineness if abs(log(overlap.zoom)) < SHOWN_SLACK else 0
+    lead = (
+        SHOWN_WEIGHT * np.sign(shown) * max(abs(shown) - SHOWN_SLACK / 3, 0)
+        - PADDING_WEIGHT * padding
+        + RESOLUTION_WEIGHT * resolution
+        - MARK_WEIGHT * _marked(overlap)
+        + sharper
+    )
+    return float(np.clip(lead, -30, 30)), float(sharper)
+
+
+def _merits(it: Candidate, inside: Gray, share: float) -> list[float]:
+    """Logarithms, of what it shows and of its plain area for the part that is shared, of its
+    pixels in that part, and of its usual detail there."""
+    levels = cv2.calcHist([it.detail], [0], inside, [256], [0, 256]).ravel()
+    usual = float(levels @ _ROOTS / levels.sum()) ** 2
+    is_busy = it.detail > int(CALM_SHARE * usual + 1)
+    near = cv2.dilate(inside, np.ones((9, 9), np.uint8)) > 0
+    shown = log((np.count_nonzero(is_busy) + 1) / (np.count_nonzero(is_busy & near) + 1))
+    return [shown, -log(share) - shown, log(it.pixels * share), log(usual + 0.05)]
+
+
+def _marked(overlap: Overlap) -> float:
+    """The share of the area in which the first has something of its own, less the second's."""
+    half_difference = power(np.subtract(*overlap.bands)) / 2
+    lacking = [np.count_nonzero(half_difference > it) for it in overlap.powers]
+    return (lacking[1] - lacking[0]) / half_difference.size
