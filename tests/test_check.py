@@ -12,7 +12,7 @@ from benchmarks.duplicates_cases import EDITS, brightened, encoded, mask, page, 
 from tests.photos import check
 from tui_nav import Library, TuiNavError
 from tui_nav.cli import run
-from tui_nav.library.check.near import verdicts
+from tui_nav.library.check import judge
 
 SAMPLES = Path(__file__).parents[1] / "sample_data"
 PHOTOS = sorted(SAMPLES.glob("[abd]*/*-01.jpg"))
@@ -49,7 +49,7 @@ def groups(findings):
 
 
 def forbid_workers(monkeypatch):
-    monkeypatch.setattr(verdicts, "workers_for", lambda _: pytest.fail("pixels were compared"))
+    monkeypatch.setattr(judge, "workers_for", lambda _: pytest.fail("pixels were compared"))
 
 
 def test_the_samples_hold_three_exact_and_three_near_copies_and_nothing_else():

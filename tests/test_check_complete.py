@@ -10,7 +10,7 @@ from PIL import Image, ImageOps
 
 from tests.photos import check, photo, put
 from tui_nav import Library, TuiNavError
-from tui_nav.library.check.near import verdicts
+from tui_nav.library.check.near import trials
 
 
 @pytest.fixture

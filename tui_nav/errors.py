@@ -29,6 +29,10 @@ class FolderError(TuiNavError):
     """What was named as a library cannot be one."""
 
 
+class IncompleteCheckError(TuiNavError):
+    """A file or folder could not be looked at, so a list may hold what it should not."""
+
+
 class WorkerError(TuiNavError):
     """The processes or the cluster that should describe the pictures cannot be used."""
 

@@ -12,7 +12,7 @@ from cyclopts import Group, Parameter, validators
 from tui_nav.cli.options import EVERYTHING, Against, Folder, Json, Keep, Null, Scope
 from tui_nav.cli.output import note, print_json, print_lines, print_paths, survives_a_list
 from tui_nav.cli.progress import progress_bar
-from tui_nav.cli.target import STANDARD_INPUT, Target, opened
+from tui_nav.cli.target import Target, opened, require_one_list
 from tui_nav.errors import TuiNavError
 from tui_nav.library.api import (
     KINDS,
@@ -57,8 +57,9 @@ def check(
         raise TuiNavError(
             "a list of paths may be fed to rm: say which with --only, as in --only exact"
         )
-    if [folder, *against, *keep].count(STANDARD_INPUT) > 1:
-        raise TuiNavError("standard input holds one list only: name folders for the others")
+    if (paths or null) and asked == ("twins",):
+        raise TuiNavError("twins are never safe to remove: `find --unique` lists what to keep")
+    require_one_list([folder, *against, *keep])
     kinds = possible_kinds(asked or USUAL_KINDS, has_other=bool(against))
 
     with ExitStack() as stack:
@@ -90,16 +91,18 @@ def check(
         print_paths(map(target.spell, listed), null=null)
         if left_out := len(findings.left_out(listed, *kinds)):
             note(f"left out {counted(left_out, 'file')} whose removal might lose something")
+        if any(it.kind == "twin" for it in findings.leaks):
+            note("leaks that are only twins are never listed: `find --not-in` lists what to keep")
     else:
         words = _arguments(folder, against, keep, scope)
         print_lines([*_summary(findings, kinds, spell), *_advice(findings, words)])
+        if findings.twins or any(it.kind == "twin" for it in findings.leaks):
+            print_lines([_list_to_keep(folder, against, unique=bool(findings.twins))])
         if not asked and is_data_set(target.library.collection):
             print_lines(["", f"Look for wrong labels: tui-nav check {words} --only labels"])
     if (answered := _answered(findings)) and (json or paths or null):
         note(answered)
-    if findings.unchecked:
-        more = f", and {len(findings.unchecked) - 1:,} more" if findings.unchecked[1:] else ""
-        raise TuiNavError(f"not checked: {findings.unchecked[0].line(spell)}{more}")
+    findings.require_complete(spell)
     return PROBLEM_FOUND if findings.of(*(it for it in kinds if asked or KINDS[it].is_fault)) else 0
 
 
@@ -164,6 +167,12 @@ def _arguments(folder: str, against: Sequence[str], keep: Sequence[str], scope: 
     return join([*words, "--hidden"] if scope.hidden else words)
 
 
+def _list_to_keep(folder: str, against: Sequence[str], *, unique: bool = False) -> str:
+    words = ["tui-nav", "find", os.path.expanduser(folder)]
+    words += [word for it in against for word in ("--not-in", os.path.expanduser(it))]
+    return f"List what to keep:     {join([*words, '--unique'] if unique else words)}"
+
+
 def _advice(findings: Findings, arguments: str) -> Iterator[str]:
     if found := [kind for kind in KINDS if findings.count(kind)]:
         faults = (it for it in found if KINDS[it].is_fault)
@@ -171,4 +180,5 @@ def _advice(findings: Findings, arguments: str) -> Iterator[str]:
         only = ",".join([it for it in removable if it != "folders"] or removable or found[:1])
         yield ""
         yield f"Look at them (key 4):  tui-nav {arguments}"
-        yield f"List them:             tui-nav check {arguments} --only {only} --paths"
+        if only != "twins":
+            yield f"List them:             tui-nav check {arguments} --only {only} --paths"

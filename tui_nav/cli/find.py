@@ -1,7 +1,8 @@
 """`tui-nav find`"""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -11,7 +12,7 @@ from cyclopts import Group, Parameter, validators
 from tui_nav.cli.options import EVERYTHING, Folder, Graphics, Like, Null, Scope, Words
 from tui_nav.cli.output import note, print_json, print_paths
 from tui_nav.cli.progress import progress_bar
-from tui_nav.cli.target import STANDARD_INPUT, Target, opened
+from tui_nav.cli.target import STANDARD_INPUT, Target, opened, require_one_list
 from tui_nav.descriptor import Rows
 from tui_nav.errors import QueryError, TuiNavError
 from tui_nav.library.api import (
@@ -28,6 +29,8 @@ from tui_nav.model.location import require_model
 from tui_nav.text import counted
 
 if TYPE_CHECKING:
+    from tui_nav.library.api import Cleaning
+
     Method = str
     Order = str
 else:
@@ -36,6 +39,7 @@ else:
 
 USUAL_COUNT = 20
 NOTHING_FOUND = 1
+NAMED_CONFLICTS = 10
 BATCH = 4096  # of JSON objects, whose fields are read column by column
 
 _COUNT = Group("How many", validator=validators.mutually_exclusive)
@@ -57,6 +61,10 @@ def find(
     method: Annotated[Method, Parameter(help="How examples are compared.")] = DEFAULT_METHOD,
     order: Annotated[Order, Parameter(help="Newest or largest first; list: as piped.")] = "match",
     reverse: Annotated[bool, Parameter(help="Reverse the order.")] = False,
+    unique: Annotated[bool, Parameter(help="Only the best of duplicates and twins.")] = False,
+    not_in: Annotated[
+        tuple[str, ...], Parameter(help="Drop images with a duplicate or twin in this folder.")
+    ] = (),
     count: Annotated[int | None, Parameter(name="-n", group=_COUNT, help="20 by default.")] = None,
     all: Annotated[bool, Parameter(group=_COUNT, help="Every match.")] = False,
     json: Annotated[bool, Parameter(group=_OUTPUT, help="One JSON object a line.")] = False,
@@ -79,12 +87,17 @@ def find(
         raise QueryError(f"cannot use {missing[0]} as an example: no such file")
     if sheet and os.path.lexists(sheet):
         raise TuiNavError(f"{sheet} exists already: give --sheet the name of a new file")
+    require_one_list([folder, *not_in])
     limit = count if count is not None or all or not ranks else USUAL_COUNT
 
-    with opened(folder, scope) as target:
+    with opened(folder, scope) as target, ExitStack() as afterwards:
         library = target.library
         query = replace(query, like=library.examples(like), unlike=library.examples(unlike))
         results = _search(target, replace(query, region=region or None, method=method), scope)
+        if unique or not_in:
+            cleaning = _cleaned(target, results, not_in, scope, unique=unique)
+            afterwards.callback(cleaning.require_complete, target.spell)
+            results = replace(results, kept=cleaning.collection.alive)
         rows = results.rows(limit)
         if not len(rows):
             if len(library):
@@ -122,6 +135,26 @@ def _search(target: Target, query: Query, scope: Scope) -> Results:
     if results.nothing_fits:
         note(f"nothing fits “{query.words}” well; these are the nearest")
     return results
+
+
+def _cleaned(
+    target: Target, results: Results, not_in: Sequence[str], scope: Scope, *, unique: bool
+) -> "Cleaning":
+    with ExitStack() as stack:
+        others = [stack.enter_context(opened(it, scope, tell_empty=False)).library for it in not_in]
+        with progress_bar() as show:
+            cleaning = target.library.clean(
+                results, unique=unique, not_in=others or None, on_progress=show
+            )
+    if not_in:
+        note(f"dropped {counted(cleaning.shared, 'image')} found in {', '.join(not_in)}")
+    if unique:
+        note(f"dropped {counted(cleaning.repeated, 'image')} with a better duplicate or twin")
+    if conflicts := cleaning.conflicts.most_common():
+        named = [f"{' and '.join(labels)} ({count:,})" for labels, count in conflicts]
+        more = f", and {len(named) - NAMED_CONFLICTS:,} more" if named[NAMED_CONFLICTS:] else ""
+        note(f"labels conflicted: {', '.join(named[:NAMED_CONFLICTS])}{more}")
+    return cleaning
 
 
 def _objects(target: Target, results: Results, rows: Rows) -> Iterator[dict[str, object]]:

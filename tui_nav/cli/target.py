@@ -106,6 +106,11 @@ def opened(
         target.tell_skipped()
 
 
+def require_one_list(folders: Sequence[str]) -> None:
+    if folders.count(STANDARD_INPUT) > 1:
+        raise FolderError("standard input holds one list only: name folders for the others")
+
+
 def named_images(folder: str) -> str | list[str]:
     """The folder itself, or the paths on standard input."""
     if folder != STANDARD_INPUT:

@@ -3,6 +3,7 @@
 It is not `__init__`, which the workers import on their way to the little that they need.
 """
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from tui_nav.library.check.kinds import BEST, KINDS, USUAL_KINDS, parse_kinds, possible_kinds
@@ -52,6 +53,7 @@ if TYPE_CHECKING:
         LabelBasis,
         Unchecked,
     )
+    from tui_nav.library.cleaning import Cleaning
 
 __all__ = [
     "ABSENT",
@@ -66,6 +68,7 @@ __all__ = [
     "SUBJECT",
     "USUAL_KINDS",
     "CheckProgress",
+    "Cleaning",
     "Collection",
     "Completion",
     "CopiedFolder",
@@ -117,6 +120,5 @@ def __getattr__(name: str) -> object:
     """Findings take a few milliseconds to define, which only a check should pay."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from tui_nav.library.check import findings
-
-    return getattr(findings, name)
+    module = "cleaning" if name == "Cleaning" else "check.findings"
+    return getattr(import_module(f"{__package__}.{module}"), name)

@@ -7,6 +7,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
@@ -39,6 +40,7 @@ if TYPE_CHECKING:
     from tui_nav.imaging.decode import Picture
     from tui_nav.library.check.answers import Answers
     from tui_nav.library.check.findings import CheckProgress, Findings
+    from tui_nav.library.cleaning import Cleaning
     from tui_nav.library.subjects import Subjects
 
 Images = StrPath | Iterable[StrPath]
@@ -183,6 +185,8 @@ class Library:
         shuffle: int | None = None,
         order: str = "match",
         reverse: bool = False,
+        unique: bool = False,
+        not_in: Libraries | None = None,
     ) -> list[Match]:
         """The best matches, or with nothing to rank by, the images in order of name."""
         query = Query(
@@ -205,7 +209,34 @@ class Library:
             unseen_first=unseen_first,
         )
         self.prepare(query)
-        return self.search(query).matches(limit)
+        results = self.search(query)
+        if unique or not_in is not None:
+            cleaning = self.clean(results, unique=unique, not_in=not_in)
+            cleaning.require_complete()
+            results = replace(results, kept=cleaning.collection.alive)
+        return results.matches(limit)
+
+    def clean(
+        self,
+        results: Results,
+        *,
+        unique: bool = False,
+        not_in: Libraries | None = None,
+        on_progress: Callable[[Progress], None] | None = None,
+    ) -> Cleaning:
+        """Which of the results are left without the leaks, and then without the lesser copies."""
+        from tui_nav.library.cleaning import Cleaning
+
+        def check(images: Collection, only: Iterable[str]) -> Findings:
+            return self.at(images).check(others, only=only, reread=False, on_progress=on_progress)
+
+        others = None if not_in is None else _libraries(not_in)
+        cleaning = Cleaning(replace(results.collection, alive=results.allowed), check)
+        if others is not None:
+            cleaning.drop_shared([place for it in others for place in _places(it)])
+        if unique:
+            cleaning.drop_repeated()
+        return cleaning
 
     def examples(self, images: Images) -> tuple[Path, ...]:
         """As a query takes them."""
@@ -303,9 +334,9 @@ class Library:
         from tui_nav.library.check.run import run_checks
 
         def named(given: Libraries) -> list[StrPath | Indexed]:
-            some = [given] if isinstance(given, Library) else _several(given)
             return [
-                Indexed(it.source, it.collection) if isinstance(it, Library) else it for it in some
+                Indexed(it.source, it.collection) if isinstance(it, Library) else it
+                for it in _libraries(given)
             ]
 
         return run_checks(
@@ -371,6 +402,18 @@ class Library:
         if ABSENT in rows:
             raise QueryError(f"{os.fspath(images[rows.argmin()])} is not in this library")
         return rows
+
+
+def _places(given: StrPath | Library) -> list[Path]:
+    from tui_nav.library.check.check import Indexed
+
+    if isinstance(given, Library):
+        return Indexed(given.source, given.collection).named
+    return [Path(given).expanduser().resolve()]
+
+
+def _libraries(given: Libraries) -> list[StrPath | Library]:
+    return [given] if isinstance(given, Library) else list(_several(given))
 
 
 def _several(given: Any) -> Iterable[Any]:

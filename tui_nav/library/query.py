@@ -121,6 +121,7 @@ class Results:
 
     collection: Collection
     query: Query
+    kept: Mask | None = None  # the rows that a cleaning has left
 
     def __len__(self) -> int:
         return int(np.count_nonzero(self.mask))
@@ -148,6 +149,8 @@ class Results:
         """Which rows would be results if all had a subject. The examples are not."""
         query = self.query
         mask = passing_filter(self.collection, query.filter)
+        if self.kept is not None:
+            mask = mask & self.kept
         if query.folder:
             mask = mask & _in_folder(self.collection, query.folder)
         if query.region is not None:

@@ -8,13 +8,14 @@ import numpy as np
 from tui_nav.descriptor import Floats, Rows
 from tui_nav.search.arrays import CHUNK, by_chunks, normalized, spread
 
+NONE = -2  # below any cosine
 CELL = 400  # vectors around one center, on average
 PROBES = 10  # cells that are searched; with no more cells than this, the search is exact
 FITTING_ROUNDS, FITTED_PER_CELL = 4, 40
 
 
 class Neighbors(NamedTuple):
-    """Shaped (queries, count), the nearest first. Where there are too few, the cosine is −1."""
+    """Shaped (queries, count), the nearest first. Where there are too few, the cosine is NONE."""
 
     places: Rows
     cosines: Floats
@@ -26,7 +27,7 @@ def nearest(queries: Floats, base: Floats, count: int) -> Generator[float, None,
     homes = _nearest_cells(base, centers, 1)
     probed = _nearest_cells(queries, centers, PROBES)
     places = np.zeros((len(queries), count), np.intp)
-    cosines = np.full(places.shape, -1, np.float32)
+    cosines = np.full(places.shape, NONE, np.float32)
     cells = zip(_by_cell(homes, len(centers)), _by_cell(probed, len(centers)), strict=True)
     for number, (members, askers) in enumerate(cells):
         # A crowd of like pictures overfills a cell, and any part of it will do for each.

@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TypeVar, cast
 
+from tui_nav.errors import IncompleteCheckError
 from tui_nav.library.check.kinds import BEST, KINDS, SPARE
 from tui_nav.library.check.removal import Removal, room_freed, still_safe
 from tui_nav.library.report import Progress
@@ -76,6 +77,12 @@ class Unchecked(Finding):
 
     def files(self) -> list[tuple[Path, str]]:
         return [(self.path, self.reason)]
+
+
+def require_complete(unchecked: Sequence[Unchecked], spell: Spell) -> None:
+    if unchecked:
+        more = f", and {len(unchecked) - 1:,} more" if unchecked[1:] else ""
+        raise IncompleteCheckError(f"not checked: {unchecked[0].line(spell)}{more}")
 
 
 @dataclass(frozen=True)
@@ -260,12 +267,13 @@ class LabelBasis:
 class Suspect(Finding):
     path: Path
     kind: str
+    note: str = field(kw_only=True, default="")
 
     def is_of(self, kind: str) -> bool:
         return kind == self.kind
 
     def files(self) -> list[tuple[Path, str]]:
-        return [(self.path, "")]
+        return [(self.path, self.note)]
 
 
 @dataclass(frozen=True)
@@ -320,6 +328,9 @@ class Findings:
         found = self.of(*kinds)
         blamed = {removal.path for it in found for removal in it.removals}
         return blamed.union(*(it.withheld for it in found)).difference(listed)
+
+    def require_complete(self, spell: Spell) -> None:
+        require_complete(self.unchecked, spell)
 
     def json(self, spell: Spell) -> dict[str, object]:
         lists = {it.name: getattr(self, it.name) for it in fields(self)[1:] if not it.kw_only}

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from tui_nav.imaging.formats import FORMATS, suffix_fits
+from tui_nav.library.check import twins
 from tui_nav.library.check.check import Check, in_steps
 from tui_nav.library.check.contents import unchanged
 from tui_nav.library.check.findings import Steps, Suspect
@@ -17,15 +18,26 @@ from tui_nav.library.entry import Entry
 
 def find(check: Check, kinds: Sequence[str]) -> Steps[list[Suspect]]:
     flagged = yield from _flagged(check, kinds)
+    softest = (yield from _softest(check, flagged)) if "blurry" in kinds else []
+    flagged += [(entry, "blurry") for entry in softest]
     if flagged:
         yield from check.search_links()
-    found = []
+    found, soft_rows = [], {entry.row for entry in softest}
     for part, progress in in_steps(flagged):
         for entry, kind in part:
             path, ruling = ruled(check, entry)
-            found.append(Suspect(path, kind, **ruling.fields))
+            note = "the softest of its twins" if kind == "blurry" and entry.row in soft_rows else ""
+            found.append(Suspect(path, kind, note=note, **ruling.fields))
         yield progress
-    return found
+    return sorted(found, key=lambda it: kinds.index(it.kind))
+
+
+def _softest(check: Check, flagged: list[tuple[Entry, str]]) -> Steps[list[Entry]]:
+    """Frames that are soft only beside the others of their burst."""
+    groups = yield from twins.find(check, ())
+    rows = set(check.collection.rows_of(path for it in groups for path in it.soft).tolist())
+    rows -= {entry.row for entry, kind in flagged if kind == "blurry"}
+    return [Entry(check.collection, row) for row in sorted(rows)]
 
 
 def ruled(check: Check, entry: Entry) -> tuple[Path, Ruling]:

@@ -12,6 +12,7 @@ from tui_nav.library.check.matching.aligning import Affine, Gray
 SCORED_EDGE = 96  # of a square with the area at which the part is scored
 FINE, BROAD = 0.9, 3.2  # the blurs whose difference is compared, in pixels at that size
 NOISE = 1.2  # gray levels; what varies less says nothing
+MOST_FOR_SHAPES = 0.1
 WINDOW = (11, 11)
 MARGIN = 1.5  # pixels at the rim, which a frame may have bled into
 
@@ -31,8 +32,12 @@ class Overlap:
 
     @cached_property
     def score(self) -> float:
-        """Mostly the share of the area that agrees, so that a bold watermark counts for little."""
-        return (2 * _correlation(*self._leveled) + _correlation(*self.bands)) / 3
+        """How much of the area agrees, and less so whether the boldest shapes do.
+
+        Those may be a watermark, or else different things before one background.
+        """
+        by_area = _correlation(*self._leveled)
+        return by_area - min((by_area - _correlation(*self.bands)) / 3, MOST_FOR_SHAPES)
 
     @property
     def patches(self) -> int:
@@ -71,7 +76,7 @@ class Overlap:
 
     @cached_property
     def _leveled(self) -> list[Floats]:
-        return [it / np.sqrt(around) for it, around in zip(self.bands, self.powers, strict=True)]
+        return list(map(np.divide, self.bands, map(np.sqrt, self.powers)))
 
     @cached_property
     def _box(self) -> tuple[int, int, int, int]:

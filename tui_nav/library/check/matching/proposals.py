@@ -16,7 +16,7 @@ from tui_nav.descriptor import MINIATURE_EDGE, Floats, Rows
 from tui_nav.library.check.near.blocks import cosines
 from tui_nav.search.arrays import CHUNK, normalized, spread
 from tui_nav.search.look import Projection
-from tui_nav.search.neighbors import Neighbors, nearest
+from tui_nav.search.neighbors import NONE, Neighbors, nearest
 
 NEIGHBORS, PROPOSED = 11, 6  # the others show how near an ordinary neighbor is
 FITTING_SAMPLE = 3000
@@ -24,8 +24,6 @@ FREQUENCIES = 9
 FAINT = 20.0  # keeps the miniatures of blank pictures from matching by their noise
 # Among a few pictures, those that differ are about this far apart.
 UNRELATED = 1.0
-# Such a distance by `look` is as promising as an ordinary neighbor's, wherever it is found.
-USUAL_DISTANCE = 0.12
 
 _WAVES = cosines(FREQUENCIES, MINIATURE_EDGE)
 _WEIGHTS = np.hypot(*np.ogrid[:FREQUENCIES, :FREQUENCIES]).ravel()  # as a gradient would give
@@ -62,7 +60,7 @@ def rankings(vectors: Vectors, ours: Rows, theirs: Rows) -> Generator[float, Non
         pairs, distances, usual = yield from _near_pairs(space, ours, theirs)
         ranked.append(_ranked(pairs, distances / usual))
         if space is vectors.look:
-            ranked.append(_ranked(pairs, distances / USUAL_DISTANCE))
+            ranked.append(_ranked(pairs, distances))
     return ranked
 
 
@@ -76,7 +74,7 @@ def _near_pairs(
         found: Neighbors = yield from nearest(vectors[askers], vectors[others], NEIGHBORS)
         gaps = 1 - found.cosines
         usual[askers] = gaps[:, PROPOSED + 1 :].clip(1e-4, UNRELATED).mean(axis=1)
-        asker, rank = np.nonzero(found.cosines[:, :PROPOSED] > -1)
+        asker, rank = np.nonzero(found.cosines[:, :PROPOSED] > NONE)
         pairs.append(np.column_stack([askers[asker], others[found.places[asker, rank]]]))
         distances.append(gaps[asker, rank])
     low, high = np.sort(np.concatenate(pairs), axis=1).T

@@ -27,11 +27,12 @@ class Effort(NamedTuple):
 
 
 # For the rankings by standing out in `look`, by nearness in it, and by standing out in shape.
-QUICK_EFFORTS = Effort(0.8, 300, 0.12), Effort(1.0, 40, 0.004), Effort(0.6, 40, 0.02)
+QUICK_EFFORTS = Effort(0.8, 300, 0.12), Effort(np.inf, 24, 0.004), Effort(0.6, 40, 0.02)
 THOROUGH_EFFORT = Effort(0.66, 120, 0.02)
 FAILURES_FOR_A_TWIN = 3  # each twin that is found makes up for so many
 MOST_TRIES = 6  # that fail, for one picture
-LEAST_ROUND = 64
+LEAST_PAIRS = 6  # among a few pictures, none can stand out
+LEAST_ROUND = 24
 CROWD = 8  # pictures in a family
 LIKELY = 0.5  # pairs up to this ratio are tried in one round, so that each picture is decoded once
 
@@ -124,5 +125,5 @@ class Search:
 
 
 def _within(ranking: Ranking, effort: Effort) -> Iterator[Pair]:
-    pairs = ranking.pairs[: ranking.ratios.searchsorted(effort.ratio)]
+    pairs = ranking.pairs[: max(ranking.ratios.searchsorted(effort.ratio), LEAST_PAIRS)]
     return zip(*pairs.T.tolist(), strict=True)

@@ -1,0 +1,180 @@
+"""Twins, leaks that are twins, and the lists that are left without them."""
+
+import json
+import os
+from collections import deque
+from pathlib import Path
+from random import Random
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw, ImageFilter, ImageFont, ImageOps
+
+from benchmarks import twins_cases
+from benchmarks.duplicates_cases import noisy, page
+from tests.photos import check, photo, put
+from tui_nav import Library, TuiNavError
+from tui_nav.library.check import judge
+from tui_nav.library.check.findings import checking
+from tui_nav.search import neighbors
+from tui_nav.search.arrays import normalized
+
+EDITS = {edit.__name__: edit for edit in twins_cases.EDITS} | {
+    "turned crop": lambda it, _: it.crop((30, 20, 300, 200)).transpose(Image.Transpose.ROTATE_90),
+    "gray": lambda it, _: ImageOps.autocontrast(it.convert("L").crop((0, 0, 310, 235))),
+}
+
+
+def scene(seed, size=(320, 240)):
+    return photo(seed, size)
+
+
+def stems(findings):
+    return [[path.stem for path in group.paths] for group in findings.twins]
+
+
+def test_edits_are_twins_and_never_spares(tmp_path, command, monkeypatch):
+    for seed, (name, edit) in enumerate(EDITS.items()):
+        put(tmp_path / f"p/whole {name}.jpg", scene(seed), quality=90)
+        put(tmp_path / f"p/{name}.jpg", edit(scene(seed), Random(seed)), quality=90)
+        put(tmp_path / f"p/other {seed}.jpg", scene(100 + seed))
+    put(tmp_path / "p/copy of cropped.jpg", tmp_path / "p/cropped.jpg")
+    put(tmp_path / "p/half.jpg", Image.open(tmp_path / "p/whole framed.jpg").reduce(2))
+
+    done = command("check", tmp_path / "p", "--only", "twins", "--json")
+    groups = json.loads(done.out)["twins"]
+    found = [[Path(it).stem for it in group["paths"]] for group in groups]
+    assert done.status == 1
+    assert sorted(map(sorted, found)) == sorted(sorted([it, f"whole {it}"]) for it in EDITS)
+    for name in "cropped", "framed", "squeezed", "turned crop":
+        assert [f"whole {name}", name] in found
+    scores = [group["score"] for group in groups]
+    assert scores == sorted(scores, reverse=True)
+
+    monkeypatch.setattr(judge, "workers_for", lambda _: pytest.fail("pixels were compared"))
+    assert stems(check(tmp_path / "p")) == found
+    refused = command("check", tmp_path / "p", "--only", "twins", "--paths")
+    assert (refused.status, refused.out, "--unique" in refused.err) == (2, b"", True)
+    for name in "copy of cropped.jpg", "half.jpg":
+        (tmp_path / "p" / name).unlink()
+    summary = command("check", tmp_path / "p")
+    assert (summary.status, b"Twins: 8 groups" in summary.out) == (0, True)
+
+
+def test_two_pictures_alone_can_be_twins(tmp_path):
+    put(tmp_path / "p/a.jpg", scene(1))
+    put(tmp_path / "p/b.jpg", scene(1).crop((60, 40, 320, 200)))
+    assert stems(check(tmp_path / "p")) == [["a", "b"]]
+
+
+def test_the_sharpest_frame_leads_a_burst_and_a_soft_one_is_a_suspect(tmp_path):
+    wide, random = scene(3, (360, 260)), np.random.default_rng(0)
+    for number, blur in enumerate([0.6, 1.6, 0, 0.4]):
+        frame = wide.crop((6 * number, 3 * number, 320 + 6 * number, 240 + 3 * number))
+        frame = noisy(frame.filter(ImageFilter.GaussianBlur(blur)), 1, random)
+        put(tmp_path / f"p/{number}.jpg", frame, quality=92)
+    found = check(tmp_path / "p")
+    assert stems(found) == [["2", "3", "0", "1"]]
+    assert "1.jpg" in [it.path.name for it in found.of("blurry")]
+    assert "2.jpg" not in [it.path.name for it in found.suspects]
+
+
+def test_small_steps_do_not_join_a_whole_pan_but_a_still_scene_is_one_group(tmp_path):
+    strip = Image.new("RGB", (1200, 180))
+    for place in range(5):
+        strip.paste(photo(place), (240 * place, 0))
+    for step in range(48):
+        put(tmp_path / f"p/{step}.jpg", strip.crop((20 * step, 0, 20 * step + 240, 180)))
+    random = np.random.default_rng(0)
+    for number in range(30):
+        left, top = random.integers(0, 40, 2)
+        put(tmp_path / f"p/{100 + number}.jpg", scene(9).crop((left, top, left + 260, top + 190)))
+    groups = sorted(sorted(map(int, it)) for it in stems(check(tmp_path / "p", only="twins")))
+    assert groups[-1] == list(range(100, 130))
+    assert sorted(step for group in groups[:-1] for step in group) == list(range(48))
+    assert all(20 * (group[-1] - group[0]) < 2 * 240 for group in groups[:-1])
+
+
+def test_one_layout_one_watermark_or_one_digit_makes_no_twins(tmp_path):
+    for number, total in enumerate(["Total due: 1,230.00", "Total due: 1,280.00", "Paid"]):
+        put(tmp_path / f"p/invoice {number}.png", page((620, 800), 14, total))
+    for number in range(3):
+        put(tmp_path / f"p/marked {number}.jpg", twins_cases.watermarked(scene(number), Random(1)))
+        digit = Image.new("L", (224, 224))
+        font = ImageFont.load_default(170 + 15 * number)
+        ImageDraw.Draw(digit).text((112, 112), "5", 255, font, "mm", stroke_width=2 + number)
+        put(tmp_path / f"p/digit {number}.png", digit.rotate(5 * number, Image.Resampling.BICUBIC))
+    assert check(tmp_path / "p").twins == []
+
+
+@pytest.fixture
+def data_set(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    train, test = Path("data/train"), Path("data/test")
+    for seed, name in enumerate(["cat/a", "cat/b", "cat/c", "dog/d", "dog/e", "dog/f"]):
+        put(train / f"{name}.jpg", scene(seed), quality=90)
+    put(test / "cat/same.jpg", train / "cat/a.jpg")
+    put(test / "cat/half.jpg", Image.open(train / "cat/b.jpg").reduce(2))
+    put(test / "dog/crop.jpg", scene(2).crop((40, 30, 300, 220)))
+    put(train / "cat/crop of d.jpg", scene(3).crop((0, 30, 260, 220)))
+    put(train / "dog/half of e.jpg", Image.open(train / "dog/e.jpg").reduce(2))
+    os.link(train / "dog/f.jpg", train / "dog/link to f.jpg")
+    put(train / "dog/more of f.jpg", train / "dog/f.jpg")
+
+
+@pytest.mark.usefixtures("data_set")
+def test_leaks_include_twins_and_lists_can_be_cleaned_of_them(command):
+    def kept(*options, folder="data/train"):
+        done = command("find", folder, *options)
+        assert done.status == 0
+        return [Path(it).stem for it in done.lines], done.err
+
+    asked = "check", "data/train", "--against", "data/test", "--only", "leaks"
+    leaks = json.loads(command(*asked, "--json").out)["leaks"]
+    found = [(Path(it["path"]).stem, Path(it["twin"]).stem, it["kind"]) for it in leaks]
+    assert found == [("a", "same", "exact"), ("b", "half", "near"), ("c", "crop", "twin")]
+    assert leaks[0]["score"] == 1 > leaks[2]["score"] > 0.9
+    listed = command(*asked, "--paths")
+    assert (listed.status, listed.lines) == (1, ["data/train/cat/a.jpg"])
+    assert "--not-in" in listed.err
+
+    names, said = kept("--not-in", "data/test", "--unique")
+    assert names == ["d", "e", "f"]
+    for words in "3 images found in data/test", "4 images with a better", "cat and dog (2)":
+        assert words in said
+    assert kept("--unique", "--filter", "cat/")[0] == ["a", "b", "c", "crop of d"]
+    assert kept("--not-in", "data/test", "--unique", folder="data")[0] == names
+    with Library.open("data/train") as library:
+        matches = library.find(unique=True, not_in=["data/test"], order="name", limit=2)
+        assert [it.path.stem for it in matches] == ["d", "e"]
+        with pytest.raises(TuiNavError, match="nothing to check against"):
+            library.find(not_in=[])
+
+
+@pytest.mark.usefixtures("data_set")
+def test_a_list_that_could_not_be_cleaned_fully_says_so(command):
+    os.symlink("unmounted/pictures", "data/test/more")
+    done = command("find", "data/train", "--not-in", "data/test")
+    assert (done.status, "not checked" in done.err) == (2, True)
+    with Library.open("data/train") as library, pytest.raises(TuiNavError, match="not checked"):
+        library.find(not_in="data/test")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_neighbors_are_nearly_those_of_a_full_search(seed, monkeypatch):
+    monkeypatch.setattr(neighbors, "CELL", 40)
+    random = np.random.default_rng(seed)
+    base = normalized(random.standard_normal((2000, 12), np.float32))
+    base[:600] = normalized(base[0] + base[:600] / 50)  # a crowd, which overfills its cells
+    queries = normalized(base[::3] + random.standard_normal((667, 12), np.float32) / 20)
+
+    def search():
+        found.append((yield from checking(neighbors.nearest(queries, base, 4), 1)))
+
+    found = []
+    deque(search())
+    ((places, cosines),) = found
+    every = queries @ base.T
+    assert np.allclose(np.take_along_axis(every, places, 1), cosines, atol=1e-5)
+    assert all(len(set(it)) == 4 for it in places.tolist())
+    assert np.mean(cosines[:, 0] > every.max(axis=1) - 0.005) > 0.98
