@@ -232,7 +232,9 @@ def test_json_spells_paths_as_the_folders_were_typed(folder, monkeypatch, capsys
     assert found["images"] == 5
     assert [it["path"] for it in found["broken"]] == ["photos/page.jpg"]
     assert found["duplicates"][0]["paths"] == ["photos/a.jpg", "photos/cats/a.jpg"]
-    assert found["leaks"] == [{"path": "photos/b.jpg", "twin": "test/b.jpg"}]
+    assert found["leaks"] == [
+        {"path": "photos/b.jpg", "twin": "test/b.jpg", "kind": "exact", "score": 1}
+    ]
 
 
 def test_the_summary_is_short_and_names_the_next_step(folder, capsys):

@@ -70,7 +70,7 @@ def test_its_descriptors_serve_until_a_refresh_adds_what_they_lack(folder):
     assert older.tobytes() == current.tobytes()
     assert (report.images, report.decoded) == (4, 0)
     assert [(it.path.name, it.is_damaged) for it in report.failed] == [("page.jpg", True)]
-    assert run_sql("PRAGMA user_version") == [(2,)]
+    assert run_sql("PRAGMA user_version") == [(3,)]
     assert run_sql("SELECT path FROM files WHERE inode IS NULL") == []
 
 

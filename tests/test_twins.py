@@ -19,7 +19,8 @@ from tui_nav.library.check.findings import checking
 from tui_nav.search import neighbors
 from tui_nav.search.arrays import normalized
 
-EDITS = {edit.__name__: edit for edit in twins_cases.EDITS} | {
+EDITS = {edit.__name__: edit for edit in twins_cases.EDITS[:-1]} | {
+    "mirrored crop": lambda it, chance: ImageOps.mirror(twins_cases.cropped(it, chance)),
     "turned crop": lambda it, _: it.crop((30, 20, 300, 200)).transpose(Image.Transpose.ROTATE_90),
     "gray": lambda it, _: ImageOps.autocontrast(it.convert("L").crop((0, 0, 310, 235))),
 }

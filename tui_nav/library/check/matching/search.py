@@ -31,7 +31,7 @@ QUICK_EFFORTS = Effort(0.8, 300, 0.12), Effort(np.inf, 24, 0.004), Effort(0.6, 4
 THOROUGH_EFFORT = Effort(0.66, 120, 0.02)
 FAILURES_FOR_A_TWIN = 3  # each twin that is found makes up for so many
 MOST_TRIES = 6  # that fail, for one picture
-LEAST_PAIRS = 6  # among a few pictures, none can stand out
+LEAST_THOROUGH = 6  # among a few pictures, none can stand out
 LEAST_ROUND = 24
 CROWD = 8  # pictures in a family
 LIKELY = 0.5  # pairs up to this ratio are tried in one round, so that each picture is decoded once
@@ -88,8 +88,11 @@ class Search:
             pairs = (it for it in _within(ranking, effort) if self._is_new(it))
             likely = int(ranking.ratios.searchsorted(LIKELY)) if ranking is ranked[0] else 0
             yield from self._try(pairs, effort.patience(len(ours)), likely)
-        pairs = (it for it in _within(ranked[0], THOROUGH_EFFORT) if it in self._failed)
-        yield from self._try(pairs, THOROUGH_EFFORT.patience(len(ours)), thorough=True)
+        failed = [it for it in _within(ranked[0], THOROUGH_EFFORT) if it in self._failed]
+        if len(failed) < LEAST_THOROUGH:
+            anyhow = _within(ranked[0], THOROUGH_EFFORT._replace(ratio=np.inf))
+            failed = list(islice(filter(self._failed.__contains__, anyhow), LEAST_THOROUGH))
+        yield from self._try(iter(failed), THOROUGH_EFFORT.patience(len(ours)), thorough=True)
 
     def _is_new(self, pair: Pair) -> bool:
         return pair not in self._failed and min(self._failures[list(pair)]) < MOST_TRIES
@@ -125,5 +128,5 @@ class Search:
 
 
 def _within(ranking: Ranking, effort: Effort) -> Iterator[Pair]:
-    pairs = ranking.pairs[: max(ranking.ratios.searchsorted(effort.ratio), LEAST_PAIRS)]
+    pairs = ranking.pairs[: ranking.ratios.searchsorted(effort.ratio)]
     return zip(*pairs.T.tolist(), strict=True)
