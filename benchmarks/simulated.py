@@ -68,9 +68,10 @@ def collect(
 
 
 def hunt(hunt: Hunt, eye: Eye, target: Path, most: int = 60) -> int:
-    """The number of the screen on which the target comes up."""
+    """The number of the screen on which the target comes up, or a copy that stands for it."""
+    (offered,) = hunt.collection.paths(hunt.start.stand_ins(hunt.collection.rows_of([target])))
     for number in range(1, most + 1):
-        if target in (shown := hunt.screen(SCREEN)):
+        if Path(offered) in (shown := hunt.screen(SCREEN)):
             return number
         hunt.pick(eye.closest(target, shown)[0])
     return most + 1

@@ -36,6 +36,10 @@ def mean_blue(library, monkeypatch):
     monkeypatch.setattr(type(text_tower()), "__call__", lambda *_: normalized(blue[None]) / 4)
 
 
+def originals(samples):
+    return len(samples.find(filter="!copies", limit=None))
+
+
 def test_picks_close_in_much_faster_than_paging(samples):
     paths = [match.path for match in samples.find(limit=None)]
     eye = simulated.Eye(paths, simulated.colors(paths))
@@ -46,7 +50,7 @@ def test_picks_close_in_much_faster_than_paging(samples):
 
 
 def test_every_image_is_offered_once_and_then_none(samples):
-    assert len(offers(samples.hunt(seed=1), 50)) == len(samples)
+    assert len(offers(samples.hunt(seed=1, filter="!copies"), 50)) == originals(samples)
 
 
 def test_undo_brings_the_same_screen_back(samples):
@@ -111,9 +115,9 @@ async def test_a_hunt_on_the_screens_keeps_the_method_that_it_began_with(tiny_mo
         give_subjects(library, len(library))
         await user.index(library)
         await user.press("enter")
-        await user.sees("screen 2 · the whole library · by look")
+        await user.sees("screen 2 · by look")
         await user.press("r")
-        await user.sees("screen 1 · the whole library · by subject")
+        await user.sees("screen 1 · by subject")
 
 
 async def test_words_typed_in_a_hunt_give_its_start(tiny_model, library, monkeypatch):
@@ -171,4 +175,4 @@ def test_images_without_a_subject_are_judged_by_look():
 @pytest.mark.parametrize("count", [7, 40, 100])
 def test_images_beyond_the_candidates_are_offered_too(samples, count, monkeypatch):
     monkeypatch.setattr(hunting, "CANDIDATES", 40)
-    assert len(offers(samples.hunt(seed=3), count)) == len(samples)
+    assert len(offers(samples.hunt(seed=3, filter="!copies"), count)) == originals(samples)

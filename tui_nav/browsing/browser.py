@@ -53,7 +53,7 @@ class Browser:
     """Moves change it, on one thread at a time."""
 
     def __init__(self, library: Library, session: Session, state: State, options: Options) -> None:
-        self.state = state
+        self.state = replace(state, spares=library.spares())
         self.session = session
         self.options = options
         self.lists = OpenLists(library.at(library.stored))
@@ -134,7 +134,8 @@ class Browser:
             self.lists.follow(self.library.at(collection), hold=not self.is_untouched)
 
     def catch_up(self) -> None:
-        """Have the lists that are opened from now on use the subjects that have arrived."""
+        """Have the lists that are opened from now on use the subjects and spares found since."""
+        self.change(spares=self.library.spares())
         if self._newer:
             self.lists.library, self._newer = self.library.at(self._newer), None
 

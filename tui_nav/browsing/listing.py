@@ -12,7 +12,7 @@ import numpy as np
 
 from tui_nav.browsing.sections import Sections
 from tui_nav.descriptor import Rows
-from tui_nav.library.api import ABSENT, Entry, Library, Query
+from tui_nav.library.api import ABSENT, Entry, Library, Query, content_keys
 
 
 class Shape(NamedTuple):
@@ -71,6 +71,7 @@ class Item:
     entry: Entry | None  # None for a file that is not among the library's images
     note: Note
     lead: str | None = None  # with one, the caption is this and the file's own name
+    copies: int = 1  # the files that it stands for
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,7 +113,9 @@ class Listing:
     def after(self, earlier: Listing, count: int) -> Listing:
         """This listing, but starting with the first `count` images of an earlier one."""
         head = earlier._rows_in(self.library, count)
-        return replace(self, rows=np.concatenate([head, self.rows[~np.isin(self.rows, head)]]))
+        digests = self.library.collection.files["digest"]  # a copy of one of them must not follow
+        is_held = np.isin(content_keys(digests[self.rows]), content_keys(digests[head]))
+        return replace(self, rows=np.concatenate([head, self.rows[~is_held]]))
 
     def remaining_in(self, library: Library) -> Listing:
         """The same images in a later library, less those that have gone."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from tui_nav.browsing.listing import Item, Pager, PyramidSlot, Shape
 from tui_nav.browsing.sections import Heading
 from tui_nav.browsing.state import Pane, State
 from tui_nav.errors import TuiNavError
-from tui_nav.library.api import why_none_pass
+from tui_nav.library.api import Spares, copies_of, why_none_pass
 from tui_nav.search.diagram import Cell, Diagram
 
 
@@ -35,6 +35,10 @@ class Page:
     number: int
     pages: int
     count: int
+
+    @property
+    def item(self) -> Item | None:
+        return next((it for line in self.lines for at, it in line if at == self.cursor), None)
 
 
 @dataclass(frozen=True)
@@ -117,13 +121,15 @@ def after(move: Move, browser: Browser) -> ViewModel:
         pane = Pane.IMAGES if browser.state.pane is Pane.TRAY else browser.state.pane
         browser.change(pane=pane, zoom=None)
     images = _page(browser.images, browser.state.anchor)
+    if browser.view.shows_copies_once and not browser.state.listed_marks:
+        images = _with_copies(images, browser.state.spares)
     if not browser.state.listed_marks:
         browser.view.note_shown(images, browser)
     state, outcome = browser.state, "stopped" if browser.trouble else browser.background
     outcome = outcome or (browser.left_out if browser.is_untouched else "")
     return ViewModel(
         state=state,
-        item=browser.item,
+        item=browser.item if state.pane is Pane.TRAY else images.item,
         images=images,
         tray=_page(browser.tray, state.anchor if state.pane is Pane.TRAY else None),
         side=browser.view.side(browser),
@@ -149,6 +155,18 @@ def _why_no_images(browser: Browser) -> str:
     if browser.is_indexed:
         return "There are no images here. q quits; then name another folder."
     return browser.trouble or "Looking for images…"
+
+
+def _with_copies(page: Page, spares: Spares) -> Page:
+    def counted(item: Item) -> Item:
+        entry = item.entry
+        return (
+            replace(item, copies=copies_of(entry.collection, spares).count(entry.row))
+            if entry
+            else item
+        )
+
+    return replace(page, lines=[[(at, counted(it)) for at, it in line] for line in page.lines])
 
 
 def _page(pager: Pager, anchor: Path | None) -> Page:

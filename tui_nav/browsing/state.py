@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar, cast
 
 from tui_nav.browsing.zoom import Zoom
-from tui_nav.library.api import DEFAULT_METHOD, Query, Removal
+from tui_nav.library.api import DEFAULT_METHOD, NO_SPARES, Query, Removal, Spares
 
 if TYPE_CHECKING:
     from tui_nav.browsing.view import View
@@ -68,11 +68,12 @@ class State:
     reverse: bool = False
     ranked: bool = False  # matches come as a list, in place of the pyramid
     seed: int = 0  # of the random sample and the hunt
+    spares: Spares = NO_SPARES
 
     @property
     def query(self) -> Query:
-        """The terms that hold in every view."""
-        return Query(words=self.words, without=self.without, filter=self.filter)
+        """The terms of Colors, Similar and the hunt."""
+        return Query(words=self.words, without=self.without, filter=self.filter, once=self.spares)
 
     def of(self, view: type[V]) -> V:
         """A view, with its own state."""

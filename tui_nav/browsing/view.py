@@ -31,6 +31,7 @@ class View:
     name: ClassVar[str]
     panes: ClassVar[tuple[Pane, ...]] = (Pane.IMAGES, Pane.TRAY)  # it opens on the first
     side_kind: ClassVar[type[Side] | None] = None  # what `side` gives
+    shows_copies_once: ClassVar[bool] = False  # its lists come from `State.query`
     side_page: ClassVar[int] = 0  # lines that PgDn moves there; with none, it moves the images
 
     def images(self, browser: Browser) -> ListSpec:

@@ -21,7 +21,7 @@ PASSING_PREFIX = f"{PREFIX}passing-"
 MOST_PASSING = 16
 ABANDONED_SECONDS = 600
 
-_OURS = re.compile(rf"({PREFIX}|{PASSING_PREFIX})[0-9a-f]{{32}}\.(snapshot|tail|part)")
+_OURS = re.compile(rf"({PREFIX}|{PASSING_PREFIX})[0-9a-f]{{32}}\.(snapshot|tail|spares|part)")
 _NAMED_BY_FORMAT_1 = re.compile(r"(passing-)?[0-9a-f]{32}\.(snapshot|tail)")
 
 

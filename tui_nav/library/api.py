@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from tui_nav.library.check.kinds import BEST, KINDS, USUAL_KINDS, parse_kinds, possible_kinds
 from tui_nav.library.check.removal import Removal, room_freed, still_safe
 from tui_nav.library.collection import ABSENT, Collection
+from tui_nav.library.copies import NO_SPARES, Spares, copies_of
 from tui_nav.library.dataset import is_data_set
 from tui_nav.library.dates import days_of
 from tui_nav.library.entry import Entry, Match
@@ -36,6 +37,7 @@ from tui_nav.library.outline import Span
 from tui_nav.library.promise import likeliest
 from tui_nav.library.pyramid import Node
 from tui_nav.library.query import Query, Results
+from tui_nav.library.refresh.files import content_keys
 from tui_nav.library.refresh.forgetting import forget
 from tui_nav.library.refresh.paths import meant
 from tui_nav.library.refresh.scan import locate
@@ -64,6 +66,7 @@ __all__ = [
     "KINDS",
     "METHODS",
     "METHOD_NAMES",
+    "NO_SPARES",
     "ORDERS",
     "SUBJECT",
     "USUAL_KINDS",
@@ -89,12 +92,15 @@ __all__ = [
     "Results",
     "Round",
     "Span",
+    "Spares",
     "Subjects",
     "Summary",
     "Unchecked",
     "absolute",
     "as_far_as_typed",
     "completions",
+    "content_keys",
+    "copies_of",
     "days_of",
     "encode",
     "folder_numbers",

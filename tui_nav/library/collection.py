@@ -7,7 +7,7 @@ import os
 from bisect import bisect
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, wraps
+from functools import cache, cached_property, wraps
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -18,10 +18,10 @@ from tui_nav.color import LAB_BINS
 from tui_nav.descriptor import FACTS, NO_DATE, QUANTILES, TEXTS, Floats, Records, Rows
 from tui_nav.library.names import folded_columns
 from tui_nav.library.outline import Outline
-from tui_nav.library.refresh.files import Fault, Files, Skipped, name_id
+from tui_nav.library.refresh.files import Fault, Files, Skipped, content_keys, name_id
 from tui_nav.library.texts import Texts
 from tui_nav.parts import SUBJECT_PART, Part
-from tui_nav.search.arrays import CHUNK
+from tui_nav.search.arrays import CHUNK, among
 from tui_nav.search.diagram import GRAY_TINT
 from tui_nav.search.hunt import layout_vectors
 from tui_nav.search.look import Projection
@@ -35,7 +35,6 @@ PicturesOf = Callable[[Sequence[bytes]], Records]
 T = TypeVar("T")
 
 ABSENT = -1
-_SIEVE = 1 << 22
 TEXT_NAMES = TEXTS.names or ()
 _APART = "settings", "created", "edited", *TEXT_NAMES
 _SMALL_FACTS = np.dtype([(name, FACTS[name]) for name in FACTS.names or () if name not in _APART])
@@ -55,6 +54,7 @@ class Collection:
     name_sizes: NDArray[np.uint16]
     folded: Bytes  # the names as the filter searches them
     folded_sizes: NDArray[np.uint16]
+    is_in_side_folder: Mask  # in a backup, the downloads or the like
     outline: Outline
     files: Records  # FILE
     facts: Records  # FACTS, less those that follow here
@@ -131,12 +131,8 @@ class Collection:
 
     def rows_with(self, digests: NDArray[np.void]) -> Rows:
         """The rows that have any of these contents."""
-        own = self.files["digest"]
-        is_likely = np.zeros(_SIEVE, bool)  # much quicker than to sort a million digests
-        is_likely[_sifted(digests)] = True
-        rows = np.flatnonzero(is_likely[_sifted(own)] & self.alive)
-        wanted = set(digests.tolist())
-        return rows[[it in wanted for it in own[rows].tolist()]]
+        rows = among(content_keys(self.files["digest"]), content_keys(digests))
+        return rows[self.alive[rows]]
 
     def with_part(self, part: Part, rows: Rows, pictures_of: PicturesOf) -> Collection:
         """This, with a part for more rows. The two share all but the mask of who has what."""
@@ -204,17 +200,28 @@ def remembered(derive: Callable[[Collection], T]) -> Callable[[Collection], T]:
     return recall
 
 
-def _sifted(digests: NDArray[np.void]) -> NDArray[np.uint32]:
-    return np.asarray(digests[:, None].view(np.uint32)[:, -1] % _SIEVE)
-
-
 def file_columns(files: Files) -> dict[str, NDArray[Any]]:
     return {
         "names": np.frombuffer(b"\0".join([*files.names, b""]), np.uint8),
         "name_sizes": np.fromiter(map(len, files.names), np.uint16, len(files)) + 1,
         **folded_columns(files.names),
+        "is_in_side_folder": _in_side_folders(files.names),
         "files": files.records,
     }
+
+
+def _in_side_folders(names: list[bytes]) -> Mask:
+    if not names:  # the patterns take a millisecond to load
+        return np.zeros(0, bool)
+    from tui_nav.library.check.folders import is_disposable, is_unsorted
+
+    @cache
+    def is_side_folder(name: bytes) -> bool:
+        root = Path("/")
+        folder = root / os.fsdecode(name)
+        return is_disposable(folder, root) or is_unsorted(folder, root)
+
+    return np.array([is_side_folder(it.rpartition(b"/")[0]) for it in names])
 
 
 def best_dates(facts: Records, files: Records) -> NDArray[np.int64]:

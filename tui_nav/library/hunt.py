@@ -35,6 +35,7 @@ class Hunt:
 
     def __init__(self, start: Results, seed: int | None) -> None:
         self.collection = collection = start.collection
+        self.start = start
         self.method = hunt_method(start)
         self.rounds: list[Round] = []
         self._seed = np.random.SeedSequence(seed).entropy
@@ -46,7 +47,7 @@ class Hunt:
         self._beliefs = {0: Belief.before_picks(ground, np.random.default_rng(self._seed))}
 
     def screen(self, count: int = 24) -> list[Path]:
-        """The images to choose from. None is offered again after a pick, so they may run out."""
+        """The images to choose from. None comes again, nor a copy of one, so they may run out."""
         random = np.random.default_rng(
             np.random.SeedSequence(self._seed, spawn_key=[len(self.rounds)])
         )
@@ -90,7 +91,9 @@ class Hunt:
         rows = self.collection.rows_of(shown)
         present = [path for path, row in zip(shown, rows, strict=True) if row != ABSENT]
         index = present.index(picked) if picked in present else None
-        return belief.after(Answer(rows[rows != ABSENT], index)) if present else belief
+        # Another copy may have come to stand for a picture since it was shown.
+        rows = self.start.stand_ins(rows[rows != ABSENT])
+        return belief.after(Answer(rows, index)) if present else belief
 
 
 def hunt_method(start: Results) -> str:

@@ -19,6 +19,7 @@ from tui_nav.descriptor import Floats, Rows
 from tui_nav.errors import QueryError
 from tui_nav.library.check.kinds import USUAL_KINDS, parse_kinds, possible_kinds
 from tui_nav.library.collection import ABSENT, Collection
+from tui_nav.library.copies import Spares
 from tui_nav.library.dataset import classes_of
 from tui_nav.library.entry import Match, entry_of
 from tui_nav.library.examples import StrPath, absolute
@@ -288,6 +289,7 @@ class Library:
             mood=mood,
             filter=filter or "",
             method=method,
+            once=self.spares(),
         )
         self.prepare(start)
         return Hunt(self.search(start), seed)
@@ -339,16 +341,22 @@ class Library:
                 for it in _libraries(given)
             ]
 
-        return run_checks(
+        kinds = possible_kinds(parse_kinds(only) or USUAL_KINDS, has_other=against is not None)
+        steps = run_checks(
             self.catalog,
             Indexed(self.source, self.collection),
-            possible_kinds(parse_kinds(only) or USUAL_KINDS, has_other=against is not None),
+            kinds,
             None if against is None else named(against),
             named(keep),
             answers=self.answers(),
             is_indexed=bool(self.collection) or self._index.is_stored,
             reread=reread,
         )
+        return self._keeping_spares(steps) if "near" in kinds else steps
+
+    def spares(self) -> Spares:
+        """Those that the last check of this library found."""
+        return self._index.spares()
 
     def answers(self) -> Answers:
         """What the user has answered to findings, in the Check view."""
@@ -383,6 +391,14 @@ class Library:
                 for step in subjects:
                     if on_progress:
                         on_progress(step)
+
+    def _keeping_spares(self, steps: Generator[CheckProgress]) -> Generator[CheckProgress]:
+        with closing(steps):
+            for step in steps:
+                if step.findings:
+                    groups = step.findings.duplicates
+                    self._index.keep_spares(it for group in groups for it in group.removals)
+                yield step
 
     def _paths(self, images: Images) -> list[Path]:
         """As the library spells them. Its own paths may lead through linked folders."""

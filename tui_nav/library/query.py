@@ -12,6 +12,7 @@ import numpy as np
 from tui_nav.descriptor import Floats, Rows
 from tui_nav.errors import QueryError
 from tui_nav.library.collection import ABSENT, Collection, Mask
+from tui_nav.library.copies import Spares, copies_of
 from tui_nav.library.entry import Match, matches_at
 from tui_nav.library.examples import Examples
 from tui_nav.library.filter import parse_filter, passing_filter
@@ -61,6 +62,7 @@ class Query:
     filter: str = ""
     region: str | None = None
     folder: bytes = b""  # within the library, with a slash at its end
+    once: Spares | None = None  # with these, one file stands for its exact copies and spares
     # These arrange the best.
     order: str = "match"
     reverse: bool = False
@@ -151,6 +153,8 @@ class Results:
         mask = passing_filter(self.collection, query.filter)
         if self.kept is not None:
             mask = mask & self.kept
+        if query.once:
+            mask = copies_of(self.collection, query.once).once(mask)
         if query.folder:
             mask = mask & _in_folder(self.collection, query.folder)
         if query.region is not None:
@@ -161,6 +165,11 @@ class Results:
             mask = mask.copy()
             mask[self.example_rows] = False
         return mask
+
+    def stand_ins(self, rows: Rows) -> Rows:
+        """For each row, the copy of it that the query allows, or else itself."""
+        once = self.query.once
+        return copies_of(self.collection, once).stand_ins(rows, self.allowed) if once else rows
 
     @property
     def example_rows(self) -> Rows:

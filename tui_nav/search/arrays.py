@@ -10,6 +10,7 @@ from tui_nav.descriptor import Floats, Rows
 
 # Intermediate results of this many rows stay in the processor's cache.
 CHUNK = 2048
+SIEVE_BITS = 22
 
 
 def by_chunks(function: Callable[[slice], NDArray[Any]], count: int) -> NDArray[Any]:
@@ -25,6 +26,14 @@ def best(scores: NDArray[np.floating], count: int | None = None) -> Rows:
     sample = scores[:: max(1, int((len(scores) / count) ** 0.5))]
     indexes = np.flatnonzero(scores >= np.partition(sample, -count)[-count])
     return indexes[np.argsort(-scores[indexes], kind="stable")[:count]]
+
+
+def among(hashes: NDArray[np.uint64], wanted: NDArray[np.uint64]) -> Rows:
+    """The indexes of those that are wanted. A sieve spares most of them the search."""
+    sieve, shift = np.zeros(1 << SIEVE_BITS, bool), np.uint64(64 - SIEVE_BITS)
+    sieve[wanted >> shift] = True
+    indexes = np.flatnonzero(sieve[hashes >> shift])
+    return indexes[np.isin(hashes[indexes], wanted)]
 
 
 def refined(rough: Floats, exact: Callable[[Rows], Floats], count: int) -> Floats:

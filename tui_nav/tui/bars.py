@@ -92,8 +92,9 @@ class StatusBar(PicturePanel):
 def _facts(item: Item) -> list[str]:
     if not (entry := item.entry):
         return [item.note.text]
+    copies = f"stands for {item.copies:,} files" if item.copies > 1 else ""
     shown = (field.show(getattr(entry, name)) for name, field in FIELDS.items() if field.show)
-    return [f"{entry.width}×{entry.height}", *filter(None, shown)]
+    return [f"{entry.width}×{entry.height}", *filter(None, [*shown, copies])]
 
 
 class KeyBar(Panel):

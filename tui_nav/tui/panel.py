@@ -125,6 +125,8 @@ class PicturePanel(Panel):
         ):
             if item.path in paths:
                 badges.append(f"{symbol} ", self.ink(ink))
+        if item.copies > 1:
+            badges.append(f"×{item.copies:,} ", self.ink("idle"))
         return badges
 
     def name_of(self, item: Item) -> str:

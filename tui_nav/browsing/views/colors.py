@@ -5,6 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +20,7 @@ from tui_nav.browsing.view import View
 from tui_nav.browsing.views.similar import RankedList, search_again_hint
 from tui_nav.color import to_hex
 from tui_nav.errors import ModelError
-from tui_nav.library.api import Examples, Library, Query
+from tui_nav.library.api import ABSENT, Examples, Library, Query
 from tui_nav.search.diagram import Cell, Diagram, Point
 from tui_nav.search.shades import color_name
 from tui_nav.search.tree import LIGHTNESS
@@ -32,6 +33,7 @@ LEAST_PAGE = 12  # images; a small terminal shows fewer, but its regions should 
 @dataclass(frozen=True)
 class ColorsView(View):
     name = "Colors"
+    shows_copies_once = True
     panes = (Pane.SIDE, Pane.IMAGES, Pane.TRAY)
     side_kind = DiagramModel
 
@@ -115,7 +117,12 @@ def show_region(browser: Browser) -> None:
         medians = Examples(browser.collection, [item.path]).column("medians")
         cursor = _regions(browser).of(Point(*medians[0].tolist()))
         browser.relist(ColorsView(cursor), undoable=True, view=ColorsView, pane=Pane.IMAGES)
-        browser.images = browser.images.on(item.path)
+        collection, path = browser.collection, item.path
+        if (rows := collection.rows_of([path]))[0] != ABSENT:  # a copy may stand for it here
+            path = Path(
+                *collection.paths(browser.library.search(browser.state.query).stand_ins(rows))
+            )
+        browser.images = browser.images.on(path)
 
 
 def show_new_sample(browser: Browser) -> None:

@@ -22,6 +22,7 @@ from tui_nav.text import dotted
 @dataclass(frozen=True)
 class HuntView(View):
     name = "Hunt"
+    shows_copies_once = True
 
     rounds: tuple[Round, ...] = ()
     method: str = AUTO  # what that stood for when the hunt began

@@ -24,6 +24,7 @@ from tui_nav.text import counted, dotted
 @dataclass(frozen=True)
 class SimilarView(View):
     name = "Similar"
+    shows_copies_once = True
 
     searched: Relevance = field(default_factory=Relevance)  # the set at the last search
     passed_over: tuple[Path, ...] = ()

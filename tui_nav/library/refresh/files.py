@@ -37,6 +37,11 @@ _SUFFIX = re.compile(
 name_id = xxh3_64_intdigest
 
 
+def content_keys(digests: NDArray[np.void]) -> NDArray[np.uint64]:
+    """Half of each digest, which tells as many pictures apart as a library can hold."""
+    return np.array(digests[:, None].view(np.uint64)[:, 0])
+
+
 class Fault(NamedTuple):
     """Why a file gave no picture."""
 

@@ -1,17 +1,21 @@
 """A library's images as last indexed, and the way to bring them up to date."""
 
+import os
 from collections import deque
-from collections.abc import Generator
-from contextlib import closing
+from collections.abc import Generator, Iterable
+from contextlib import closing, suppress
 from dataclasses import replace
 
 import numpy as np
 
 from tui_nav.catalog.store import Catalog
 from tui_nav.descriptor import Records, Rows
-from tui_nav.errors import DamagedCatalogError
+from tui_nav.errors import CatalogError, DamagedCatalogError
+from tui_nav.library.check.removal import Removal
 from tui_nav.library.collection import ABSENT, Collection
+from tui_nav.library.copies import SPARE, Spares
 from tui_nav.library.refresh.completing import Completion
+from tui_nav.library.refresh.files import name_id
 from tui_nav.library.refresh.run import Plan, Refresh
 from tui_nav.library.refresh.scan import Source
 from tui_nav.library.refresh.snapshot import Changes, Snapshot, SnapshotStore
@@ -52,6 +56,19 @@ class Index:
             deque(run.compare(), maxlen=0)
             self._recalled = run.publish(keep=False).collection
         return self._recalled
+
+    def spares(self) -> Spares:
+        return self._snapshots.spares()
+
+    def keep_spares(self, removals: Iterable[Removal]) -> None:
+        """For the screens, which show a picture once. A check does not fail for want of that."""
+        prefix = os.path.join(self.source.root, b"")
+        spares = [
+            (name_id(os.fsencode(it.path).removeprefix(prefix)), it.digest, it.kept_digest)
+            for it in removals
+        ]
+        with suppress(CatalogError):
+            self._snapshots.keep_spares(np.array(spares, SPARE))
 
     def refresh(self, plan: Plan) -> Generator[Progress]:
         """The last step holds the report. Closing the generator keeps what is done."""

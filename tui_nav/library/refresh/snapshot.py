@@ -23,6 +23,7 @@ from tui_nav.library.collection import (
     file_columns,
     picture_columns,
 )
+from tui_nav.library.copies import NO_SPARES, Spares
 from tui_nav.library.outline import NO_OUTLINE, Outline
 from tui_nav.library.refresh.files import Fault, Files, Skipped
 from tui_nav.library.refresh.scan import Source
@@ -32,7 +33,7 @@ from tui_nav.search.arrays import CHUNK, spread
 from tui_nav.search.look import Projection
 from tui_nav.search.tree import ColorTree
 
-LAYOUT_VERSION = 7  # raise it with any change to the arrays: an outdated snapshot is made anew
+LAYOUT_VERSION = 9  # raise it with any change to the arrays: an outdated snapshot is made anew
 DRIFT = 5  # the tree and the projection are fitted again once a fifth of the library has changed
 FITTING_SAMPLE = 6000
 
@@ -77,6 +78,7 @@ class SnapshotStore:
         prefix = PREFIX if source == Source(source.root) else PASSING_PREFIX
         choice = source.root, source.listed, source.folders, source.exclude, source.hidden
         self._name = prefix + xxh3_128_hexdigest(ascii(choice).encode())
+        self._spares = NO_SPARES
 
     def open(self) -> Snapshot | None:
         file = self._snapshots.open(f"{self._name}.snapshot")
@@ -90,6 +92,22 @@ class SnapshotStore:
         if tail is None or tail.notes["after"] != file.seal or not tail.is_intact(tail.contents):
             return self._snapshot(file, {}, file.notes)
         return self._snapshot(file, tail.arrays(), tail.notes)
+
+    def spares(self) -> Spares:
+        file = self._snapshots.open(f"{self._name}.spares")
+        if not file or file.notes["version"] != snapshot_version():
+            return NO_SPARES
+        if file.seal != self._spares.seal and file.is_intact(file.contents):
+            self._spares = Spares(file.seal, file.arrays()["files"])
+        return self._spares
+
+    def keep_spares(self, spares: Records) -> None:
+        """With the notes and the array by which `forget` tells whether a snapshot must go."""
+        notes = {"version": snapshot_version(), "root": os.fsdecode(self._root), "failures": {}}
+        if spares.tobytes() != self.spares().records.tobytes():
+            self._snapshots.write(
+                f"{self._name}.spares", lambda to: _put(to, {"files": spares}, notes)
+            )
 
     def can_build_on(self, snapshot: Snapshot) -> bool:
         """Whether it is whole, and the catalog that it came from is still there."""
