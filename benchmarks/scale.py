@@ -3,6 +3,7 @@
 It derives COUNT files from the real pictures in FOLDER. Each is a hard link to one of them, and
 gets that picture's descriptor with noise, so nothing but the decoding is make-believe. With
 --subjects it gets its subject with noise too, and the searches that use subjects are measured.
+They lie twenty to a folder, as in an archive of twenty years.
 """
 
 import argparse
@@ -12,6 +13,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
@@ -34,7 +36,10 @@ class Empty(App):
         yield Label("▄ ready")
 Empty().run()
 """
-FOLDER_SIZE = 1000
+FOLDER_SIZE = 20
+CAMERAS = [b"Canon EOS 5D", b"NIKON D3100", b"Apple iPhone 12", "Caméra".encode(), b""]
+EVENTS = ["Rome", "Zürich", "birthday party", "garden", "Summer holidays", "school", "misc"]
+FIRST_DAY, YEARS = datetime(2005, 1, 1, tzinfo=UTC), 20
 SUBJECT_NOISE = 0.01  # leaves a cosine of 0.96 with the real one
 
 
@@ -46,8 +51,13 @@ def derive(source: Library, folder: Path, count: int, subjects: Floats | None) -
     for match, original in zip(matches, originals, strict=True):
         original.write_bytes(match.path.read_bytes())
     places = random.integers(len(real), size=count)
+    moments = FIRST_DAY.timestamp() + np.arange(count) * (YEARS * 365 * 86400 / count)
+    events = [
+        f"{datetime.fromtimestamp(moment, UTC):%Y/%m/%d} {EVENTS[at % len(EVENTS)]} {at}"
+        for at, moment in enumerate(moments[::FOLDER_SIZE])
+    ]
     paths = [
-        f"{folder}/{at // FOLDER_SIZE:04}/{at:07}{originals[it].suffix}"
+        f"{folder}/{events[at // FOLDER_SIZE]}/IMG_{at % 10_000}{originals[it].suffix}"
         for at, it in enumerate(places)
     ]
     for path, place in zip(paths, places, strict=True):
@@ -61,6 +71,10 @@ def derive(source: Library, folder: Path, count: int, subjects: Floats | None) -
             )
             records[name] = values.clip(0, 255) * (records[name] > 0)
         records["quantiles"] += random.integers(-6, 7, (len(records), 2, 1), np.int16)
+        facts = records["facts"]
+        facts["taken"] = moments[start : start + 20_000] + random.integers(0, 86400, len(records))
+        facts["camera"] = random.choice(CAMERAS, len(records))
+        facts["settings"]["iso"] = 100 << random.integers(0, 6, len(records))
         files, pictures = {}, []
         for path, record in zip(paths[start:], records, strict=False):
             status, digest = os.stat(path), random.bytes(16)
@@ -110,7 +124,13 @@ def commands(folder: str, example: str) -> None:
         times = [(timed(command), timed(floor)) for _ in range(3 if "index" in command else 9)]
         mine, least = np.min(times, axis=0)
         tell(name, mine, f"{mine / least:.2f}× the floor of {least * 1000:,.0f} ms")
-    for line in ("find", "find --color red --json", "info", "check --only exact --only suspects"):
+    for line in (
+        "find",
+        "find --order date",
+        "find --color red --json",
+        "info",
+        "check --only exact --only suspects",
+    ):
         command, *options = line.split()
         tell(line, until_done([ours, command, folder, "--no-refresh", *options]))
 
@@ -166,22 +186,37 @@ STEPS = {
     "contains this color": ["1a", "left", "left", "left", "a"],
     "filter": ["/12\r", "/\x15*7.jp*g\r", "/\x15width:150..\r"],
 }
+BROWSE_STEPS = {
+    "Browse opens": "5",
+    "a step in the tree": ["down", "right", "down", "right", "down", "left", "g"],
+    "order and reverse": "oOooo",
+    "a step among days": ["enter", "right", "down", "]", "G", "g"],
+    "the filter opens": "/",
+    "a letter of a text": "img_12\x15zür",
+    "a letter of a glob": "\x15*7.jp*g",
+    "a letter or Tab of a field": [*"\x15ca\t\t\t da\t2019\t\t iso:800..", "enter"],
+    "among its neighbors, and back": ["b", "escape", "escape"],
+}
 
 
-def screens(folder: str, steps: Mapping[str, Sequence[str]]) -> None:
+def screens(folder: str, steps: Mapping[str, Sequence[str]], *options: str) -> None:
     """From a key to the last byte of the screen that answers it, thumbnails included."""
-    with FakeTerminal([str(TUI_NAV), folder], size=(160, 48)) as terminal:
+    with FakeTerminal([str(TUI_NAV), folder, *options], size=(160, 48)) as terminal:
+        process = psutil.Process(terminal.process.pid)
         terminal.wait_for("sample")
         terminal.settle(3)
         for name, keys in steps.items():
-            times = []
+            times, costs = [], []
             for key in keys:
-                pressed = time.monotonic()
+                pressed, spent = time.monotonic(), sum(process.cpu_times()[:2])
                 terminal.press(key)
                 terminal.settle(1)
                 times.append(terminal.arrivals[-1][0] - pressed)
-            tell(f"screens: {name}", statistics.median(times), f"at most {max(times) * 1000:,.0f}")
-        memory = psutil.Process(terminal.process.pid).memory_info().rss
+                costs.append(sum(process.cpu_times()[:2]) - spent)
+            cost = f"CPU {statistics.median(costs) * 1000:,.0f}, at most {max(costs) * 1000:,.0f}"
+            remark = f"at most {max(times) * 1000:,.0f}; {cost}"
+            tell(f"screens: {name}", statistics.median(times), remark)
+        memory = process.memory_info().rss
         print(f"screens: {memory / 1e6:,.0f} MB resident, the mapped snapshot included")
 
 
@@ -195,6 +230,7 @@ def measure(folder: Path, catalog_bytes_before: int) -> None:
         api(library)
     commands(str(folder), str(example))
     screens(str(folder), STEPS)
+    screens(str(folder), BROWSE_STEPS, "--no-refresh")
     for number in range(10):
         (folder / f"{number}{example.suffix}").write_bytes(example.read_bytes() + bytes(number))
     tell("refresh, 10 new files", seconds(index))

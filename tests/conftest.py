@@ -104,6 +104,17 @@ def samples(tmp_path_factory):
         yield library
 
 
+@pytest.fixture(scope="session")
+def originals(samples):
+    """The samples without their copies, of which the screens would show only one."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TUI_NAV_CACHE", str(samples.catalog.snapshots.folder.parent))
+        library = Library.open(samples.root, exclude="copies")
+    with library:
+        library.index()
+        yield library
+
+
 @pytest.fixture
 def command(capfdbinary, monkeypatch):
     """Runs a command line in this process."""

@@ -36,10 +36,6 @@ def mean_blue(library, monkeypatch):
     monkeypatch.setattr(type(text_tower()), "__call__", lambda *_: normalized(blue[None]) / 4)
 
 
-def originals(samples):
-    return len(samples.find(filter="!copies", limit=None))
-
-
 def test_picks_close_in_much_faster_than_paging(samples):
     paths = [match.path for match in samples.find(limit=None)]
     eye = simulated.Eye(paths, simulated.colors(paths))
@@ -49,8 +45,8 @@ def test_picks_close_in_much_faster_than_paging(samples):
     assert np.mean(screens) < 3  # paging through 302 images takes 6.8 screens
 
 
-def test_every_image_is_offered_once_and_then_none(samples):
-    assert len(offers(samples.hunt(seed=1, filter="!copies"), 50)) == originals(samples)
+def test_every_image_is_offered_once_and_then_none(originals):
+    assert len(offers(originals.hunt(seed=1), 50)) == len(originals)
 
 
 def test_undo_brings_the_same_screen_back(samples):
@@ -173,6 +169,6 @@ def test_images_without_a_subject_are_judged_by_look():
 
 
 @pytest.mark.parametrize("count", [7, 40, 100])
-def test_images_beyond_the_candidates_are_offered_too(samples, count, monkeypatch):
+def test_images_beyond_the_candidates_are_offered_too(originals, count, monkeypatch):
     monkeypatch.setattr(hunting, "CANDIDATES", 40)
-    assert len(offers(samples.hunt(seed=3, filter="!copies"), count)) == originals(samples)
+    assert len(offers(originals.hunt(seed=3), count)) == len(originals)

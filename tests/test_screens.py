@@ -46,14 +46,14 @@ async def test_arrows_on_the_diagram_lead_to_sunsets_and_s_to_more_of_them(sampl
         assert user.folders[:6].count("sunsets") >= 2
 
 
-async def test_wider_and_narrower_walk_the_tree_and_t_finds_an_image_in_it(samples):
-    async with browsing(samples) as user:
-        image = samples.find(filter=user.current.relative_to(samples.root).as_posix())[0]
+async def test_wider_and_narrower_walk_the_tree_and_t_finds_an_image_in_it(originals):
+    async with browsing(originals) as user:
+        image = originals.find(filter=user.current.relative_to(originals.root).as_posix())[0]
         await user.press("t")
         assert user.current == image.path
         for key in (image.key, image.key[:-1]):
             assert user.model.side.key == key
-            assert user.model.images.count == len(samples.find(region=key, limit=None))
+            assert user.model.images.count == len(originals.find(region=key, limit=None))
             await user.press("[")
         await user.press("] ]")
         assert user.model.side.key == image.key
@@ -113,11 +113,11 @@ async def test_feedback_searches_again_and_escape_steps_back(library):
         await user.sees("red · 24 images")
 
 
-async def test_the_pyramid_goes_down_to_single_images_and_back_up(samples):
-    async with browsing(samples) as user:
+async def test_the_pyramid_goes_down_to_single_images_and_back_up(originals):
+    async with browsing(originals) as user:
         await user.press("2")
         top = user.shown
-        await user.sees("the whole library · 302")
+        await user.sees("the whole library · 296")
         await user.press("l j")
         chosen = user.current
         while not user.model.state.zoom:
@@ -336,11 +336,11 @@ async def test_marks_that_the_first_release_saved_open_whole(library):
     assert user.app.return_value == marks
 
 
-async def test_the_api_lists_what_the_screens_list(samples):
+async def test_the_api_lists_what_the_screens_list(originals):
     def paths(**terms):
-        return [match.path for match in samples.find(limit=len(user.shown), **terms)]
+        return [match.path for match in originals.find(limit=len(user.shown), **terms)]
 
-    async with browsing(samples, seed=7) as user:
+    async with browsing(originals, seed=7) as user:
         assert user.shown == paths(shuffle=7)
         for order in ("name", "date", "size"):
             await user.press("o")

@@ -24,9 +24,9 @@ def frames(user, corner):
     return len(re.findall(corner, user.text))
 
 
-async def test_a_small_terminal_without_color_tells_all(samples, monkeypatch):
+async def test_a_small_terminal_without_color_tells_all(originals, monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
-    async with browsing(samples, size=(80, 24)) as user:
+    async with browsing(originals, size=(80, 24)) as user:
         assert "Arrows move ◄►" in user.text
         assert user.text.count("◄►") == 2
         assert user.text.count("· ") >= np.count_nonzero(user.model.side.counts == 0) > 0
@@ -37,7 +37,7 @@ async def test_a_small_terminal_without_color_tells_all(samples, monkeypatch):
 
         example = user.current
         await user.press("s")
-        assert user.shown[:4] == [it.path for it in samples.find(like=example, limit=4)]
+        assert user.shown[:4] == [it.path for it in originals.find(like=example, limit=4)]
         assert frames(user, "╭─ best matches ─+╮") == 1
         assert (frames(user, "╭─ 16 images ─+╮"), frames(user, "╰─+╯")) == (4, 5)
         assert "examples" not in user.text
