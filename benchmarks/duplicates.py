@@ -48,13 +48,13 @@ def cleanvision(folder: Path) -> Groups:
     return [[Path(it).name for it in group] for kind in kinds for group in lab.info[kind]["sets"]]
 
 
-def phash(folder: Path) -> Groups:
+def phash(folder: Path, bits: int = PHASH_BITS) -> Groups:
     import imagehash
     from scipy.sparse.csgraph import connected_components
 
     paths = sorted(folder.iterdir())
-    bits = np.array([int(str(imagehash.phash(Image.open(it))), 16) for it in paths], np.uint64)
-    _, labels = connected_components(np.bitwise_count(bits[:, None] ^ bits) <= PHASH_BITS)
+    hashes = np.array([int(str(imagehash.phash(Image.open(it))), 16) for it in paths], np.uint64)
+    _, labels = connected_components(np.bitwise_count(hashes[:, None] ^ hashes) <= bits)
     repeated = np.flatnonzero(np.bincount(labels) > 1)
     return [[paths[it].name for it in np.flatnonzero(labels == label)] for label in repeated]
 

@@ -13,6 +13,8 @@ from tui_nav.library.collection import Collection
 from tui_nav.library.entry import Entry
 from tui_nav.library.refresh.files import DIGEST_BYTES, STATUS
 
+SAVING = ["width", "height", "format", "quality"]  # the facts that the frames of a burst share
+
 
 class Side(NamedTuple):
     """Some rows of a library, and what they are in the check."""

@@ -8,6 +8,7 @@ import numpy as np
 
 from tui_nav.descriptor import Records, Rows
 from tui_nav.library.check.check import Check
+from tui_nav.library.check.contents import SAVING
 from tui_nav.library.check.duplicates import OURS, identical_files, near_duplicates
 from tui_nav.library.check.files import Role
 from tui_nav.library.check.findings import Steps, Twins
@@ -48,10 +49,7 @@ def _twins(check: Check) -> Steps[list[Twins]]:
 
 def _are_frames(check: Check, twins: Records) -> Mask:
     """For each, whether its whole group has one size and was saved alike, as a burst is."""
-    own, other = (
-        check.contents.column("facts", twins[it])[["width", "height", "format", "quality"]]
-        for it in ("content", "other")
-    )
+    own, other = (check.contents.column("facts", twins[it])[SAVING] for it in ("content", "other"))
     return np.isin(twins["other"], twins["other"][own != other], invert=True)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from tui_nav.descriptor import NO_DATE, Rows
 from tui_nav.imaging.formats import FORMATS
-from tui_nav.library.check.contents import Contents
+from tui_nav.library.check.contents import SAVING, Contents
 from tui_nav.library.check.findings import Steps, checking
 from tui_nav.library.check.judge import Judge
 from tui_nav.library.check.near.candidates import MOST_CANDIDATES, NOBODY, propose
@@ -42,7 +42,8 @@ def near_groups(judge: Judge, outside: Rows, ours: Rows) -> Steps[list[NearGroup
         ]
         for content, others in proposed.items()
     }
-    relations = yield from _ask_in_turn(judge, choices, until=Relation.DUPLICATE)
+    firsts = _one_frame_each(judge.contents, choices)
+    relations = yield from _ask_in_turn(judge, firsts, until=Relation.DUPLICATE)
     more = _possible_sources(groups_of(relations), choices, relations)
     relations |= yield from _ask_in_turn(judge, more, until=Relation.SECOND_COVERED)
     return groups_of(relations)
@@ -56,9 +57,8 @@ def near_copies(judge: Judge, theirs: Rows, ours: Rows) -> Steps[dict[int, Copy]
     for content, others in proposed.items():
         inherited = (it for other in others for it in choices.get(other, ()))
         choices[content] = list(dict.fromkeys(inherited))[:MOST_CANDIDATES]
-    relations = yield from _ask_in_turn(
-        judge, {it: choices[it] for it in proposed}, until=Relation.SECOND_COVERED
-    )
+    choices = _one_frame_each(judge.contents, {it: choices[it] for it in proposed})
+    relations = yield from _ask_in_turn(judge, choices, until=Relation.SECOND_COVERED)
     copies: dict[int, Copy] = {}
     for pair, relation in relations.items():
         copy = Copy(pair[0], relation)
@@ -82,6 +82,19 @@ def _proposed(contents: Contents, anchors: Rows, ours: Rows) -> Steps[Choices]:
     found = yield from checking(steps, len(everyone))
     places = np.flatnonzero((found != NOBODY).any(axis=1))
     return {int(everyone[it]): everyone[found[it][found[it] != NOBODY]].tolist() for it in places}
+
+
+def _one_frame_each(contents: Contents, choices: Choices) -> dict[int, list[int]]:
+    """A picture with a crowd of candidates that are all saved as it is, is a frame among frames.
+
+    If it is a copy of one of them, then of the most alike.
+    """
+    saving = contents.column("facts", np.arange(len(contents)))[SAVING]
+
+    def is_frame(content: int, others: list[int]) -> bool:
+        return len(others) == MOST_CANDIDATES and bool((saving[others] == saving[content]).all())
+
+    return {it: others[:1] if is_frame(it, others) else others for it, others in choices.items()}
 
 
 def _ask_in_turn(
