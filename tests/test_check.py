@@ -3,8 +3,10 @@
 import json
 import os
 import shutil
+from itertools import product
 from pathlib import Path
 
+import numpy as np
 import pytest
 from PIL import Image, ImageFilter
 
@@ -188,7 +190,7 @@ def test_a_leak_behind_a_link_of_the_other_folder_is_not_listed(folder, tmp_path
     assert check(folder, tmp_path / "test").at_fault("leaks") == []
 
 
-def test_each_kind_of_suspect_is_named_and_pages_and_masks_are_none(folder):
+def test_each_kind_of_suspect_is_named_and_pages_masks_and_objects_are_none(folder):
     photo = Image.open(folder / "b.jpg")
     for kind, image in {
         "blank": Image.new("RGB", (300, 200), "teal"),
@@ -202,9 +204,22 @@ def test_each_kind_of_suspect_is_named_and_pages_and_masks_are_none(folder):
     Image.open(folder / "c.jpg").save(folder / "suffix.jpg", "GIF")
     page((827, 1169), 14, "").crop((0, 50, 827, 1169)).save(folder / "page.png")
     mask().save(folder / "mask.png")
+    for backdrop, edge in product(("white", "#f2f2f0", "black"), (30, 90)):
+        shot = Image.new("RGB", (400, 300), backdrop)
+        shot.paste(photo.resize((edge, edge)).point(lambda level: 110 + level // 2), (150, 100))
+        shot.save(folder / f"object-{backdrop}-{edge}.jpg")
     suspects = check(folder, only="suspects").suspects
     kinds = ["blank", "dark", "bright", "blurry", "tiny", "shape", "suffix"]
     assert [(it.path.stem, it.kind) for it in suspects] == list(zip(kinds, kinds, strict=True))
+
+
+@pytest.mark.parametrize(("sharp", "soft", "blurry"), [(0, 3, 3), (6, 6, 6), (0, 12, 0)])
+def test_soft_pictures_are_blurry_unless_a_whole_library_is_so(tmp_path, sharp, soft, blurry):
+    for number in range(sharp + soft):
+        edge = 256 if number < sharp else 28
+        grain = np.random.default_rng(number).integers(0, 256, (edge, edge), np.uint8)
+        Image.fromarray(grain).resize((256, 256)).save(tmp_path / f"{number}.png")
+    assert len(check(tmp_path, only="blurry").suspects) == blurry
 
 
 def test_small_pictures_are_not_tiny_among_their_like(tmp_path):

@@ -55,7 +55,7 @@ def _flagged(check: Check, kinds: Sequence[str]) -> Steps[list[tuple[Entry, str]
     rows: dict[str, list[int]] = {kind: [] for kind in kinds}
     for part, progress in in_steps(collection.by_name(collection.rows).tolist()):
         facts = collection.facts[part]
-        flags = flaws(facts, collection.miniatures[part], norms)
+        flags = flaws(facts, collection.miniatures[part], collection.lab[part], norms)
         if "suffix" in kinds:
             suffixes = (os.fsdecode(os.path.splitext(collection.name(row))[1]) for row in part)
             formats = (FORMATS[it] for it in facts["format"].tolist())
