@@ -67,6 +67,7 @@ def test_its_descriptors_serve_until_a_refresh_adds_what_they_lack(folder):
     assert current["look"][:, OLDER_LOOK_BINS:].any(axis=1).all()
     current["look"][:, OLDER_LOOK_BINS:] = 0
     current["facts"][["created", "edited"]] = 0
+    current["mode"] = 0
     assert older.tobytes() == current.tobytes()
     assert (report.images, report.decoded) == (4, 0)
     assert [(it.path.name, it.is_damaged) for it in report.failed] == [("page.jpg", True)]

@@ -64,6 +64,10 @@ FACTS = np.dtype(
     ]
 )
 
+# The channels that a file stores. Only append. Before version 3 of `pixels`, they are unknown.
+CHANNELS = ("unknown", "RGB", "RGBA", "gray", "gray+alpha", "palette", "1-bit", "CMYK", "other")
+MODE = np.dtype([("channels", "u1"), ("bits", "u1")])  # a place in CHANNELS; 8 bits or more
+
 DESCRIPTOR = np.dtype(
     [
         ("facts", FACTS),
@@ -73,6 +77,7 @@ DESCRIPTOR = np.dtype(
         ("lightness", "u1"),  # the median
         ("layout", "u1", (9, 3)),  # mean sRGB of 3×3 parts
         ("miniature", "u1", (MINIATURE_EDGE, MINIATURE_EDGE)),  # gray
+        ("mode", MODE),
     ]
 )
 

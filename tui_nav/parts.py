@@ -41,7 +41,7 @@ SUBJECT_PART = Part(
 
 PARTS = [
     Part("metadata", METADATA, 3, 1, "tui_nav.imaging.metadata:read_metadata"),
-    Part("pixels", _PIXELS, 2, 1, "tui_nav.library.refresh.work:describe_pixels"),
+    Part("pixels", _PIXELS, 3, 1, "tui_nav.library.refresh.work:describe_pixels"),
     SUBJECT_PART,
 ]
 

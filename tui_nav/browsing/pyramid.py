@@ -1,6 +1,6 @@
 """A screen of the pyramid: the best matches of one group, and the groups inside it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ import numpy as np
 from tui_nav.browsing.listing import PyramidFrame, PyramidSlot, Shape
 from tui_nav.descriptor import Rows
 from tui_nav.search.pyramid import Group
-from tui_nav.text import counted
+from tui_nav.text import counted, dotted
 
 
 class Layout(NamedTuple):
@@ -32,7 +32,13 @@ LAYOUTS = {
 }
 
 
-def screen_of(way: Sequence[Group], *, ranked: bool, roomy: bool) -> list[tuple[int, PyramidSlot]]:
+def screen_of(
+    way: Sequence[Group],
+    *,
+    ranked: bool,
+    roomy: bool,
+    name_of: Callable[[Rows], str] = lambda _: "",
+) -> list[tuple[int, PyramidSlot]]:
     """The row and the slot of each picture, at the end of a way down from the top.
 
     If `ranked`, the rows of the top are in order of match. A picture that was shown further up
@@ -54,7 +60,8 @@ def screen_of(way: Sequence[Group], *, ranked: bool, roomy: bool) -> list[tuple[
     for number, group in enumerate(groups):
         down, across = divmod(number, layout.across)
         left = layout.left + across * layout.group.columns
-        title = counted(len(group.rows), "image")
+        count, name = len(group.rows), name_of(group.rows)
+        title = dotted(f"{count:,}", name) if name else counted(count, "image")
         frame = PyramidFrame(title, left, layout.top + down * layout.group.lines, layout.group)
         parts = list(_parts(group, layout.group.size))
         faces = [_face(part, favored, best) for part in parts]

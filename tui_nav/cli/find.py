@@ -67,6 +67,9 @@ def find(
     ] = (),
     count: Annotated[int | None, Parameter(name="-n", group=_COUNT, help="20 by default.")] = None,
     all: Annotated[bool, Parameter(group=_COUNT, help="Every match.")] = False,
+    sample: Annotated[
+        int | None, Parameter(group=_COUNT, help="So many that cover all kinds, rare ones too.")
+    ] = None,
     json: Annotated[bool, Parameter(group=_OUTPUT, help="One JSON object a line.")] = False,
     null: Annotated[Null, Parameter(group=_OUTPUT)] = False,
     show: Annotated[bool, Parameter(group=_OUTPUT, help="Draw thumbnails here.")] = False,
@@ -77,7 +80,7 @@ def find(
     """Print the images that match, best first. With nothing to rank by, print them all."""
     # Mistakes are refused before the wait for indexing.
     query = Query(words=words, without=without, colors=color, mood=mood, filter=filter)
-    query = replace(query, order=order, reverse=reverse)
+    query = replace(query, order=order, reverse=reverse, sample=sample)
     if order == "list" and folder != STANDARD_INPUT:
         raise QueryError("--order list needs a list: pipe one in, and give - as the folder")
     ranks = query.ranks or like or unlike
@@ -88,7 +91,7 @@ def find(
     if sheet and os.path.lexists(sheet):
         raise TuiNavError(f"{sheet} exists already: give --sheet the name of a new file")
     require_one_list([folder, *not_in])
-    limit = count if count is not None or all or not ranks else USUAL_COUNT
+    limit = count if count is not None or all or sample or not ranks else USUAL_COUNT
 
     with opened(folder, scope) as target, ExitStack() as afterwards:
         library = target.library

@@ -55,6 +55,7 @@ class Sketch(NamedTuple):
     sample: NDArray[np.uint8]  # the same, of single pixels: smoothing would shift the medians
     gray: NDArray[np.int16]  # as it is shown, over a backdrop
     facts: tuple[object, ...]
+    mode: tuple[int, int]
 
 
 def sketch_content(data: bytes) -> tuple[Sketch, bytes | None]:
@@ -82,7 +83,7 @@ def sketch(picture: Picture, small: Image.Image | None = None) -> Sketch:
         picture.several_frames,
         sharpness(picture.image, gray),
     )
-    return Sketch(_planes(smooth), _planes(sample), gray, facts)
+    return Sketch(_planes(smooth), _planes(sample), gray, facts, picture.mode)
 
 
 def describe(sketches: Sequence[Sketch]) -> Records:
@@ -113,6 +114,7 @@ def _describe_stack(sketches: list[Sketch]) -> Records:
     records["miniature"] = _block_means(gray, MINIATURE_EDGE).round()
     shown = rgb if weights is None else rgb + (gray - rgb) * (1 - weights / 255)
     records["layout"] = np.moveaxis(_block_means(shown, 3), 0, -1).reshape(-1, 9, 3).round()
+    records["mode"] = [it.mode for it in sketches]
     facts = records["facts"]
     facts[_GIVEN_FACTS] = [it.facts for it in sketches]
     facts["color"] = _mean_colors(rgb, weights).round().T

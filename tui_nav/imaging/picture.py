@@ -22,3 +22,5 @@ class Picture:
     exif: Exif
     quality: int
     """An estimate from 1 to 100 for a lossy file, and LOSSLESS for any other."""
+    mode: tuple[int, int]
+    """The values of a MODE record."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from PIL import Image
 
+from tui_nav.descriptor import CHANNELS
 from tui_nav.imaging.exif import Exif
 from tui_nav.imaging.picture import LOSSLESS, Picture
 
@@ -22,6 +23,15 @@ TURNS = {
     8: Image.Transpose.ROTATE_90,
 }
 _SIDEWAYS = range(5, 9)
+_CHANNELS = {
+    **{name: name for name in ("RGB", "RGBA", "CMYK")},
+    **dict.fromkeys("LIF", "gray"),
+    "RGBX": "RGB",
+    "LA": "gray+alpha",
+    "P": "palette",
+    "PA": "palette",
+    "1": "1-bit",
+}
 
 
 @dataclass(slots=True)
@@ -78,8 +88,21 @@ def finish(raster: Raster, edge: int | None) -> Picture:
     image.info = {}
     width, height = raster.size[::-1] if orientation in _SIDEWAYS else raster.size
     return Picture(
-        image, width, height, raster.format, raster.several_frames, raster.exif, raster.quality
+        image,
+        width,
+        height,
+        raster.format,
+        raster.several_frames,
+        raster.exif,
+        raster.quality,
+        _mode(raster),
     )
+
+
+def _mode(raster: Raster) -> tuple[int, int]:
+    name = raster.image.mode.partition(";")[0]
+    channels = "other" if raster.has_hidden_bands else _CHANNELS.get(name, "other")
+    return CHANNELS.index(channels), min(raster.bits, 255)
 
 
 def _reduce(raster: Raster, factor: int) -> Image.Image:

@@ -43,7 +43,8 @@ from tui_nav.library.refresh.paths import meant
 from tui_nav.library.refresh.scan import locate
 from tui_nav.library.report import Failure, Progress, Report
 from tui_nav.library.subjects import Subjects
-from tui_nav.library.summary import Summary, summarize
+from tui_nav.library.summary import Summary
+from tui_nav.library.vocabulary.naming import name_of
 from tui_nav.library.words import encode
 
 if TYPE_CHECKING:
@@ -110,6 +111,7 @@ __all__ = [
     "likeliest",
     "locate",
     "meant",
+    "name_of",
     "orders_of",
     "parse_kinds",
     "passing_paths",
@@ -117,7 +119,6 @@ __all__ = [
     "resolve_method",
     "room_freed",
     "still_safe",
-    "summarize",
     "why_none_pass",
 ]
 

@@ -68,6 +68,7 @@ class Collection:
     lab: Bytes
     rgb: Bytes
     miniatures: Bytes
+    modes: Records  # MODE
     has: Records  # a field for each part: whether the row has its current version
     parts: Mapping[str, NDArray[Any]]  # those made on demand; a row counts only if it `has` it
 
@@ -245,4 +246,5 @@ def picture_columns(descriptors: Records, projection: Projection) -> dict[str, N
         "lab": descriptors["look"][:, :LAB_BINS],
         "rgb": descriptors["rgb"],
         "miniatures": descriptors["miniature"],
+        "modes": descriptors["mode"],
     }

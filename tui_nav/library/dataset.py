@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -83,6 +84,25 @@ def folders_of(collection: Collection) -> dict[Path, Rows]:
     own = np.split(outline.rows.astype(np.intp), outline.folder_starts()[1:])
     alive = (rows[collection.alive[rows]] for rows in own)
     return {collection.path(collection.name(it[0])).parent: it for it in alive if len(it)}
+
+
+def split_by_class(collection: Collection) -> dict[str, dict[str, int]]:
+    """For each split of a data set, how many images it has of every class."""
+    if not is_data_set(collection):
+        return {}
+    labels, counts = Labels(), Counter[tuple[str, str]]()
+    for folder, rows in folders_of(collection).items():
+        split, label = labels.place_of(folder)
+        if label:
+            counts[split, label] += len(rows)
+    splits = sorted({split for split, _ in counts}, key=lambda it: (_stage(it), it))
+    classes = dict.fromkeys(label for _, label in counts)
+    return {split: {label: counts[split, label] for label in classes} for split in splits}
+
+
+def _stage(split: str) -> int:
+    """Training comes first, and testing last."""
+    return ("test" in split.lower()) - ("train" in split.lower())
 
 
 def classes_of(collection: Collection) -> Classes:

@@ -43,6 +43,7 @@ if TYPE_CHECKING:
     from tui_nav.library.check.findings import CheckProgress, Findings
     from tui_nav.library.cleaning import Cleaning
     from tui_nav.library.subjects import Subjects
+    from tui_nav.library.summary import Summary
 
 Images = StrPath | Iterable[StrPath]
 Libraries: TypeAlias = "StrPath | Library | Iterable[StrPath | Library]"
@@ -184,6 +185,7 @@ class Library:
         near: str | None = None,
         gray: int | None = None,
         shuffle: int | None = None,
+        sample: int | None = None,
         order: str = "match",
         reverse: bool = False,
         unique: bool = False,
@@ -203,6 +205,7 @@ class Library:
             near=None if near is None else Point.of(parse_rgb(near)),
             gray=gray,
             shuffle=shuffle,
+            sample=sample,
             filter=filter or "",
             region=region,
             order=order,
@@ -238,6 +241,18 @@ class Library:
         if unique:
             cleaning.drop_repeated()
         return cleaning
+
+    def sample(self, count: int, **terms: Any) -> list[Match]:
+        """So many images that cover the library, rare kinds included. The terms are `find`'s."""
+        return self.find(sample=count, limit=None, **terms)
+
+    def summary(self) -> Summary:
+        """The library in figures. It takes the subjects that are stored, and computes none."""
+        from tui_nav.library.summary import sampled, summarize
+
+        if self._pinned is None:
+            self._subjects.recall(self.collection, sampled(self.collection))
+        return summarize(self.collection)
 
     def examples(self, images: Images) -> tuple[Path, ...]:
         """As a query takes them."""

@@ -28,6 +28,7 @@ from tui_nav.library.methods import (
 )
 from tui_nav.library.orders import ORDERS
 from tui_nav.library.pyramid import Node
+from tui_nav.library.sample import MATCHES_EACH, sample_of
 from tui_nav.library.words import nothing_fits, phrases, word_scores
 from tui_nav.model.location import is_installed
 from tui_nav.search.arrays import best
@@ -63,6 +64,7 @@ class Query:
     region: str | None = None
     folder: bytes = b""  # within the library, with a slash at its end
     once: Spares | None = None  # with these, one file stands for its exact copies and spares
+    sample: int | None = None  # so many, which cover the rest
     # These arrange the best.
     order: str = "match"
     reverse: bool = False
@@ -79,6 +81,8 @@ class Query:
             raise QueryError(f"unknown order {self.order!r}: use {', '.join(ORDERS)}")
         if self.gray is not None and not 0 <= self.gray <= 255:
             raise QueryError(f"{self.gray} is no gray: give a level from 0 to 255")
+        if self.sample is not None and self.sample < 0:
+            raise QueryError(f"cannot sample {self.sample} images: ask for 0 or more")
         if self._rankings > 1:
             raise QueryError("near, gray and shuffle each rank alone: give nothing else to rank by")
 
@@ -218,7 +222,11 @@ class Results:
         if limit is not None and limit < 0:
             raise QueryError(f"cannot find {limit} images: ask for 0 or more")
         collection, query = self.collection, self.query
-        if query.ranks or query.order != "match":
+        if query.sample is not None:
+            among = self._best(MATCHES_EACH * query.sample) if query.ranks else self._rows
+            rows = sample_of(collection, among, query.sample, self.method)
+            rows = ORDERS[query.order](collection, rows)
+        elif query.ranks or query.order != "match":
             rows = ORDERS[query.order](collection, self._best(limit) if query.ranks else self._rows)
         else:
             rows = collection.by_name(self._rows)

@@ -84,7 +84,9 @@ class Subjects:
             wanted = results.allowed & ~collection.subjects.has
             rows = np.union1d(np.flatnonzero(wanted), results.example_rows)
             yield from self._get(collection, rows, computing=computing)
-        elif query.method == AUTO and (query.like or query.unlike) and is_installed():
+        elif (
+            query.method == AUTO and (query.like or query.unlike or query.sample) and is_installed()
+        ):
             if self._are_stored(collection):
                 self.recall(collection, collection.rows)
             collection = self._index.collection

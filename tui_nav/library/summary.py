@@ -9,16 +9,32 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tui_nav.descriptor import CHANNELS, Rows
 from tui_nav.imaging.formats import FORMATS
 from tui_nav.library.collection import Collection
+from tui_nav.library.dataset import split_by_class
 from tui_nav.library.entry import Entry
 from tui_nav.library.fields import FIELDS
+from tui_nav.library.vocabulary.naming import shown_in
+from tui_nav.search.arrays import spread
 from tui_nav.search.tree import LEAF
+
+SAMPLE = 4096  # images that tell what a library shows
+FEW_OTHERS = 0.1  # where all but this share have one size, any other is odd
+ODD_LENGTH, ODD_SHAPE = 4, 2.5  # elsewhere, a picture is odd that is so far from the median
 
 
 class Size(NamedTuple):
     width: int
     height: int
+
+
+@dataclass(frozen=True)
+class OddSize:
+    width: int
+    height: int
+    images: int
+    example: str  # a path
 
 
 @dataclass(frozen=True)
@@ -31,8 +47,18 @@ class Summary:
     regions: int  # leaves of the color tree
     folders: dict[str, int]  # the images in each top subfolder, the fullest first
     formats: dict[str, int]
+    modes: dict[str, int]
     sizes: dict[str, Size]  # the smallest, the median and the largest picture
+    odd_sizes: list[OddSize]  # the oddest first
     dates: dict[str, datetime]  # the oldest and the newest
+    splits: dict[str, dict[str, int]]  # of a data set: the images in each split and class
+    subjects: float  # the share of the images that have one
+    shows: dict[str, float]  # shares of those, the largest first
+    themes: dict[str, float]  # the same, in broader words
+
+
+def sampled(collection: Collection) -> Rows:
+    return collection.rows[spread(len(collection), SAMPLE)]
 
 
 def summarize(collection: Collection) -> Summary:
@@ -47,6 +73,9 @@ def summarize(collection: Collection) -> Summary:
         moments = FIELDS["date"].column(collection, rows)
         for name, row in (("oldest", rows[moments.argmin()]), ("newest", rows[moments.argmax()])):
             dates[name] = Entry(collection, int(row)).date
+    sample = sampled(collection)
+    seen = sample[collection.subjects.has[sample]]
+    shown = shown_in(collection.subjects.subjects[seen])
     return Summary(
         images=len(rows),
         bytes=int(collection.files["size"][rows].sum()),
@@ -56,9 +85,45 @@ def summarize(collection: Collection) -> Summary:
         regions=int((collection.tree.nodes["channel"] == LEAF).sum()),
         folders=_top_folders(collection),
         formats=dict((+formats).most_common()),
+        modes=_modes(collection),
         sizes=sizes,
+        odd_sizes=_odd_sizes(collection) if len(rows) else [],
         dates=dates,
+        splits=split_by_class(collection),
+        subjects=len(seen) / max(len(sample), 1),
+        shows=shown.names,
+        themes=shown.themes,
     )
+
+
+def _modes(collection: Collection) -> dict[str, int]:
+    modes = collection.modes[collection.rows]
+    totals = np.bincount(modes["bits"].astype(np.intp) * len(CHANNELS) + modes["channels"])
+    counts = Counter[str]()
+    for code in np.flatnonzero(totals).tolist():
+        bits, channels = divmod(code, len(CHANNELS))
+        counts[f"{bits}-bit " * (bits > 8) + CHANNELS[channels]] += int(totals[code])
+    return dict(counts.most_common())
+
+
+def _odd_sizes(collection: Collection) -> list[OddSize]:
+    """A picture has the same size whether it stands or lies."""
+    rows = collection.rows
+    widths, heights = (collection.facts[it][rows].astype(np.int64) for it in ("width", "height"))
+    longer, shorter = np.maximum(widths, heights), np.minimum(widths, heights)
+    sample = spread(len(rows), SAMPLE)
+    length, breadth = (np.quantile(it[sample], 0.5, method="lower") for it in (longer, shorter))
+    oddness = np.maximum(
+        np.maximum(longer / length, length / longer) / ODD_LENGTH,
+        longer / shorter / (length / breadth) / ODD_SHAPE,
+    )
+    is_other = (longer != length) | (shorter != breadth)
+    odd = np.flatnonzero(is_other if is_other.mean() <= FEW_OTHERS else oddness > 1)
+    _, firsts, _, counts = np.unique_all(widths[odd] << 32 | heights[odd])
+    order = np.argsort(-oddness[odd[firsts]], kind="stable")
+    places = odd[firsts[order]]
+    columns = (it.tolist() for it in (widths[places], heights[places], counts[order]))
+    return list(map(OddSize, *columns, collection.paths(rows[places])))
 
 
 def _top_folders(collection: Collection) -> dict[str, int]:

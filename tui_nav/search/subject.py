@@ -14,6 +14,7 @@ from tui_nav.search.regression import Feedback, Regression
 
 FEEDBACK = Feedback(sharpness=2.0, ridge=0.2, passed_over_ridge=6.0)
 LOOK_WEIGHT = 0.35  # beside a subject's 1; more helps with scenes, and harms with objects
+CENTERING = 0.3  # taking out all that pictures share would scatter the commonest kind
 SAMPLE = 2048
 SHORTLIST = 2048
 EXACT = 512  # so many of the highest cosines are computed again, without rounding
@@ -71,6 +72,12 @@ class SubjectSpace:
         subjects = self.subjects[rows]
         subjects["scale"] *= self.has[rows]
         return self.joined(subjects, self.looks[rows], look_weight)
+
+    def apart(self, rows: Rows) -> Floats:
+        """Unit vectors in which a kind that fills the library still lies close together."""
+        return normalized(
+            (unit_vectors(self.subjects[rows]) - CENTERING * self.mean) * self._weights
+        )
 
     def scores(self, regression: Regression, rows: Rows) -> Floats:
         """For rows that have a subject, by a regression over joined vectors."""

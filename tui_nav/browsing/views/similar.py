@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +16,7 @@ from tui_nav.browsing.model import Page, ViewModel
 from tui_nav.browsing.pyramid import screen_of
 from tui_nav.browsing.state import Pane, Relevance, State
 from tui_nav.browsing.view import View
-from tui_nav.library.api import AUTO, Library, Query, Results
+from tui_nav.library.api import AUTO, Library, Query, Results, name_of
 from tui_nav.search.pyramid import Group
 from tui_nav.text import counted, dotted
 
@@ -157,7 +157,9 @@ class PyramidLevel(ListSpec):
         if not len(way[-1].rows):
             return Listing(library, describe(results))
         ranked = self.query.ranks
-        rows, slots = zip(*screen_of(way, ranked=ranked, roomy=self.roomy), strict=True)
+        names = partial(name_of, library.collection.subjects)
+        screen = screen_of(way, ranked=ranked, roomy=self.roomy, name_of=names)
+        rows, slots = zip(*screen, strict=True)
         whole = f"the nearest {len(top.rows):,}" if ranked else counted(len(top.rows), "image")
         trail = " › ".join([whole, *(f"{len(group.rows):,}" for group in way[1:])])
         first = rows.index(top.rows[0]) if ranked and top.rows[0] in rows else 0

@@ -33,7 +33,7 @@ from tui_nav.search.arrays import CHUNK, spread
 from tui_nav.search.look import Projection
 from tui_nav.search.tree import ColorTree
 
-LAYOUT_VERSION = 9  # raise it with any change to the arrays: an outdated snapshot is made anew
+LAYOUT_VERSION = 10  # raise it with any change to the arrays: an outdated snapshot is made anew
 DRIFT = 5  # the tree and the projection are fitted again once a fifth of the library has changed
 FITTING_SAMPLE = 6000
 

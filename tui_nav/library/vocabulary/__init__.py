@@ -1,0 +1,1 @@
+"""What pictures show, in words of our own."""
