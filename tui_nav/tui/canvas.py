@@ -165,7 +165,7 @@ def _segments(text: Text, console: Console) -> tuple[Segment, ...]:
 def _placeholder(message: str, width: int, height: int, console: Console) -> list[Text]:
     printable = "".join(char if char.isprintable() else " " for char in message)
     lines = list(Text(printable).wrap(console, width, justify="center"))[:height]
-    shade = Text("░" * width, "dim")
+    shade = Text(("· " * width)[:width], "dim")
     above = (height - len(lines)) // 2
     return [shade] * above + lines + [shade] * (height - above - len(lines))
 

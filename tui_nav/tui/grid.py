@@ -70,7 +70,7 @@ class Grid(ThumbnailPane):
             above = int(bool(headings) or places[0].height == lines[0][0].height)
             scenes.append(([], headings))
             scenes += (
-                self.card(index, item, place.shrink((above, 0, 0, 0)), model)
+                self.card(index, item, place.shrink((above, 0, 0, 0)), model, lift=1)
                 for (index, item), place in zip(line, places, strict=False)
             )
         return joined(scenes)

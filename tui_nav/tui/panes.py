@@ -15,9 +15,10 @@ from tui_nav.tui.folders import FolderPane
 from tui_nav.tui.grid import Grid
 from tui_nav.tui.menu import MenuPane
 from tui_nav.tui.panel import Panel
-from tui_nav.tui.thumbnails import TRAY_WIDTH, ThumbnailPane, Tray
+from tui_nav.tui.thumbnails import TRAY_WIDTH, Tray
 
 BARS = 3  # lines
+LIST_WIDTH = 30  # columns at most, for a side pane of text
 WIDE_ENOUGH = 120  # columns, for a tray that is not in use to take some from the images
 
 
@@ -29,9 +30,8 @@ class Panes(Horizontal):
             Menu: MenuPane(),
             FolderTree: FolderPane(),
         }
-        self._own: dict[type[View], ThumbnailPane] = {}  # in place of the grid
         self._side = Vertical(*self._sides.values(), self.tray, id="side")
-        super().__init__(self._side, self.grid, *self._own.values())
+        super().__init__(self._side, self.grid)
 
     def capacity(self, view: type[View]) -> Capacity:
         """From the terminal's size alone, so that a tray that comes or goes reflows no images."""
@@ -51,18 +51,16 @@ class Panes(Horizontal):
         view, side = state.view, size_for(self.app.size)
         for kind, pane in self._sides.items():
             pane.display = kind is view.side_kind
-        main = self._own.get(view, self.grid)
-        for pane in (self.grid, *self._own.values()):
-            pane.display = pane is main
         has_room = view.side_kind or self.app.size.width >= WIDE_ENOUGH or state.pane is Pane.TRAY
         self.tray.display = bool(
             Pane.TRAY in view.panes and model and model.tray.count and has_room
         )
         self._side.display = bool(view.side_kind or self.tray.display)
         self._side.set_class(not view.side_kind, "tray-alone")
-        self._side.styles.width = side.width if view.side_kind else TRAY_WIDTH
+        widths: dict[type | None, int] = {DiagramModel: side.width, None: TRAY_WIDTH}
+        self._side.styles.width = widths.get(view.side_kind, min(side.width, LIST_WIDTH))
         self.diagram.styles.height = side.height if self.tray.display else "1fr"
 
     def present(self, model: ViewModel) -> None:
-        for pane in (*self._sides.values(), self.tray, self.grid, *self._own.values()):
+        for pane in (*self._sides.values(), self.tray, self.grid):
             pane.present(model if pane.display and self.display else None)

@@ -71,10 +71,12 @@ class ThumbnailPane(PicturePanel):
         *,
         below: Sequence[Text] = (),
         name: Callable[[int], str] | None = None,
+        lift: float = 0,
     ) -> Scene:
         """The image at `index` of the pane's list, with its frame and caption, all within `place`.
 
         `below` are more lines under the caption. `name` gives another caption, for a width.
+        A card that is not as tall as its place stands at the bottom, or with `lift` 1 at the top.
         """
         area = place.shrink((1, 1, 1 + len(below), 1))
         if not area:
@@ -82,7 +84,8 @@ class ThumbnailPane(PicturePanel):
         self._targets.append((place, index))
         if entry := item.entry:  # the frame closes in on a picture that is not as tall
             spare = area.height - fit((entry.width, entry.height), *area.size, self.cell).height
-            place, area = (it.shrink((spare, 0, 0, 0)) for it in (place, area))
+            under = round(spare * lift)
+            place, area = (it.shrink((spare - under, 0, under, 0)) for it in (place, area))
         badges, path = self.badges(item, model), self.name_of(item)
         width = area.width - badges.cell_len
         words = name(width) if name else short_name(PurePath(path), width)
