@@ -15,9 +15,7 @@ import pytest
 
 from tests.photos import index, put, save
 from tui_nav import Library, TuiNavError
-from tui_nav.library.actions import files
-from tui_nav.library.actions.plan import plan
-from tui_nav.library.actions.run import Actions
+from tui_nav.library.actions import Actions, files, plan
 from tui_nav.userdata.database import UserData
 from tui_nav.userdata.journal import Journal
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+import os
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -13,7 +14,7 @@ from tui_nav.browsing.lists import NamedList, OpenLists
 from tui_nav.browsing.session import Session
 from tui_nav.browsing.state import Pane, State
 from tui_nav.browsing.zoom import Zoom
-from tui_nav.library.api import Collection, Library, still_safe
+from tui_nav.library.api import ABSENT, Collection, Library, still_safe
 from tui_nav.search.diagram import Diagram
 from tui_nav.text import counted
 
@@ -61,8 +62,11 @@ class Browser:
         self.notice = ""
         self.chosen: Sequence[Path] | None = None  # once the user is done
         self.is_untouched = True
+        self.last_tag = ""  # as it was typed
         self._history: list[_Undo] = []
         self._newer: Collection | None = None  # the same images, with more subjects
+        self._scanned = self.collection  # as it arrived
+        self._absent: list[Path] = []  # of its images, those that an action has taken away
 
         self.progress: dict[str, str] = {}  # of each background job that is under way
         self.background = ""  # the progress of the subjects, which nobody waits for
@@ -125,6 +129,7 @@ class Browser:
 
     def arrive(self, collection: Collection) -> None:
         """More subjects alone concern the open lists only if those are matches for words."""
+        self._scanned, collection = collection, self._without_absent(collection)
         if collection is self.collection:
             return
         if collection.files is self.collection.files and not self.state.query.has_words:
@@ -132,6 +137,17 @@ class Browser:
         else:
             self._newer = None
             self.lists.follow(self.library.at(collection), hold=not self.is_untouched)
+
+    def look_again_at(self, paths: Iterable[Path]) -> None:
+        """Those that have gone are out of sight at once, long before a scan may tell."""
+        self._absent += paths
+        self.arrive(self._scanned)
+
+    def _without_absent(self, collection: Collection) -> Collection:
+        rows = zip(self._absent, collection.rows_of(self._absent).tolist(), strict=True)
+        absent = {path: row for path, row in rows if row != ABSENT and not os.path.lexists(path)}
+        self._absent = list(absent)
+        return collection.without(list(absent.values())) if absent else collection
 
     def catch_up(self) -> None:
         """Have the lists that are opened from now on use the subjects and spares found since."""

@@ -63,7 +63,7 @@ class View:
         if model.state.pane is Pane.TRAY:
             more = ["Tab next pane", "s similar", "t its color"]
             return ["f/n take out", "F mark liked", enter, *more]
-        more = ["w words", "Tab next pane", "/ filter", "v range", "o order"]
+        more = ["w words", "Tab next pane", "/ filter", "T tag", "v range", "o order"]
         return ["s similar", "f like", "Space mark", enter, *more]
 
     def viewer_hints(self, model: ViewModel) -> list[str]:

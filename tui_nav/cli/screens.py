@@ -105,5 +105,5 @@ def start_browser(
         state = replace(state, words=query.words, without=query.without)
         state = replace(state, relevance=liked or state.relevance)
     browser = Browser(library, session, state, options)
-    browser.notice = notice
+    browser.notice = library.tags.read_or_do_without() or notice
     return browser

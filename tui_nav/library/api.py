@@ -44,10 +44,12 @@ from tui_nav.library.refresh.scan import locate
 from tui_nav.library.report import Failure, Progress, Report
 from tui_nav.library.subjects import Subjects
 from tui_nav.library.summary import Summary
+from tui_nav.library.tags.tags import show_tags
 from tui_nav.library.vocabulary.naming import name_of
 from tui_nav.library.words import encode
 
 if TYPE_CHECKING:
+    from tui_nav.library import actions
     from tui_nav.library.check.findings import (
         CheckProgress,
         CopiedFolder,
@@ -98,6 +100,7 @@ __all__ = [
     "Summary",
     "Unchecked",
     "absolute",
+    "actions",
     "as_far_as_typed",
     "completions",
     "content_keys",
@@ -118,14 +121,17 @@ __all__ = [
     "possible_kinds",
     "resolve_method",
     "room_freed",
+    "show_tags",
     "still_safe",
     "why_none_pass",
 ]
 
 
 def __getattr__(name: str) -> object:
-    """Findings take a few milliseconds to define, which only a check should pay."""
+    """Findings and actions take milliseconds to define, which only their users should pay."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    if name == "actions":
+        return import_module(f"{__package__}.actions")
     module = "cleaning" if name == "Cleaning" else "check.findings"
     return getattr(import_module(f"{__package__}.{module}"), name)

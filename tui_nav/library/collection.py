@@ -6,7 +6,7 @@ import copy
 import os
 from bisect import bisect
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, wraps
 from pathlib import Path
 from typing import Any, TypeVar
@@ -134,6 +134,12 @@ class Collection:
         """The rows that have any of these contents."""
         rows = among(content_keys(self.files["digest"]), content_keys(digests))
         return rows[self.alive[rows]]
+
+    def without(self, rows: list[int]) -> Collection:
+        """As if a scan had found that these files are gone."""
+        alive = self.alive.copy()
+        alive[rows] = False
+        return replace(self, alive=alive, files=self.files.view())
 
     def with_part(self, part: Part, rows: Rows, pictures_of: PicturesOf) -> Collection:
         """This, with a part for more rows. The two share all but the mask of who has what."""

@@ -13,7 +13,7 @@ from tui_nav.imaging.formats import FORMATS, SUFFIXES
 from tui_nav.library.collection import At, Collection, Mask, remembered
 from tui_nav.library.dates import all_dates, dates
 from tui_nav.library.ranges import to_datetime
-from tui_nav.library.tags.tags import TAG_TERM, has_tag, tag_column
+from tui_nav.library.tags.tags import TAG_TERM, has_tag, show_tags, tag_column
 from tui_nav.library.terms import Term, date_term, number_term, one_of, text_term
 from tui_nav.text import byte_size
 
@@ -98,7 +98,7 @@ _TABLE = (
     Field("aperture", _setting("aperture"), _measure, detail=lambda it: f"f/{round(it, 2):.3g}"),
     Field("focal_length", _setting("focal_length"), _measure, detail="{:.4g} mm".format),
     Field("gps", _setting("gps"), _position, detail=_show_position),
-    Field("tags", tag_column, tuple),
+    Field("tags", tag_column, tuple, show=show_tags, detail=show_tags),
 )
 FIELDS = {it.name: it for it in _TABLE}
 

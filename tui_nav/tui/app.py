@@ -25,6 +25,7 @@ from tui_nav.tui.screen import Main
 DARKROOM = Theme(
     name="darkroom",
     primary="#f2b866",
+    secondary="#7db8f0",
     accent="#f2b866",
     success="#7fd6a4",
     warning="#ffab70",
@@ -86,7 +87,9 @@ class NavApp(PictureApp[Sequence[Path]]):
 
     async def on_event(self, event: events.Event) -> None:
         await super().on_event(event)
-        if isinstance(event, events.Key) and (prompt := self.main.prompt):
+        if isinstance(event, events.Key | events.Paste) and (
+            prompt := self.main.prompt or self.focused
+        ):
             # Let the prompt take this letter before an Enter that follows it is handled.
             typed = asyncio.Event()
             if prompt.call_later(typed.set):

@@ -10,6 +10,7 @@ from tui_nav.browsing.view import Work
 from tui_nav.descriptor import Records
 from tui_nav.library.api import Collection, Library, Report, Subjects
 from tui_nav.tui.jobs import Job, Run
+from tui_nav.userdata.journal import Journal
 
 Send = Callable[[Move], object]
 
@@ -118,6 +119,20 @@ def job_for(work: Work, send: Send) -> Job:
     return Job(work.name, run, fail)
 
 
+def recovery_job(library: Library, send: Send) -> Job:
+    """Puts in order the files of an action that was cut off. If it cannot, `U` tells why."""
+
+    def run() -> Generator[None]:
+        yield
+        if Journal(library.user_data).has_work_under_way():
+            from tui_nav.library.api import actions
+
+            actions.Actions(library.user_data).recover()
+            send(_recovered)
+
+    return Job("recovery", run, lambda reason: None)
+
+
 def throttled(name: str, send: Send) -> Callable[[object], None]:
     """Shows a job's progress a few times a second."""
     due = time.monotonic() + STATUS_SECONDS
@@ -129,6 +144,10 @@ def throttled(name: str, send: Send) -> Callable[[object], None]:
             due = time.monotonic() + STATUS_SECONDS
 
     return show
+
+
+def _recovered(browser: Browser) -> None:
+    browser.notice = "An action on files was cut off, and nothing was lost. U undoes what it did."
 
 
 def _previewed(collection: Collection, browser: Browser) -> None:

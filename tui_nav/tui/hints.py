@@ -29,10 +29,12 @@ def hints(model: ViewModel) -> list[str]:
             *(["arrows pan", "PgDn next"] if state.zoom.doublings else ["arrows next"]),
             "+/- zoom",
             "Space mark",
+            "T tag",
             *view.viewer_hints(model),
             "s similar",
             "f like",
         ]
     if state.listed_marks:
-        return ["Space unmark", "u unmark all", "y copy paths", "Esc back", model.enter_hint]
-    return view.hints(model)
+        return ["Space unmark", "e act on them", "u unmark all", "y copy paths", "Esc back"]
+    first, *others = view.hints(model)
+    return [first, *(["e act on the marked"] if state.marks else []), *others]

@@ -6,7 +6,7 @@ from functools import partial
 
 from tui_nav.browsing.browser import Browser, Move
 from tui_nav.browsing.model import ViewModel
-from tui_nav.browsing.moves import findings, marks, navigate, search
+from tui_nav.browsing.moves import findings, marks, navigate, search, tags
 from tui_nav.browsing.view import View
 from tui_nav.browsing.views import VIEWS, browse, colors, hunt, number_of
 from tui_nav.browsing.views.browse import BrowseView
@@ -128,6 +128,12 @@ SECTIONS = {
         Key("u", "u", "unmark all", marks.unmark_all),
         Key("M", "M", "list the marked", marks.list_marks),
         Key("y", "y", "paths to the clipboard", "copy"),
+    ],
+    "Sort": [
+        Key("T", "T", "tag the marked, or this", "ask_tag"),
+        Key("full_stop", ".", "repeat the last tag", tags.repeat),
+        Key("e", "e", "copy, move, sort, set aside…", "act"),
+        Key("U", "U", "undo the last of these", "undo_action"),
     ],
     "Check": [
         Key("d", "d", "mark this finding's spares", findings.mark_spares, _checking),

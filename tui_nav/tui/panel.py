@@ -54,6 +54,7 @@ class Panel(Canvas):
             "faint",
             "mark",
             "like",
+            "tag",
             "warning",
         )
     }

@@ -26,7 +26,7 @@ class LastWord(Suggester):
         return word and value + word[len(typed) :]
 
 
-class Prompt(Input):
+class Line(Input, inherit_bindings=False):
     # Priority bindings run in the order typed, even when a slow link delivers keys in a burst.
     BINDINGS: ClassVar[list[BindingType]] = [
         *(
@@ -34,6 +34,15 @@ class Prompt(Input):
             for it in Binding.make_bindings(Input.BINDINGS)
             if it.key not in ("enter", "ctrl+c")
         ),
+    ]
+
+    def __init__(self, value: str = "", suggester: Suggester | None = None) -> None:
+        super().__init__(value, suggester=suggester, compact=True)
+        self.cursor_blink = False
+
+
+class Prompt(Line):
+    BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "screen.answer", priority=True),
         Binding("escape", "screen.close_prompt", priority=True),
         Binding("tab", "cursor_right", priority=True),
@@ -46,8 +55,7 @@ class Prompt(Input):
         answer: Callable[[str, Browser], None],
         words: Sequence[str] = (),
     ) -> None:
-        super().__init__(value, suggester=LastWord(words), compact=True)
-        self.cursor_blink = False
+        super().__init__(value, LastWord(words))
         self.styles.margin = 0, 0, 0, len(title) + 3
         self.title, self.answer = title, answer
         self.companions: list[Widget] = []  # come and go with it

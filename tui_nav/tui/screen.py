@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar, cast
+from typing import TYPE_CHECKING, ClassVar, TypeVar, cast
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -25,7 +25,7 @@ from tui_nav.model.location import is_installed
 from tui_nav.search.palettes import MOODS, known_names
 from tui_nav.search.shades import NAMED_SHADES
 from tui_nav.text import byte_size, counted, printable
-from tui_nav.tui.background import Refresher, job_for
+from tui_nav.tui.background import Refresher, job_for, recovery_job
 from tui_nav.tui.bars import KeyBar, StatusBar, TopBar
 from tui_nav.tui.hints import COLOR_HINTS, FILTER_HINTS, INSTALL_HINTS, WORD_HINTS
 from tui_nav.tui.jobs import JobQueue
@@ -37,6 +37,8 @@ from tui_nav.tui.viewer import Viewer
 
 if TYPE_CHECKING:
     from tui_nav.tui.prompt import Prompt
+
+T = TypeVar("T")
 
 HEAD_START_SECONDS = 0.3  # for the first thumbnails of a known library, before it is scanned
 PATIENCE_SECONDS = 0.25  # before a slow move says that it is working
@@ -70,6 +72,9 @@ class Main(Screen[None]):
         self._followed: words.Typing | None = None  # while the matches are behind its text
         refresher = Refresher(library, self._send)
         self._refresh = refresher.job(scan=refresh)
+        self._is_scanning = refresh
+        self._recovery = recovery_job(library, self._send)
+        self._destinations: dict[str, str] = {}  # the last folder, or command, of each action
         self.jobs = JobQueue()
         self.subjects = SubjectsJob(library, refresher, self.jobs, self._send, computing=refresh)
 
@@ -78,6 +83,7 @@ class Main(Screen[None]):
         yield from (self.top, self.panes, self.viewer, self.status, self.key_bar)
 
     def on_mount(self) -> None:
+        self.jobs.add(self._recovery)
         self.jobs.add(self._refresh, HEAD_START_SECONDS if self._browser.collection else 0)
         self.subjects.start()
 
@@ -156,6 +162,32 @@ class Main(Screen[None]):
         from tui_nav.tui.filter_prompt import FilterPrompt
 
         await self._open(FilterPrompt(self._browser.state.filter, self.move), FILTER_HINTS)
+
+    async def action_ask_tag(self) -> None:
+        from tui_nav.tui.tag_prompt import TagPrompt
+
+        for recent in await self._read(lambda browser: browser.library.tags.store.recent()):
+            prompt = TagPrompt(recent, len(self._browser.state.marks))
+            await self._open(prompt, prompt.hints(self.size.width))
+
+    async def action_act(self) -> None:
+        from tui_nav.browsing.acting.choice import Choice
+        from tui_nav.tui.acting import ActDialog
+
+        for choice in await self._read(Choice.of):
+            await self.app.push_screen(ActDialog(self, choice, self._destinations))
+
+    async def action_undo_action(self) -> None:
+        from tui_nav.tui.acting import UndoDialog
+
+        await self.app.push_screen(dialog := UndoDialog(self, self._browser.library))
+        await dialog.look()
+
+    def rescan(self) -> None:
+        """Files have changed, so the scan does not wait its time."""
+        if self._is_scanning:
+            self.jobs.cancel(self._refresh.name)
+            self.jobs.add(self._refresh)
 
     async def action_ask_colors(self) -> None:
         state = self._browser.state
@@ -249,6 +281,12 @@ class Main(Screen[None]):
         await self.mount(prompt, *prompt.companions)
         self.set_focus(self.prompt)
         await self.move(partial(_by_user, lambda _: None))
+
+    async def _read(self, read: Callable[[Browser], T]) -> list[T]:
+        """As a move, in its turn. It gives nothing if that fails, which the notice then tells."""
+        found: list[T] = []
+        await self.move(partial(_by_user, lambda browser: found.append(read(browser))))
+        return found
 
     def _start_work(self) -> None:
         wish = self._browser.view.wish(self._browser)

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import PurePath
 from typing import ClassVar
 
+from rich.cells import cell_len
 from rich.text import Text
 from textual import events
 from textual.geometry import Region, Size
@@ -14,7 +15,7 @@ from tui_nav.browsing.model import Page, ViewModel
 from tui_nav.browsing.moves import marks, navigate
 from tui_nav.browsing.state import Pane
 from tui_nav.graphics.fitted import fit
-from tui_nav.library.api import Library
+from tui_nav.library.api import Library, show_tags
 from tui_nav.tui.cards import (
     CARD_ASPECT,
     DASHED,
@@ -27,7 +28,7 @@ from tui_nav.tui.cards import (
     divided,
     short_name,
 )
-from tui_nav.tui.panel import Clicked, PicturePanel, Scene, abridged, joined
+from tui_nav.tui.panel import Clicked, PicturePanel, Scene, abridged, joined, shortened
 
 TRAY_WIDTH = 18  # of one column of its cards
 
@@ -87,6 +88,9 @@ class ThumbnailPane(PicturePanel):
             under = round(spare * lift)
             place, area = (it.shrink((spare - under, 0, under, 0)) for it in (place, area))
         badges, path = self.badges(item, model), self.name_of(item)
+        if tags := entry and show_tags(entry.tags):
+            room = max(area.width // 2, area.width - cell_len(item.path.stem)) - badges.cell_len
+            badges.append(f"{shortened(tags, room - 1)} ", self.ink("tag"))
         width = area.width - badges.cell_len
         words = name(width) if name else short_name(PurePath(path), width)
         if item.lead is not None:

@@ -101,6 +101,9 @@ class Journal:
         """The newest first."""
         return map(Action, self._paths())
 
+    def has_work_under_way(self) -> bool:
+        return any(UNDER_WAY in it.states for it in self.actions())
+
     @contextmanager
     def locked(self) -> Iterator[None]:
         """One run at a time changes files. So what is under way by now was cut off."""

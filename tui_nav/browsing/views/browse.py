@@ -60,7 +60,7 @@ class BrowseView(View):
             return ["arrows folder", "Enter images", order, "/ filter", "O reverse", "w words"]
         jump = [f"[] {noun}"] if (noun := model.images.section_noun) else []
         more = ["Tab folders", "/ filter", "O reverse", "v range", "s similar"]
-        return ["Space mark", model.enter_hint, order, *jump, *more]
+        return ["Space mark", "T tag", model.enter_hint, order, *jump, *more]
 
     def open(self, browser: Browser) -> None:
         super().open(browser)

@@ -71,13 +71,16 @@ def last_copies(collection: Collection, leaving: Mapping[Path, Removal | None]) 
     """Of how many pictures no copy would stay. A link to a file that leaves is none."""
     gone = set(map(locate, leaving))
 
-    def stays(path: str | Path) -> bool:
+    def stays(path: Path) -> bool:
         return os.path.isfile(path) and os.path.realpath(path) not in gone
 
     digests, rows = collection.files["digest"], collection.rows_of(leaving)
-    others = defaultdict(list)
+    others = defaultdict[bytes, list[Path]](list)
     for row in collection.rows_with(digests[rows[rows != ABSENT]]).tolist():
-        others[digests[row].tobytes()].append(collection.path(collection.name(row)))
+        path, copies = collection.path(collection.name(row)), others[digests[row].tobytes()]
+        with suppress(OSError):  # one that has changed since the scan is no copy
+            if path.stat().st_mtime_ns == collection.files["mtime"][row]:
+                copies.append(path)
     for removal in filter(None, leaving.values()):
         if removal.kept and removal.digest in others:
             others[removal.digest].append(removal.kept)
@@ -94,4 +97,4 @@ def broken_links(collection: Collection, leaving: Sequence[Path]) -> int:
 
 
 def _devices(images: Iterable[Path]) -> set[int]:
-    return {it.stat().st_dev for it in {image.parent for image in images} if it.is_dir()}
+    return {it.stat().st_dev for it in {image.parent for image in images} if os.path.isdir(it)}

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from tui_nav.errors import ActionError, UserDataError
 from tui_nav.library.actions import aside, groups
-from tui_nav.library.actions.plan import SET_ASIDE, Plan
+from tui_nav.library.actions.planning import SET_ASIDE, Plan
 from tui_nav.library.tags.following import note_copies, note_moves
 from tui_nav.userdata.database import UserData
 from tui_nav.userdata.journal import DONE, NOT_DONE, UNDER_WAY, Action, Group, Journal, Step
@@ -31,6 +31,11 @@ class Outcome:
     done: list[Step] = field(default_factory=list)  # an undone move has its ends swapped
     failed: dict[str, str] = field(default_factory=dict)  # the reason, by a group's first file
     untried: int = 0  # groups, after a stop or on a full disk
+
+    def handled(self, plan: Plan) -> list[Path]:
+        """Those of the plan's images that were done."""
+        targets = {it.target for it in self.done}
+        return [image for image, target in plan.targets.items() if target in targets]
 
 
 class Undoing(NamedTuple):
@@ -83,13 +88,11 @@ class Actions:
         with self._journal.locked():
             action.note(dict.fromkeys(action.numbers(DONE), NOT_DONE))
 
-    def recover(self) -> bool:
-        """Put in order what a killed run has left. Returns whether there was any such thing."""
-        if not any(UNDER_WAY in it.states for it in self._journal.actions()):
-            return False
-        with self._journal.locked():
-            self._settle()
-        return True
+    def recover(self) -> None:
+        """Put in order what a killed run has left."""
+        if self._journal.has_work_under_way():
+            with self._journal.locked():
+                self._settle()
 
     def _run(self, action: Action, goal: int, watch: Watch) -> Outcome:
         start = NOT_DONE if goal == DONE else DONE

@@ -140,6 +140,10 @@ def clean_tag(text: str) -> str:
     return tag.encode(errors="replace").decode()
 
 
+def show_tags(tags: Names) -> str:
+    return " ".join(f"#{it}" for it in tags)
+
+
 def tag_column(collection: Collection, at: At) -> Any:
     by_id, ids = tags_of(collection).by_id(), collection.files["id"][at]
     if not ids.ndim:

@@ -40,6 +40,10 @@ class Plan:
     lacking_bytes: int = 0  # on the disk that they go to
 
     @property
+    def is_moving(self) -> bool:
+        return self.verb not in (COPY, LINK)
+
+    @property
     def heading(self) -> Heading:
         folders = {os.path.dirname(step.target) for group in self.groups for step in group}
         above = {str(it) for folder in folders for it in Path(folder).parents}
@@ -63,9 +67,12 @@ def plan(
         raise ActionError(f"{home} is not a folder.")
     if not os.access(home, os.W_OK | os.X_OK):
         raise ActionError(f"You cannot write in {home}.")
-    if verb == SET_ASIDE:
-        aside.require_fit(result.folder, images)
-    _Planner(result, tags).add(images)
+    try:
+        if verb == SET_ASIDE:
+            aside.require_fit(result.folder, images)
+        _Planner(result, tags).add(images)
+    except OSError as error:
+        raise ActionError(f"Cannot read {error.filename}: {error.strerror}.") from error
     return result
 
 
@@ -120,7 +127,7 @@ class _Planner:
         ties = {it: [it, *self._luggage.of(it)] for it in self._homes}
         holders = defaultdict(list)
         for picture, own in ties.items():
-            if self._is_moving and os.path.islink(picture):
+            if self._plan.is_moving and os.path.islink(picture):
                 own.append(_pointed_at(picture))
             for file in own:
                 holders[file].append(picture)
@@ -144,7 +151,7 @@ class _Planner:
             is_picture, step = source in self._homes, Step("copy", source, target, _size(source))
             if self._plan.verb == LINK:
                 steps.append(step._replace(kind="link", link=os.path.realpath(source)))
-            elif not self._is_moving:
+            elif not self._plan.is_moving:
                 steps.append(step)
             elif is_picture or (
                 target == last[source] and not self._luggage.is_needed(source, self._homes)
@@ -186,7 +193,7 @@ class _Planner:
         with suppress(OSError):
             if self._plan.verb == LINK:
                 return os.path.samefile(source, target)
-            if not (self._is_moving and source in self._homes):
+            if not (self._plan.is_moving and source in self._homes):
                 return files.is_copy(target, of=source)
         return False
 
@@ -204,10 +211,6 @@ class _Planner:
                 needed += step.size
         plan.lacking_bytes = max(needed - shutil.disk_usage(home).free, 0)
         plan.namesakes = len({it for each in self._homes for it in self._luggage.left_by(each)})
-
-    @property
-    def _is_moving(self) -> bool:
-        return self._plan.verb not in (COPY, LINK)
 
 
 def _by(pictures: list[str], key: Callable[[str], object]) -> Iterable[list[str]]:

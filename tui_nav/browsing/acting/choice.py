@@ -1,0 +1,69 @@
+"""The images that an action is for, and what the screens do once it is over."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from tui_nav.browsing.browser import Browser
+from tui_nav.browsing.state import Marks, Relevance
+from tui_nav.library.api import Library, Query, actions, locate
+from tui_nav.text import counted
+
+
+@dataclass(frozen=True)
+class Choice:
+    """The marked images, or else the one under the cursor."""
+
+    library: Library
+    images: Marks
+    are_marked: bool
+    unsafe: int  # marked as spares, and left out since they no longer are
+    filter: str
+
+    @classmethod
+    def of(cls, browser: Browser) -> Choice:
+        marks, paths = browser.state.marks, browser.marked_or_current()
+        unsafe = len(marks) - len(paths) if marks else 0
+        images = {it: marks.get(it) for it in paths}
+        return cls(browser.library, images, bool(marks), unsafe, browser.state.filter)
+
+    @property
+    def title(self) -> str:
+        if self.are_marked:
+            return counted(len(self.images), "marked image")
+        return next((it.name for it in self.images), "No image")
+
+    def to_sort(self) -> list[Path]:
+        """Without marks, all that have a tag and pass the filter."""
+        if self.are_marked:
+            return list(self.images)
+        results = self.library.search(Query(filter=f"has:tag {self.filter}"))
+        return list(map(Path, self.library.collection.paths(results.rows())))
+
+    def usual_folder(self, verb: str) -> str:
+        if verb == actions.SET_ASIDE:
+            return str(actions.usual_folder(self.library.root, list(self.images)))
+        return str(self.library.root) if verb == actions.SORT else ""
+
+    def plan(self, verb: str, folder: str) -> actions.Plan:
+        images = self.to_sort() if verb == actions.SORT else list(self.images)
+        tags = {it: self.library.tags.of(it) for it in images if verb == actions.SORT}
+        return actions.plan(verb, images, folder, self.library.root, tags)
+
+
+def follow(outcome: actions.Outcome, handled: list[Path], browser: Browser) -> None:
+    """Without waiting for a scan: files that have left go out of sight, and marks are spent."""
+    moves = {it.source: it.target for it in outcome.done if it.kind == "move"}
+    ends = [Path(path) for it in outcome.done for path in (it.source, it.target)]
+
+    def moved(paths: tuple[Path, ...]) -> tuple[Path, ...]:
+        return tuple(Path(moves.get(locate(it), it)) for it in paths)
+
+    state, spent = browser.state, {*handled, *(it for it in ends if not os.path.lexists(it))}
+    marks = {path: removal for path, removal in state.marks.items() if path not in spent}
+    listed = tuple(it for it in state.listed_marks if it not in spent)
+    relevance = Relevance(moved(state.relevance.liked), moved(state.relevance.unliked))
+    browser.change(marks=marks, listed_marks=listed, relevance=relevance)
+    browser.look_again_at([*handled, *ends])

@@ -1,0 +1,29 @@
+"""Moves that tag the marked images, or the one under the cursor."""
+
+from tui_nav.browsing.browser import Browser
+from tui_nav.text import counted
+
+
+def answer(text: str, browser: Browser) -> str:
+    """A minus takes the tag off, or alone every tag. Returns what the screen would not show."""
+    marks, item = browser.state.marks, browser.item
+    if not text.strip() or not (paths := list(marks) or (item and [item.path])):
+        return ""
+    if is_removal := text.startswith("-"):
+        browser.library.untag(paths, text[1:].strip() or None)
+    else:
+        browser.library.tag(paths, text)
+    browser.last_tag = text
+    browser.pager = browser.pager.at(browser.pager.index + 1)
+    verb = "Untagged" if is_removal else "Tagged"
+    return f"{verb} {counted(len(paths), 'marked image')}. u unmarks them." if marks else ""
+
+
+def repeat(browser: Browser) -> None:
+    """In a new run, the last tag of the one before."""
+    if text := browser.last_tag:
+        browser.notice = answer(text, browser)
+    elif recent := list(browser.library.tags.store.recent().values()):
+        browser.notice = answer(f" {recent[-1]}", browser)
+    else:
+        browser.notice = "There is no tag to repeat yet. T gives one."
