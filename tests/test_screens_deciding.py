@@ -3,14 +3,15 @@
 import json
 import os
 import random
+import re
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageFilter, ImageOps
 from PIL.ExifTags import GPS, IFD, Base
 
-from tests.photos import check, listed, photo, put
+from tests.photos import check, fill, listed, photo, put
 from tests.pilot import browsing
-from tui_nav import Library, forget
+from tui_nav import Library
 from tui_nav.browsing.groups import GroupPager, Groups
 from tui_nav.browsing.listing import Listing, Shape
 
@@ -20,8 +21,9 @@ def save(path, seed):
 
 
 @pytest.fixture
-def mess(tmp_path):
+def mess(tmp_path, monkeypatch):
     """A broken file, a copied folder, two exact groups, one of them large, and a near one."""
+    monkeypatch.setenv("TUI_NAV_CACHE", str(tmp_path.parent / "mess-cache"))  # compared only once
     root = tmp_path / "mess"
     put(root / "mail/empty.jpg", b"")
     for seed in 1, 2:
@@ -72,13 +74,11 @@ async def test_each_kind_is_told_filtered_and_marked(mess):
             await user.sees(words)
         await user.press("D")
         assert marked(user, mess) == ["mail/dog.jpg"]
-        for text, kinds in ("mail", "BEN"), ("*.png", "CE"), ("width:1..", "CEN"), ("!g", ""):
+        for text, kinds in ("mail", "BEN"), ("*.png", "CE"), ("width:1..", "CEN"):
             await user.answer("/", text)
             rows = user.model.side.rows
             assert "".join(title[0] for title, count in rows if count not in ("?", "…")) == kinds
-    async with browsing(mess, resume=True) as user:
-        await user.press("4 d")
-        await open_check(user)
+        await user.answer("/", "empty")
         await user.press("d")
     async with browsing(mess, resume=True) as user:
         await user.press("q")
@@ -98,8 +98,10 @@ async def test_keeping_holds_for_the_next_key_and_for_check(mess, command):
         assert not [it for it in listed(root) if it.startswith("mail")]
         await user.press("K d")
         assert marked(user, mess) == ["mail/cat.png"]
-        await user.press("tab k enter l K")
-    forget(root)
+        await user.press("tab k enter enter l K")
+        assert (user.current, "Exact duplicates · " in user.text) == (root / "backup/1.png", True)
+        await user.press("K")
+        assert (user.current, "Copied folders · " in user.text) == (root / "backup/1.png", True)
     assert [(it.folder.name, it.inside.name) for it in check(root).folders] == [("rome", "backup")]
     assert "kept 1 file or folder" in command("check", root, "--only", "exact", "--paths").err
 
@@ -124,6 +126,54 @@ async def test_a_dismissed_finding_is_known_by_content_and_can_be_taken_back(mes
         await user.sees("It is back under Copied folders")
     assert len(check(root).dismissed) == 3
     assert "backup/1.png" in listed(root)
+
+
+async def test_twins_are_never_marked_and_labels_are_sought_when_chosen(tmp_path):
+    root = fill(tmp_path / "set", each=12)
+    (root / "red/red0.png").rename(root / "blue/stray.png")
+    whole = put(root / "whole.png", photo(1, (400, 300)))
+    put(root / "crop.png", Image.open(whole).crop((0, 60, 300, 300)))
+    with Library.open(root) as library:
+        library.index()
+        async with browsing(library) as user:
+            await user.press("4")
+            await user.until(lambda: ("Twins", 1) in user.model.side.rows)
+            await user.press("k")
+            await user.sees("cropped to 60%")
+            await user.press("d D j j")
+            assert not user.model.state.marks
+            assert user.model.side.rows[-1] == ("Wrong labels", "?")
+            await user.press("enter")
+            await user.sees("→ red")
+            assert (user.current.name, "Judged by look" in user.text) == ("stray.png", True)
+            await user.press("x")
+        assert not library.check(only="labels").labels
+        (root / "blue/stray.png").rename(root / "green/stray.png")
+    assert [it.label for it in check(root, only="labels").labels] == ["green"]
+
+
+def test_what_was_done_to_a_picture_is_spelled_out(library, tmp_path):
+    original = photo(1, (400, 300))
+    marked = original.copy()
+    marked.paste("white", (330, 260, 390, 290))
+    made = {
+        "cropped to 60%": original.crop((0, 60, 300, 300)),
+        "has a border": ImageOps.expand(original, 30, "white"),
+        "mirrored": ImageOps.mirror(original),
+        "turned 90°": original.rotate(90, expand=True),
+        "stretched by 33%": original.resize((400, 400)),
+        "20% darker": original.point(lambda it: round(it * 0.8)),
+        "black and white": original.convert("L"),
+        "softer": original.filter(ImageFilter.GaussianBlur(3)),
+        "differs at the bottom right": marked,
+    }
+    first = put(tmp_path / "first.png", original)
+    for words, picture in made.items():
+        said = library.differences(put(tmp_path / "second.png", picture), first)
+        assert [it for it in said if not re.search(r"×|B (larg|small)er", it)] == [words]
+    put(tmp_path / "copy.xmp", "notes")
+    said = library.differences(put(tmp_path / "copy.png", first), first)
+    assert said == ["same bytes", "has its .xmp"]
 
 
 def test_no_page_splits_a_group_and_every_image_can_be_reached(library):

@@ -1,7 +1,7 @@
 """A page of findings: each group in a box, and each file with its folder and what is said of it."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate
 from pathlib import PurePath
@@ -15,14 +15,14 @@ from tui_nav.browsing.listing import Item, Shape
 from tui_nav.browsing.model import Box, Folder, ViewModel
 from tui_nav.text import byte_size
 from tui_nav.tui.canvas import Label
-from tui_nav.tui.cards import THIN, divided
+from tui_nav.tui.cards import LEAST_NAME, THIN, divided
 from tui_nav.tui.panel import Scene, abridged, joined, shortened
 from tui_nav.tui.thumbnails import ThumbnailPane
 
 LEAST_LINES = 7  # of a box: its border, and a card with two lines of text
 ROOMY_LINES = 10  # of a card that gives its folder a line of its own
 CARD_COLUMNS = 1.9  # at the least, for each line of a box
-UPRIGHT = 1.2  # the height of a picture for its width, beyond which a card does not grow
+USUAL_ASPECT = 2 / 3  # the height of a picture for its width
 SAMPLE = Size(13, 4)  # the least room for one of a folder's pictures
 
 
@@ -38,13 +38,15 @@ def findings_scene(pane: ThumbnailPane, boxes: Sequence[Box], model: ViewModel) 
     page = model.images
     items = dict(it for line in page.lines for it in line)
     if not boxes:
-        cells = (it for line in divided(pane.room, page.shape) for it in line)
+        room = _used(pane, page.shape, items.values())
+        cells = (it for line in divided(room, page.shape) for it in line)
         return joined(
             _file(pane, *it, place, model) for it, place in zip(items.items(), cells, strict=False)
         )
     lines = [range(line[0][0], line[-1][0] + 1) for line in page.lines]
     scenes = list[Scene]()
-    for box, frame, own in _placed(boxes, lines, _used(pane, lines)):
+    room = _used(pane, Shape(min(map(len, lines)), len(lines)), items.values())
+    for box, frame, own in _placed(boxes, lines, room):
         scenes.append(([], _border(pane, box, frame, is_current=page.cursor in box.indexes)))
         shape = Shape(max(map(len, own)), len(own))
         for line, places in zip(own, divided(frame.shrink((1, 1, 1, 1)), shape), strict=True):
@@ -57,11 +59,12 @@ def findings_scene(pane: ThumbnailPane, boxes: Sequence[Box], model: ViewModel) 
     return joined(scenes)
 
 
-def _used(pane: ThumbnailPane, lines: list[range]) -> Region:
-    """The room, less what would stand empty even above upright pictures."""
+def _used(pane: ThumbnailPane, shape: Shape, items: Iterable[Item]) -> Region:
+    """The room, less what would stand empty above the tallest of the pictures."""
     room = pane.room
-    tall = room.width / min(map(len, lines)) * UPRIGHT * pane.cell[0] / pane.cell[1]
-    return room.crop_size((room.width, len(lines) * (int(tall) + LEAST_LINES)))
+    aspect = max(it.entry.height / it.entry.width if it.entry else USUAL_ASPECT for it in items)
+    tall = room.width / shape.columns * max(aspect, USUAL_ASPECT) * pane.cell[0] / pane.cell[1]
+    return room.crop_size((room.width, shape.lines * (int(tall) + LEAST_LINES)))
 
 
 def _placed(
@@ -96,20 +99,29 @@ def _border(pane: ThumbnailPane, box: Box, frame: Region, *, is_current: bool) -
 
 
 def _file(pane: ThumbnailPane, index: int, item: Item, place: Region, model: ViewModel) -> Scene:
-    path, width = _path_of(pane, item), place.width - 2
-    note = Text.assemble((shortened(item.note.text, width), _ink(pane, item)))
+    """In a low card the folder comes before the name, since it says more of a copy or a label."""
+    path, width, muted = _path_of(pane, item), place.width - 2, pane.ink("muted")
+    is_told = item.entry or model.boxes  # otherwise the place of the picture has the reason
+    note = Text.assemble((shortened(item.note.text, width) if is_told else "", _ink(pane, item)))
+
+    def folder(room: int) -> str:
+        return f"{_ends(path.parent, room - 1)}/"
+
+    def name(room: int) -> str:
+        return abridged(path.name, room, 0.6)
+
+    gap = "  " if note else ""
+    if path.parent.name and place.height < ROOMY_LINES:
+        if (room := width - note.cell_len - len(gap)) >= LEAST_NAME:
+            note.append(gap + name(room), muted)
+        return pane.card(index, item, place, model, below=[note], name=folder)
     if entry := item.entry:
-        for fact in f"{entry.width}×{entry.height}", byte_size(entry.bytes):
-            if note.cell_len + len(fact) + 1 <= width:
-                note.append(f" {fact}" if note else fact, pane.ink("muted"))
-    below = [note] if entry or model.boxes else []  # the picture's place shows why there is none
-    if place.height < ROOMY_LINES or not path.parent.name:
-        return pane.card(index, item, place, model, below=below, name=lambda it: _ends(path, it))
-    folder = Text(f"{_ends(path.parent, width - 1)}/", pane.ink("muted"))
-    name = PurePath(path.name)
-    return pane.card(
-        index, item, place, model, below=[folder, *below], name=lambda it: _ends(name, it)
-    )
+        for fact in f"{gap}{entry.width}×{entry.height}", f" {byte_size(entry.bytes)}":
+            if note.cell_len + len(fact) > width:
+                break
+            note.append(fact, muted)
+    below = [Text(folder(width), muted)] if path.parent.name else []
+    return pane.card(index, item, place, model, below=[*below, *filter(None, [note])], name=name)
 
 
 def _folder(
@@ -156,5 +168,5 @@ def _ends(path: PurePath, width: int) -> str:
             return shortened(text, width)
     if not rest:
         return abridged(first, width, 0.6)
-    lead = shortened(first, max(width // 2 - 1, width - cell_len(rest[-1]) - 1))
-    return f"{lead}/{shortened(rest[-1], width - cell_len(lead) - 1, keep_end=True)}"
+    lead = shortened(first, max(width // 3, width - cell_len(rest[-1]) - 1))
+    return f"{lead}/{abridged(rest[-1], width - cell_len(lead) - 1, 0.5)}"

@@ -13,22 +13,29 @@ from tui_nav.text import printable
 from tui_nav.tui.canvas import Label
 from tui_nav.tui.panel import Clicked, Panel, Scene, shortened
 
+REMARK_LINES = 16  # that the remarks on an image may need
+
 
 class MenuPane(Panel):
+    _first = 0  # of the rows that are shown
+
     def draw(self, model: ViewModel) -> Scene:
         if not isinstance(menu := model.side, Menu):
             return [], []
         active = model.state.pane is Pane.SIDE
-        labels = [self.heading(menu.title, active=active)]
-        for row, (title, count) in enumerate(menu.rows):
-            is_cursor, number = (
-                row == menu.cursor,
-                f" {count:,}" if isinstance(count, int) else f" {count}",
-            )
+        count = len(menu.rows)
+        if model.boxes and not active:  # in a low terminal, the other rows give way
+            count = min(count, max(self.size.height - REMARK_LINES, 1))
+        self._first = min(max(menu.cursor - count // 2, 0), len(menu.rows) - count)
+        more = f"+{len(menu.rows) - count}" if count < len(menu.rows) else ""
+        labels = [self.heading(menu.title, more, active=active)]
+        for row, (title, size) in enumerate(menu.rows[self._first :][:count], self._first):
+            is_cursor = row == menu.cursor
+            number = f" {size:,}" if isinstance(size, int) else f" {size}"
             width = self.size.width - len(number)
             line = shortened(("▸" if is_cursor else " ") + title, width).ljust(width) + number
             ink = self.ink("cursor" if active else "idle") if is_cursor else ""
-            labels.append(Label(0, 1 + row, Text(line, ink)))
+            labels.append(Label(0, len(labels), Text(line, ink)))
         lines = self._wrapped(menu.remarks)
         return [], labels + [Label(0, y, it) for y, it in enumerate(lines, len(labels))]
 
@@ -43,4 +50,4 @@ class MenuPane(Panel):
                 yield from (first, *(Text(" ") + it for it in rest))
 
     def on_click(self, event: events.Click) -> None:
-        self.post_message(Clicked(partial(navigate.point_at_side, 0, event.y - 1)))
+        self.post_message(Clicked(partial(navigate.point_at_side, 0, self._first + event.y - 1)))

@@ -10,7 +10,7 @@ from textual.message import Message
 from tui_nav.browsing.browser import Browser
 from tui_nav.browsing.closeup import Details, closeup, facts_of
 from tui_nav.browsing.listing import Item
-from tui_nav.browsing.model import ViewModel
+from tui_nav.browsing.model import Menu, ViewModel
 from tui_nav.browsing.moves import navigate
 from tui_nav.browsing.zoom import Zoom
 from tui_nav.library.api import Library
@@ -65,6 +65,7 @@ class Viewer(PicturePanel, TrueColors):
                 Text(printable(item.note.text), note),
             ],
             *([Text(printable(it)) for it in some] for some in facts_of(item, details)),
+            *([Text(printable(it), muted) for it in some] for some in _remarks_on_group(model)),
             [Text.assemble(*(("████", color) for color in details.colors))] if details else [],
         ]
         lines = list[Text]()
@@ -100,3 +101,8 @@ class Viewer(PicturePanel, TrueColors):
 
     def on_mouse_scroll_up(self) -> None:
         self.post_message(Clicked(partial(navigate.page, -1)))
+
+
+def _remarks_on_group(model: ViewModel) -> list[list[str]]:
+    remarks = model.side.remarks if model.boxes and isinstance(model.side, Menu) else ()
+    return [[it.title, *it.lines] for it in remarks if it.lines]

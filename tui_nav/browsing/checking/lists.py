@@ -7,25 +7,30 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from tui_nav.browsing.checking.checked import Checked
 from tui_nav.browsing.groups import GroupPager, Groups
 from tui_nav.browsing.listing import Listing, Note, Pager
 from tui_nav.browsing.lists import ListSpec
 from tui_nav.library.api import BEST, KINDS, Library, Removal, passing_paths, room_freed
-from tui_nav.text import dotted
+from tui_nav.text import byte_size, dotted
 
 if TYPE_CHECKING:
-    from tui_nav.library.api import Finding, Findings
+    from tui_nav.library.api import CopiedFolder, Finding, Findings
 
 UNCHECKED, DISMISSED, FOLDERS = "unchecked", "dismissed", "folders"
 TITLES = {
     UNCHECKED: "Not checked",
-    **{kind.name: kind.title for kind in KINDS.values()},
+    **{it.name: it.title for it in sorted(KINDS.values(), key=lambda it: not it.is_usual)},
     DISMISSED: "Dismissed",
 }
 KEPT = "kept"
+
+
+def has_spares(kind: str) -> bool:
+    """Whether removing what it lists loses nothing, so that a key may mark all that."""
+    return kind in KINDS and KINDS[kind].is_fault
 
 
 class Row(NamedTuple):
@@ -33,6 +38,10 @@ class Row(NamedTuple):
 
     kind: str
     finding: Finding
+
+    @property
+    def folder(self) -> CopiedFolder | None:
+        return cast("CopiedFolder", self.finding) if self.kind == FOLDERS else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +62,16 @@ class KindList(ListSpec):
 
     def at_finding(self, number: int, pager: Pager) -> Pager:
         return pager.at(self.groups[min(max(number, 0), len(self.rows) - 1)].start)
+
+    def index_of(self, path: Path) -> int | None:
+        """Of the file, or of the side of a copied folder that it is on."""
+        for number, (row, files) in enumerate(zip(self.rows, self._files, strict=True)):
+            sides = [[it] for it, _ in files]
+            if folder := row.folder:
+                sides = [list(folder.originals.values()), list(folder.originals)]
+            if found := [at for at, side in enumerate(sides) if path in side]:
+                return self.groups[number][found[0]]
+        return None
 
     def listing(self, library: Library) -> Listing:
         files = [file for group in self._files for file in group]
@@ -86,7 +105,7 @@ class KindList(ListSpec):
 
 
 class Lists(NamedTuple):
-    kinds: dict[str, KindList]  # those that were found, in the order of TITLES
+    kinds: dict[str, KindList]  # those that were found
     room: int  # that their spares take, in bytes
 
 
@@ -97,9 +116,9 @@ def lists_of(checked: Checked | None, filter: str) -> Lists:
         return Lists({}, 0)
     rows = _rows(findings)
     spares = {
-        kind.name: [removal for it in findings.of(kind.name) for removal in it.removals]
-        for kind in KINDS.values()
-        if kind.is_fault
+        kind: [removal for it in findings.of(kind) for removal in it.removals]
+        for kind in KINDS
+        if has_spares(kind)
     }
     if filter:
         paths_of = partial(_paths, checked.library.root)
@@ -123,12 +142,12 @@ def lists_of(checked: Checked | None, filter: str) -> Lists:
 @lru_cache(maxsize=1)
 def inside_of(folder: Path, folders: KindList, checked: Checked) -> KindList:
     """A copied folder's pictures, each beside its original; or if it is no more, all folders."""
-    for _, finding in folders.rows:
-        if getattr(finding, "folder", None) == folder and checked.findings:
+    for finding in (it.folder for it in folders.rows):
+        if finding and finding.folder == folder and checked.findings:
             copies = set(finding.concerns())
             groups = checked.findings.duplicates
             rows = [Row(it.kind, it) for it in groups if not copies.isdisjoint(it.paths[1:])]
-            title = dotted(f"In {folder.name}", _tally([Row(FOLDERS, finding)]).partition(", ")[2])
+            title = dotted(f"In {folder.name}", _tally(finding.removals))
             spares = [it for it in folders.spares if it.path in copies]
             return KindList(f"{FOLDERS} {folder}", title, rows, folders.kept, spares)
     return folders
@@ -151,9 +170,12 @@ def _paths(root: Path, row: Row) -> list[Path]:
 
 
 def _title(name: str, rows: Sequence[Row]) -> str:
-    return dotted(TITLES[name], f"{len(rows):,}" if name == DISMISSED else _tally(rows))
+    """The menu has the number of findings."""
+    removals = [removal for it in rows for removal in it.finding.removals]
+    return dotted(TITLES[name], _tally(removals) if has_spares(name) else "")
 
 
-def _tally(rows: Sequence[Row]) -> str:
-    findings = [it.finding for it in rows]
-    return findings[0].tally(findings).partition(";")[0]
+def _tally(removals: Sequence[Removal]) -> str:
+    if not removals:
+        return ""
+    return dotted(f"{len(removals):,} can go", byte_size(room_freed(removals)))

@@ -7,16 +7,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from tui_nav.browsing.checking.checked import Checked, Pair
-from tui_nav.browsing.checking.lists import DISMISSED, FOLDERS, TITLES, KindList, Row
+from tui_nav.browsing.checking.lists import DISMISSED, FOLDERS, TITLES, KindList, Row, has_spares
 from tui_nav.browsing.groups import GroupPager
 from tui_nav.browsing.listing import Listing, Pager
 from tui_nav.browsing.model import Box, Folder, Remark
 from tui_nav.browsing.state import Marks
-from tui_nav.library.api import KINDS
 from tui_nav.text import counted, dotted
 
 if TYPE_CHECKING:
-    from tui_nav.library.api import CopiedFolder, Finding
+    from tui_nav.library.api import CopiedFolder
 
 SAMPLES = 6  # pictures that stand for a folder
 
@@ -48,19 +47,19 @@ class Sheet(NamedTuple):
         """Of the finding at the cursor."""
         item = self.pager.item
         kind, finding = self.row
-        if folder := _as_folder(finding):
+        if folder := self.row.folder:
             yield Remark(
                 folder.folder.name, [f"is all in {self._name(folder.inside)}", *folder.caveats]
             )
         elif pair := self._pair(self.number):
-            this, other = _told_apart(*pair)
+            other = "the other side" if kind == "leaks" else "the best"
             said = self.checked.differences.get(pair, ["…"])
-            yield Remark(this, [f"beside {other}:", *said])
+            yield Remark(_told_apart(*pair), [f"beside {other}:", *said])
             if why := finding.withheld.get(pair[0]):
                 yield Remark("Why it stays", [why])
         elif item and (note := finding.files()[0][1]):
             yield Remark(item.path.name, [note])
-            if KINDS.get(kind) and (why := finding.withheld.get(item.path)):
+            if has_spares(kind) and (why := finding.withheld.get(item.path)):
                 yield Remark("Why it stays", [why])
 
     def _shown(self) -> Iterator[tuple[int, range]]:
@@ -85,13 +84,13 @@ class Sheet(NamedTuple):
         (kind, finding), whole = self.kind.rows[number], self.kind.groups[number]
         first, last = shown.start - whole.start + 1, shown.stop - whole.start
         title = dotted(
-            TITLES[kind] if self.kind.name == DISMISSED else f"{number + 1:,}",
+            TITLES[kind] if self.kind.name == DISMISSED else f"#{number + 1:,}",
             f"{first:,}–{last:,} of {len(whole):,}" if shown != whole else "",
             finding.gist if len(whole) > 1 else "",
         )
         marked = sum(it.path in self.marks for it in finding.removals)
         status = f"{marked:,} marked" if marked else ""
-        if folder := _as_folder(finding):
+        if folder := self.kind.rows[number].folder:
             return Box(shown, title, status, dotted(*folder.caveats), self._folders(folder))
         pair = self._pair(number)
         return Box(
@@ -117,15 +116,9 @@ class Sheet(NamedTuple):
         return f"{folder.relative_to(root) if root in folder.parents else folder}/"
 
 
-def _as_folder(finding: Finding) -> CopiedFolder | None:
-    from tui_nav.library.api import CopiedFolder
-
-    return finding if isinstance(finding, CopiedFolder) else None
-
-
-def _told_apart(this: Path, other: Path) -> tuple[str, str]:
-    """Each by as little of the end of its path as tells it from the other."""
+def _told_apart(this: Path, other: Path) -> str:
+    """As little of the end of a path as tells it from the other."""
     depth = 1
     while this.parts[-depth:] == other.parts[-depth:] and depth < len(this.parts):
         depth += 1
-    return str(Path(*this.parts[-depth:])), str(Path(*other.parts[-depth:]))
+    return str(Path(*this.parts[-depth:]))

@@ -6,10 +6,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from tui_nav.browsing.browser import Browser
-from tui_nav.browsing.checking.lists import DISMISSED, FOLDERS, TITLES, UNCHECKED, KindList
+from tui_nav.browsing.checking.lists import (
+    DISMISSED,
+    TITLES,
+    UNCHECKED,
+    KindList,
+    has_spares,
+)
 from tui_nav.browsing.checking.sheet import Sheet
 from tui_nav.browsing.moves.marks import mark
-from tui_nav.browsing.views.check import CheckView, show_findings
+from tui_nav.browsing.views.check import CheckView, reveal, show_findings
 from tui_nav.errors import QueryError, TuiNavError
 from tui_nav.library.api import KINDS, Removal, room_freed, still_safe
 from tui_nav.text import byte_size, counted
@@ -39,21 +45,16 @@ def keep(browser: Browser) -> None:
     """The file under the cursor; then its folder; then neither."""
     sheet, item = _sheet(browser), browser.item
     assert item
-    finding, root = sheet.row.finding, browser.library.root
     before = sheet.kind.keeping(item.path)
-    after = None if before not in (None, item.path) else item.path.parent if before else item.path
-    if sheet.kind.name == FOLDERS and not before:
-        is_copy = item.path in finding.concerns()
-        after = getattr(finding, "folder" if is_copy else "inside")
-    if after and not after.is_relative_to(root):
-        raise QueryError("That lies outside this library, and is never listed.")
+    after = _next_to_keep(item.path, before, sheet, browser.library.root)
     _answer_keep(sheet, after, before, browser)
-    if after == item.path:
+    reveal(item.path, browser)
+    if after == item.path and after.parent != browser.library.root:
         browser.notice = f"Keeping this copy. K again keeps all of {item.path.parent.name}/."
     elif after:
-        browser.notice = f"Keeping all of {after.name}/. K again takes that back."
+        browser.notice = f"Keeping {after.name}. K again takes that back."
     elif before:
-        browser.notice = f"No longer keeping {before.name}/."
+        browser.notice = f"No longer keeping {before.name}."
 
 
 def dismiss(browser: Browser) -> None:
@@ -79,8 +80,23 @@ def _sheet(browser: Browser) -> Sheet:
 
 
 def _refuse_unless_listed(kind: str, shown: KindList) -> None:
-    if shown.name == DISMISSED or kind not in KINDS or not KINDS[kind].is_fault:
-        raise QueryError("These are no spares. Space marks one, and v a range.")
+    if shown.name == DISMISSED or not has_spares(kind):
+        raise QueryError("Only you can tell which of these can go. Space marks one, and v a range.")
+
+
+def _next_to_keep(path: Path, kept: Path | None, sheet: Sheet, root: Path) -> Path | None:
+    """A folder that holds all the copies is not offered, since keeping it would leave no spare."""
+    if kept:
+        return path.parent if kept == path and path.parent != root else None
+    if not path.is_relative_to(root):
+        raise QueryError("That lies outside this library, and is never listed.")
+    if not (copied := sheet.row.folder):
+        return path
+    if path in copied.originals:
+        return copied.folder
+    if copied.folder.is_relative_to(copied.inside):
+        raise QueryError("These stay already. K on the other side keeps the copied folder.")
+    return copied.inside
 
 
 def _answer_keep(sheet: Sheet, after: Path | None, before: Path | None, browser: Browser) -> None:
@@ -91,8 +107,7 @@ def _answer_keep(sheet: Sheet, after: Path | None, before: Path | None, browser:
     browser.change(
         marks={it: marks[it] for it in marks if not (after and it.is_relative_to(after))}
     )
-    kinds = [it.name for it in KINDS.values() if it.is_fault]
-    kinds = [it for it in kinds if it != "leaks" or browser.options.against]
+    kinds = [it for it in KINDS if has_spares(it) and (it != "leaks" or browser.options.against)]
     try:
         (last,) = deque(checked.checking(kinds, browser.options), maxlen=1)
     except TuiNavError as error:

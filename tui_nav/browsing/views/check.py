@@ -16,6 +16,7 @@ from tui_nav.browsing.checking.lists import (
     TITLES,
     UNCHECKED,
     KindList,
+    has_spares,
     inside_of,
     lists_of,
 )
@@ -47,7 +48,8 @@ class CheckView(View):
     asked_about: frozenset[Path] = frozenset()  # marks that the user was asked about, as not spares
 
     def images(self, browser: Browser) -> ListSpec:
-        return self.shown_list(browser) or NamedList("check", (), self._advice(browser))
+        title = TITLES[self.chosen(browser)] if self._counts(browser) else "check"
+        return self.shown_list(browser) or NamedList(title, (), self._advice(browser))
 
     def side(self, browser: Browser) -> Menu:
         counts, chosen = self._counts(browser), self.chosen(browser)
@@ -86,22 +88,26 @@ class CheckView(View):
         return Query(method=SUBJECT) if is_wanted else super().wish(browser)
 
     def hints(self, model: ViewModel) -> list[str]:
+        kind = _kind_in(model)
         if not model.images.count:
-            return ["arrows kind", "Enter look"] if self._is_offering(model) else ["/ filter"]
+            offer = ["Enter look"] if kind == LABELS and not self.wants_labels else []
+            return [*offer, "arrows kind", "/ filter"]
         if model.state.pane is Pane.SIDE:
-            spares = ["D mark all spares"] if self._has_spares() else []
+            spares = ["D mark all spares"] if has_spares(kind) else []
             return ["arrows kind", "Enter images", *spares, "/ filter"]
-        enter = "Enter open" if self.kind == FOLDERS and not self.opened else model.enter_hint
+        enter = "Enter open" if kind == FOLDERS and not self.opened else model.enter_hint
         back = ["Esc folders"] if self.opened else []
         following = ["] next group"] if model.boxes else []
-        return [*back, *self.viewer_hints(model), enter, *following, "Space mark", "Tab kinds"]
+        own = self.viewer_hints(model)
+        keys = [*own, enter, "Space mark"] if has_spares(kind) else ["Space mark", *own, enter]
+        return [*back, *keys, *following, "Tab kinds", "/ filter"]
 
     def viewer_hints(self, model: ViewModel) -> list[str]:
-        if self.kind in (DISMISSED, UNCHECKED):
-            return ["x take back"] * (self.kind == DISMISSED)
-        if self._has_spares():
-            return ["d mark spares", "D all", "K keep", "x wrong"]
-        return ["Space mark", "x wrong", "K keep"][model.state.zoom is not None :]
+        if (kind := _kind_in(model)) not in KINDS:
+            return ["x take back"] if kind == DISMISSED else []
+        if has_spares(kind):
+            return ["d mark spares", "D all", "K keep", "x dismiss"]
+        return ["x dismiss", "K keep"]
 
     def warning_about(self, marked: Collection[Path], browser: Browser) -> str:
         if not (findings := self.checked and self.checked.findings):
@@ -121,11 +127,18 @@ class CheckView(View):
 
     def enter(self, browser: Browser) -> None:
         sheet = self.sheet(browser)
-        if sheet and sheet.kind.name == FOLDERS:
-            folder = getattr(sheet.row.finding, "folder", None)
-            browser.relist(replace(self, opened=folder), undoable=True)
+        if sheet and sheet.kind.name == FOLDERS and sheet.row.folder:
+            browser.relist(replace(self, opened=sheet.row.folder.folder))
         else:
             super().enter(browser)
+
+    def back(self, browser: Browser) -> None:
+        """Closing a folder is no step of the history, which would bring back older findings."""
+        if self.opened and (item := browser.item):
+            browser.relist(replace(self, opened=None))
+            reveal(item.path, browser)
+        else:
+            super().back(browser)
 
     def enter_side(self, browser: Browser) -> None:
         if self.chosen(browser) == LABELS and not self.wants_labels:
@@ -171,9 +184,7 @@ class CheckView(View):
         if not self.checked or not self.checked.findings:
             return {}
         found = lists_of(self.checked, browser.state.filter).kinds
-        counts: dict[str, int | str] = (
-            {} if TWINS in self.checked.done or TWINS not in KINDS else {TWINS: "…"}
-        )
+        counts: dict[str, int | str] = {} if TWINS in self.checked.done else {TWINS: "…"}
         if self.wants_labels:
             counts[LABELS] = 0 if LABELS in self.checked.done else "…"
         elif self.checked.has_folders:
@@ -205,21 +216,18 @@ class CheckView(View):
     def _label_basis(self) -> LabelBasis | None:
         return self.checked.findings.label_basis if self.checked and self.checked.findings else None
 
-    def _has_spares(self) -> bool:
-        return self.kind in KINDS and KINDS[self.kind].is_fault
-
-    def _is_offering(self, model: ViewModel) -> bool:
-        return self.kind == LABELS and not self.wants_labels
-
 
 def show_findings(checked: Checked, browser: Browser) -> None:
     """The kind on screen stays. A mark for a spare goes if the file is none any more."""
     view, marks = browser.state.of(CheckView), browser.state.marks
-    was_shown = view.shown_list(browser) or view.wants_labels
+    was_shown = lists_of(view.checked, browser.state.filter).kinds or view.wants_labels
     view = replace(view, checked=checked, kind=view.chosen(browser) if was_shown else UNCHECKED)
-    browser.change(replace(view, kind=view.chosen(browser)))
+    is_open = (shown := view.shown_list(browser)) and shown.name not in TITLES
+    browser.change(
+        replace(view, kind=view.chosen(browser), opened=view.opened if is_open else None)
+    )
     if any(marks.values()) and checked.findings:
-        listed = checked.findings.of(*(it.name for it in KINDS.values() if it.is_fault))
+        listed = checked.findings.of(*filter(has_spares, KINDS))
         spares = {removal.path: removal for it in listed for removal in it.removals}
         left = {
             path: why and spares[path] for path, why in marks.items() if not why or path in spares
@@ -229,6 +237,24 @@ def show_findings(checked: Checked, browser: Browser) -> None:
             browser.notice = (
                 f"Unmarked {counted(gone, 'file that is', 'files that are')} no spare now."
             )
+
+
+def reveal(path: Path, browser: Browser) -> None:
+    """Have the cursor on a file, or on its copied folder, if need be under another kind."""
+    view = browser.state.of(CheckView)
+    shown, kinds = view.shown_list(browser), lists_of(view.checked, browser.state.filter).kinds
+    for kind in filter(None, [shown, *kinds.values()]):
+        if (index := kind.index_of(path)) is not None:
+            if kind is not shown:
+                browser.change(replace(view, kind=kind.name, opened=None))
+            browser.images = browser.images.at(index)
+            return
+
+
+def _kind_in(model: ViewModel) -> str:
+    menu = model.side
+    title = menu.rows[menu.cursor][0] if isinstance(menu, Menu) and menu.rows else ""
+    return next((name for name, it in TITLES.items() if it == title), UNCHECKED)
 
 
 def _about(basis: LabelBasis, browser: Browser) -> list[str]:
@@ -250,7 +276,7 @@ def _finish(begun: Checked, kinds: Sequence[str], last_step: Any, browser: Brows
     """If an answer has changed what is kept meanwhile, the spares are judged once more."""
     checked, newer = _since(begun, browser), last_step.findings
     is_outdated = list(newer.kept) != checked.library.answers().kept()
-    if not (is_outdated and any(KINDS[it].is_fault for it in kinds)):
+    if not (is_outdated and any(map(has_spares, kinds))):
         show_findings(checked.after(kinds, newer), browser)
 
 

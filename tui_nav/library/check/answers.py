@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from tui_nav.library.check.findings import CopiedFolder, Finding, Findings
+from tui_nav.library.check.findings import CopiedFolder, Duplicates, Finding, Findings
 from tui_nav.library.check.kinds import KINDS
 from tui_nav.library.check.removal import present_digest
 from tui_nav.library.collection import ABSENT, Collection
@@ -54,13 +54,15 @@ class Answers:
         gone = {id(it) for _, it in dismissed}
         left: dict[str, Any] = {
             field: [it for it in getattr(whole, field) if id(it) not in gone]
-            for field in {"duplicates", *(KINDS[kind].field for kind, _ in dismissed)}
+            for field in {"duplicates", "folders", *(KINDS[kind].field for kind, _ in dismissed)}
         }
         # A folder that is meant to be a copy must not come back as hundreds of groups.
         meant = {
             path for _, it in dismissed if isinstance(it, CopiedFolder) for path in it.originals
         }
         left["duplicates"] = list(filter(None, (it.without(meant) for it in left["duplicates"])))
+        wanted = {path for _, it in dismissed if isinstance(it, Duplicates) for path in it.paths}
+        left["folders"] = [it.sparing(wanted, "dismissed") for it in left["folders"]]
         return replace(whole, **left, dismissed=dismissed, whole=whole)
 
     def _by_content(self) -> dict[tuple[str, bytes], list[Dismissal]]:

@@ -7,14 +7,17 @@ from functools import cached_property
 from pathlib import Path
 
 from PIL.ExifTags import Base as Tag
+from PIL.Image import Image
 
 from tui_nav.errors import PictureError
 from tui_nav.imaging.decode import read_raster
+from tui_nav.imaging.display import flatten
 from tui_nav.imaging.extras import extras
 from tui_nav.imaging.files import read_file
 from tui_nav.imaging.picture import LOSSLESS, Picture
 from tui_nav.imaging.raster import Raster, finish
 from tui_nav.library.check.companions import Companions
+from tui_nav.library.check.edits import edits
 from tui_nav.text import byte_size, counted, duration
 
 EDGE = 256
@@ -30,7 +33,7 @@ _CARRIED = {
     "EXIF": "EXIF",
     "XMP": "XMP",
     "appended": "embedded media",
-    "": "metadata",
+    "": "extra data",
 }
 
 
@@ -47,10 +50,16 @@ class _Opened:
     def picture(self) -> Picture:
         return finish(self.raster, EDGE)
 
+    @property
+    def small(self) -> Image:
+        image = flatten(self.picture.image).copy()
+        image.thumbnail((EDGE, EDGE))
+        return image
+
     @cached_property
     def carried(self) -> dict[str, set[object]]:
         found: dict[str, set[object]] = {it: set() for it in _CARRIED.values()}
-        for extra in extras(self.data, self.raster):
+        for extra in (it for it in extras(self.data, self.raster) if it[1].strip()):
             start = next(it for it in _CARRIED if extra[0].startswith(it))
             found[_CARRIED[start]].add(extra)
         return found
@@ -63,6 +72,7 @@ def differences(file: Path, other: Path) -> list[str]:
         if this.data == that.data:
             return [*_of_equals(this, that), *_in_companions(file, other)]
         found = [
+            *edits(this.small, that.small),
             *_in_encoding(this.picture, that.picture),
             *_in_dates(this.picture.exif.taken, that.picture.exif.taken),
             *_in_metadata(this, that),

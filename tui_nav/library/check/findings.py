@@ -158,6 +158,12 @@ class CopiedFolder(Finding):
     def concerns(self) -> list[Path]:
         return list(self.originals)
 
+    def sparing(self, paths: Container[Path], reason: str) -> CopiedFolder:
+        """With these files not listed."""
+        spared = {it.path: reason for it in self.removals if it.path in paths}
+        removals = [it for it in self.removals if it.path not in spared]
+        return replace(self, removals=removals, withheld={**self.withheld, **spared})
+
     def line(self, spell: Spell) -> str:
         facts = ", ".join([counted(self.images, "image"), self._room, *self.caveats])
         rest = "the rest of  " if self.folder.is_relative_to(self.inside) else " "
@@ -205,7 +211,13 @@ class Leak(Finding):
     score: float  # as for twins, and 1 where the whole frames agree pixel by pixel
 
     def files(self) -> list[tuple[Path, str]]:
-        return [(self.path, self.withheld.get(self.path, "can go")), (self.twin, "other side")]
+        return [(self.path, "stays" if self.withheld else "can go"), (self.twin, "other side")]
+
+    @property
+    def gist(self) -> str:
+        return dotted(
+            "twins" if self.kind == "twin" else f"{self.kind} copies", *self.withheld.values()
+        )
 
     def line(self, spell: Spell) -> str:
         relation = "is a twin of" if self.kind == "twin" else "is also"
@@ -229,6 +241,10 @@ class Twins(Finding):
         notes = {self.paths[0]: BEST, **dict.fromkeys(self.soft, "soft")}
         return [(path, notes.get(path, "twin")) for path in self.paths]
 
+    @property
+    def gist(self) -> str:
+        return dotted(f"{len(self.paths):,} twins", f"score {self.score:.2f}")
+
     def line(self, spell: Spell) -> str:
         return _some_of(self.paths, "~", spell)
 
@@ -250,7 +266,10 @@ class WrongLabel(Finding):
         return self.label
 
     def files(self) -> list[tuple[Path, str]]:
-        return [(self.path, f"not {self.label}: {self.suggested or 'no class fits'}")]
+        return [(self.path, f"→ {self.suggested}" if self.suggested else "no class fits")]
+
+    def line(self, spell: Spell) -> str:
+        return f"{spell(self.path)}  (not {self.label}: {self.suggested or 'no class fits'})"
 
 
 @dataclass(frozen=True)
