@@ -13,19 +13,19 @@ from pathlib import Path
 
 from PIL import Image
 
-from benchmarks.latency import browsing, press
+from benchmarks.latency import PROTOCOLS, browsing, press, with_pages
 
 PAGES, SWEEP = 1000, 100
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="with at least 4,000 pictures")
-    parser.add_argument("--protocol", choices=["kitty", "sixel", "blocks"], default="kitty")
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--protocol", choices=PROTOCOLS, default="kitty")
     options = parser.parse_args()
     print("| Pages | Resident MB | Pictures in the terminal | their MB as RGBA | MB sent |")
     print("| ---: | ---: | ---: | ---: | ---: |")
-    with browsing(options.folder.resolve(), options.protocol) as terminal:
+    with with_pages(options.folder) as folder, browsing(folder, options.protocol) as terminal:
         press(terminal, "enter")
         for sweep in range(PAGES // SWEEP):
             for _ in range(SWEEP):

@@ -22,21 +22,28 @@ def load(file: Path, _box: tuple[int, int]) -> Image.Image:
 
 
 def with_canvas(protocol: str, files: list[Path]) -> App[None]:
+    def tiles_from(start: int) -> list[Tile]:
+        tiles = []
+        for index, file in enumerate(files[start : start + PAGE]):
+            row, column = divmod(index, ACROSS)
+            region = Region(column * (COLUMNS + 2), row * (ROWS + 2), COLUMNS, ROWS)
+            tiles.append(Tile(file, region, partial(load, file)))
+        return tiles
+
+    class Page(Canvas):
+        def tiles_ahead(self) -> list[Tile]:
+            return tiles_from(self.app.start + PAGE)
+
     class Pages(PictureApp[None]):
         BINDINGS = TURNS
         start = -PAGE
 
         def compose(self):
-            yield Canvas()
+            yield Page()
 
         def action_turn(self, step: int) -> None:
             self.start += step * PAGE
-            tiles = []
-            for index, file in enumerate(files[self.start : self.start + PAGE]):
-                row, column = divmod(index, ACROSS)
-                region = Region(column * (COLUMNS + 2), row * (ROWS + 2), COLUMNS, ROWS)
-                tiles.append(Tile(file, region, partial(load, file)))
-            self.query_one(Canvas).show(tiles, [])
+            self.query_one(Page).show(tiles_from(self.start), [])
 
     return Pages(probe(protocol))
 

@@ -17,15 +17,13 @@ from tui_nav import Library
 from tui_nav.graphics.fitted import THUMBNAIL_COLORS
 from tui_nav.graphics.palette import quantize
 
-SIZE = (240, 160)
-PILLOW = partial(Image.Image.quantize, colors=THUMBNAIL_COLORS, dither=Image.Dither.NONE)
+SIZE, COLORS = (240, 160), THUMBNAIL_COLORS["kitty"]
+PILLOW = partial(Image.Image.quantize, colors=COLORS, dither=Image.Dither.NONE)
 QUANTIZERS = {
-    "ours": partial(quantize, size=THUMBNAIL_COLORS),
+    "ours": partial(quantize, size=COLORS),
     "Pillow, octree": partial(PILLOW, method=Image.Quantize.FASTOCTREE),
     "Pillow, median cut": partial(PILLOW, method=Image.Quantize.MEDIANCUT),
-    "imagequant": partial(
-        imagequant.quantize_pil_image, dithering_level=0, max_colors=THUMBNAIL_COLORS
-    ),
+    "imagequant": partial(imagequant.quantize_pil_image, dithering_level=0, max_colors=COLORS),
 }
 
 

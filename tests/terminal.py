@@ -41,20 +41,22 @@ KEYS = {
     "space": " ",
     "escape": "\x1b",
     "ctrl+c": "\x03",
+    "ctrl+l": "\x0c",
     "ctrl+z": "\x1a",
 }
 ROLL_CALL, NAME, COLORS = b"\x1b[c", b"\x1b[>q", b"\x1bP$qm\x1b\\"
-KITTY_QUERY, SIXEL_COLORS = b"\x1b_Gi=1,s=1,v=1,a=q,f=24;AAAA\x1b\\", b"\x1b[?1;1;0S"
+MODEL, CELL_SIZE, SIXEL_COLORS = b"\x1b[>c", b"\x1b[16t", b"\x1b[?1;1;0S"
 _MODERN = {
     ROLL_CALL: "\x1b[?62;22c",
     COLORS: "\x1bP1$r0;48:2::1:2:3m\x1b\\",
-    b"\x1b[16t": f"\x1b[6;{CELL[1]};{CELL[0]}t",
+    CELL_SIZE: f"\x1b[6;{CELL[1]};{CELL[0]}t",
 }
 ANSWERS = {
     "silent": {},
     "blocks": _MODERN,
     "256": _MODERN | {COLORS: "\x1bP1$r0;48;5;16m\x1b\\"},
-    "kitty": _MODERN | {NAME: "\x1bP>|kitty(0.35.2)\x1b\\", KITTY_QUERY: "\x1b_Gi=1;OK\x1b\\"},
+    "kitty": _MODERN | {NAME: "\x1bP>|kitty(0.35.2)\x1b\\"},
+    "iterm2": _MODERN | {NAME: "\x1bP>|iTerm2 3.5.0\x1b\\"},
     "sixel": _MODERN | {ROLL_CALL: "\x1b[?62;4;22c", SIXEL_COLORS: "\x1b[?1;0;256S"},
 }
 
@@ -63,6 +65,7 @@ _SPECIAL = re.compile(
     rb"(\x1b[P_\]][^\x1b\a]*(?:\x1b\\|\a)|\x1b\[(?:[?<>][\d;]*\$?[a-zA-Z]|0?c|\d+t))"
 )
 _UNFINISHED = re.compile(rb"\x1b(?:[P_\]][^\x1b\a]*\x1b?|\[[0-?]*\$?)?\Z")
+_PIXELS = (b"\x1b_G", b"\x1bP0", b"\x1b]1337;")
 _FOREIGN = ("COLORTERM", "TERM_PROGRAM", "TMUX", "STY", "NO_COLOR", "COLUMNS", "LINES")
 
 
@@ -78,9 +81,10 @@ class FakeTerminal:
         self.arrivals = []  # (time, size, "text" or "pixels")
         self.pictures = {}  # Kitty id -> PNG
         self.sixels = []
+        self.inline = []
         self.clipboard = None
         self.modes = set()  # private modes that differ from a fresh terminal's
-        self._answers = ANSWERS[kind] if isinstance(kind, str) else kind
+        self.answers = dict(ANSWERS[kind] if isinstance(kind, str) else kind)
         self._delay, self._rate, self._link_free = delay, rate, 0.0
         self._agenda, self._order = [], itertools.count()
         self._held, self._unshown, self._upload = b"", bytearray(), None
@@ -122,9 +126,9 @@ class FakeTerminal:
         self._send("".join(KEYS.get(key, key) for key in keys))
         self._step(0)
 
-    def resize(self, columns, rows):
+    def resize(self, columns, rows, pixels=None):
         self.screen.resize(rows or 24, columns or 80)
-        window = struct.pack("4H", rows, columns, columns * CELL[0], rows * CELL[1])
+        window = struct.pack("4H", rows, columns, *(pixels or (columns * CELL[0], rows * CELL[1])))
         fcntl.ioctl(self._master, termios.TIOCSWINSZ, window)
 
     def hang_up(self):
@@ -198,15 +202,15 @@ class FakeTerminal:
             parts[-1], self._held = parts[-1][: unfinished.start()], unfinished[0]
         for text, special in itertools.zip_longest(parts[::2], parts[1::2], fillvalue=b""):
             self._unshown += text
-            pixels = len(special) if special.startswith((b"\x1b_G", b"\x1bP0")) else 0
+            pixels = len(special) if special.startswith(_PIXELS) else 0
             for size, kind in ((len(text + special) - pixels, "text"), (pixels, "pixels")):
                 if size:
                     self.arrivals.append((time.monotonic(), size, kind))
             self._obey(special)
 
     def _obey(self, sequence):
-        if sequence in self._answers:
-            self._send(self._answers[sequence])
+        if sequence in self.answers:
+            self._send(self.answers[sequence])
         elif mode := re.fullmatch(rb"\x1b\[\?(\d+)([hl])", sequence):
             number = int(mode[1])
             changed = (mode[2] == b"h") != (number in (7, 25))  # wrap and cursor start out on
@@ -219,6 +223,8 @@ class FakeTerminal:
             self.clipboard = base64.b64decode(copied[1]).decode()
         elif sequence.startswith(b"\x1bP0"):
             self.sixels.append(sequence)
+        elif sequence.startswith(b"\x1b]1337;"):
+            self.inline.append(sequence)
         elif sequence.startswith(b"\x1b_G"):
             self._obey_kitty(*sequence[3:-2].decode().split(";"))
 

@@ -61,7 +61,7 @@ class Pages(PictureApp):
             case "escape":
                 self.pop_screen()
             case "y":
-                self.copy_to_clipboard("dusk é.jpg")
+                self.typed += self.copy("dusk é.jpg")
             case "w":
                 os.write(2, b"libpng warning")
                 self.typed += "w"

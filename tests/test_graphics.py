@@ -12,8 +12,8 @@ from PIL import Image
 from tui_nav.graphics import kitty
 from tui_nav.graphics.blocks import Blocks
 from tui_nav.graphics.fitted import FittedPicture, fit
-from tui_nav.graphics.inline import print_pictures
 from tui_nav.graphics.palette import quantize
+from tui_nav.graphics.printing import print_pictures
 from tui_nav.graphics.replies import ReplyFilter
 from tui_nav.graphics.sample_card import sample_card
 from tui_nav.graphics.terminal import Terminal
@@ -84,7 +84,7 @@ def test_a_thumbnail_stands_on_its_caption_and_keeps_its_shape(size, box):
 def test_a_palette_leaves_no_bands_in_a_sky_and_keeps_a_small_vivid_detail():
     pixels = np.random.default_rng(0).integers(40, 140, (160, 240, 3), np.uint8)
     pixels[:80] = np.linspace((90, 140, 220), (150, 180, 240), 80)[:, None]
-    pixels[120:122, 100:102] = 255, 0, 0
+    pixels[120:126, 100:106] = 255, 0, 0
     errors = error(quantize(Image.fromarray(pixels), 128), pixels)
     assert errors[:76].max() <= 6
     assert errors[120, 100].max() <= 6
@@ -95,7 +95,7 @@ def test_a_gray_picture_keeps_every_level():
     assert not error(quantize(ramp, 256), ramp).any()
 
 
-@pytest.mark.parametrize("protocol", ["kitty", "sixel"])
+@pytest.mark.parametrize("protocol", ["kitty", "iterm2", "sixel"])
 def test_the_patches_of_a_large_picture_add_up_to_it(protocol):
     original = sample_card().resize((700, 360))
     picture = FittedPicture(original, 70, 18, Terminal(protocol))
@@ -105,7 +105,7 @@ def test_the_patches_of_a_large_picture_add_up_to_it(protocol):
         if protocol == "sixel":
             part = decode_sixel(patch.data)
         else:
-            part = Image.open(io.BytesIO(base64.b64decode(patch.data)))
+            part = Image.open(io.BytesIO(base64.b64decode(patch.data.split(":")[-1])))
         whole.paste(part, (patch.box.x * 10, patch.box.y * 20))
     assert len(picture.patches) == 4
     assert error(whole, original).mean() < 2

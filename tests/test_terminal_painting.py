@@ -1,8 +1,13 @@
 """What an app sends to a pseudo-terminal, and what it leaves out."""
 
-from tests.terminal import FakeTerminal
+import base64
+import io
+
+from PIL import Image
+
+from tests.terminal import CELL_SIZE, FakeTerminal
 from tests.terminal_app import COLUMNS, ROWS, TILES, red
-from tests.test_terminal_session import APP
+from tests.test_terminal_session import APP, quit_cleanly
 
 
 def shows_blocks_of(terminal, page):
@@ -34,19 +39,38 @@ def test_a_terminal_with_256_colors_gets_no_others():
         assert b"48;2;" not in terminal.output.partition(b"\x1b[?1049h")[2]
 
 
-def test_kitty_gets_each_picture_once_until_a_resize():
+def test_kitty_gets_each_picture_once_until_a_resize_or_ctrl_l():
     with FakeTerminal(APP, "kitty") as terminal:
         terminal.wait_until(lambda: len(terminal.pictures) == TILES)
-        new = sent_after(terminal, "pagedown", lambda: len(terminal.pictures) == 2 * TILES)
-        assert new.index("▄".encode()) < new.index(b"\x1b_G")
+        sent_after(terminal, "pagedown", lambda: len(terminal.pictures) == 2 * TILES)
         again = sent_after(terminal, "pageup", lambda: "page 0." in terminal.text)
         assert again.count("\U0010eeee".encode()) == TILES * COLUMNS * ROWS
         assert b"\x1b_G" not in again
-        old = set(terminal.pictures)
-        terminal.resize(110, 30)
-        terminal.wait_until(
-            lambda: len(terminal.pictures) == TILES and not old & {*terminal.pictures}
-        )
+        for act in (lambda: terminal.resize(110, 30), lambda: terminal.press("ctrl+l")):
+            old = set(terminal.pictures)
+            act()
+            terminal.wait_until(
+                lambda old=old: len(terminal.pictures) == TILES and not old & {*terminal.pictures}
+            )
+
+
+def test_inline_images_need_no_blocks_and_follow_the_cells_that_the_terminal_tells():
+    def newest_size():
+        header, data = terminal.inline[-1][:-1].split(b":")
+        jpeg = base64.b64decode(data)
+        assert f"size={len(jpeg)};width={COLUMNS};height={ROWS};".encode() in header
+        return Image.open(io.BytesIO(jpeg)).size
+
+    with FakeTerminal(APP, "iterm2") as terminal:
+        terminal.wait_until(lambda: len(terminal.inline) == TILES)
+        assert "▄".encode() not in terminal.output
+        terminal.resize(110, 30, pixels=(640, 480))  # as ssh.exe always says
+        terminal.wait_until(lambda: len(terminal.inline) == 2 * TILES)
+        assert newest_size() == (240, 160)
+        terminal.answers[CELL_SIZE] = "\x1b[6;16;8t"
+        terminal.resize(120, 30, pixels=(640, 480))
+        terminal.wait_until(lambda: newest_size() == (192, 128))
+        quit_cleanly(terminal)
 
 
 def test_sixel_never_covers_a_dialog_and_returns_only_where_it_was():

@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from tests.terminal import FakeTerminal
+from tests.terminal import ANSWERS, MODEL, FakeTerminal
 from tests.terminal_app import TILES
 
 APP = [sys.executable, "-m", "tests.terminal_app"]
@@ -109,6 +109,13 @@ def test_pipes_carry_the_result_and_the_screen_gets_no_warnings(tmp_path):
     assert (tmp_path / "out").read_text() == "the result\n"
     assert b"libpng" not in terminal.output
     assert terminal.clipboard == "dusk é.jpg"
+
+
+def test_a_terminal_that_ignores_copying_is_not_said_to_have_copied():
+    with FakeTerminal(APP, ANSWERS["blocks"] | {MODEL: "\x1b[>65;7006;1c"}) as terminal:
+        terminal.press("y")
+        terminal.wait_for("cannot copy")
+        assert terminal.clipboard is None
 
 
 def test_without_a_terminal_the_error_points_to_find():

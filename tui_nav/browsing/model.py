@@ -35,6 +35,7 @@ class Page:
     number: int
     pages: int
     count: int
+    pager: Pager
 
     @property
     def item(self) -> Item | None:
@@ -105,6 +106,16 @@ class ViewModel:
     @property
     def page(self) -> Page:
         return self.tray if self.state.pane is Pane.TRAY else self.images
+
+    def paged_on(self) -> ViewModel:
+        """Roughly what `PgDn` would lead to, so that its pictures can be prepared."""
+        if self.boxes and not self.state.zoom:  # only the view can lay out the next ones
+            return self
+        pager = self.page.pager
+        pager = pager.at(pager.index + 1) if self.state.zoom else pager.turned(1)
+        if self.state.pane is Pane.TRAY:
+            return replace(self, tray=_page(pager, None), item=pager.item)
+        return replace(self, images=_page(pager, None), item=pager.item)
 
     @property
     def enter_hint(self) -> str:
@@ -186,4 +197,5 @@ def _page(pager: Pager, anchor: Path | None) -> Page:
         number=pager.page + 1,
         pages=pager.pages,
         count=len(listing),
+        pager=pager,
     )

@@ -17,7 +17,7 @@ Keep = Annotated[
 Json = Annotated[bool, Parameter(help="Print JSON.")]
 Null = Annotated[bool, Parameter(name="-0", help="End each path with a zero byte, for xargs -0.")]
 Graphics = Annotated[
-    Literal["auto", "kitty", "sixel", "blocks"],
+    Literal["auto", "kitty", "iterm2", "sixel", "blocks"],
     Parameter(env_var="TUI_NAV_GRAPHICS", help="How pictures are drawn."),
 ]
 

@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw, ImageFont
 from tui_nav.cli.output import note
 from tui_nav.cli.target import Target
 from tui_nav.errors import PictureError, TuiNavError
-from tui_nav.graphics.inline import print_pictures
+from tui_nav.graphics.printing import print_pictures
 from tui_nav.graphics.probe import probe
 from tui_nav.imaging.display import fit
 from tui_nav.library.api import Match

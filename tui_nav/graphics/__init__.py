@@ -1,1 +1,1 @@
-"""What the terminal can do, and how pixels become blocks, Kitty graphics or Sixel."""
+"""What the terminal can do, and how pixels reach it."""

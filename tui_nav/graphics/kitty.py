@@ -40,7 +40,7 @@ _LOW_BYTES, _HIGH_BYTES = range(16, 256), range(1, 256)
 def encode(image: Image.Image) -> str:
     """Return the image as a PNG in Base64."""
     png = io.BytesIO()
-    image.save(png, "PNG")
+    image.save(png, "PNG", compress_level=1)  # the default saves 4%, in twice the time
     return b64encode(png.getvalue()).decode()
 
 

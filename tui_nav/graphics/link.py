@@ -58,10 +58,14 @@ class Link:
                 self._rates.append((self._delivered - batch.delivered_before) / took)
             self._changed.notify_all()
 
+    def wait_until_idle(self) -> None:
+        with self._changed:
+            self._changed.wait_for(lambda: self.idle, LOST)
+
     def drain(self) -> None:
         """Wait for the last receipts, which would otherwise be typed into the shell."""
         with self._changed:
-            self._changed.wait_for(lambda: self.idle, LOST)
+            self.wait_until_idle()
             self._batches.clear()
 
     def _window(self) -> int:

@@ -8,7 +8,7 @@ ROLL_CALL = "\x1b[c"
 _REPLY = re.compile(
     rb"""(\x1b(?:
         \[[?>][\d;]*[cS]                      # device attributes, Sixel colors
-      | \[6;\d+;\d+t                          # cell size
+      | \[[468];\d+;\d+t                      # sizes
       | (?:P>\||P[01]\$r|_G)[^\x1b]*\x1b\\    # name, current colors, Kitty status
     ))""",
     re.VERBOSE,

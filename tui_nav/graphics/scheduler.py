@@ -1,4 +1,4 @@
-"""Decide when pictures are drawn: blocks at once, and pixels when the keys rest."""
+"""Decide when pictures are drawn: as pixels at once, and as blocks while those would lag."""
 
 import asyncio
 import time
@@ -7,10 +7,12 @@ from typing import Protocol
 
 from tui_nav.graphics.cache import PictureCache
 from tui_nav.graphics.link import Link
-from tui_nav.graphics.painter import Painter, Spot
+from tui_nav.graphics.painter import Painter, Placed, Spot
 from tui_nav.graphics.terminal import Terminal
 
-REST = 0.12  # seconds without a key or a new picture before pixels are sent
+REPEAT = 0.1  # seconds within which the same key counts as held down
+SHORTEST_REST = 0.05  # seconds after the last repeat, before pixels are sent
+IDLE = 0.05  # seconds without a key or a change, before the next page is prepared
 LINGER = 0.4  # seconds that an old picture may stand in for one that is loading
 RETRY = 0.5  # seconds until a full link is looked at again, should its receipts be lost
 BATCH = 16_000  # characters sent for one receipt
@@ -20,10 +22,13 @@ class Output(Protocol):
     """The way to the terminal."""
 
     link: Link
+    written: int
 
     def write(self, data: str) -> None: ...
 
     def send(self, pictures: str) -> None: ...
+
+    def ask(self, questions: str) -> None: ...
 
 
 class PaintScheduler:
@@ -38,27 +43,45 @@ class PaintScheduler:
     ) -> None:
         self.output: Output | None = None
         self.painter = Painter(terminal, 0, 0)
+        self.find_origin: Callable[[], tuple[int, int] | None] | None = None
+        """Inside tmux: returns the place of our pane, or None if pixels must wait."""
+        self.pixel_bytes = 0
         self._cache = cache
         self._spots = spots
         self._on_bug = on_bug
-        self._postponed_at = 0.0
+        self._key, self._key_at = "", 0.0
+        self._changed_at = self._held_until = 0.0
         self._waits_for_room = False
         self._timer: asyncio.TimerHandle | None = None
 
     def start_over(self, terminal: Terminal, size: tuple[int, int]) -> None:
         """Trust nothing on the screen. Painting resumes when the text has been redrawn."""
         if self.output is not None and any(self.painter.size):
-            # Text does not cover the slivers of Sixel that a resize leaves between cells.
-            clear = "\x1b[2J" if terminal.protocol == "sixel" else ""
-            self.output.write(self.painter.free() + clear)
+            # Text does not cover the slivers of pictures that a resize leaves between cells.
+            clear = "\x1b[2J" if self.painter.terminal.overlays else ""
+            self.output.write(self.painter.forget_pixels() + clear)
         self.painter = Painter(terminal, *size)
-        self._postponed_at = time.monotonic()
+        self.note_change()
 
-    def postpone_pixels(self) -> None:
-        """Note a key or a change of pictures, which puts pixels off."""
-        self._postponed_at = time.monotonic()
+    def resend_pixels(self) -> None:
+        """Trust the text on the screen, but no pixels."""
+        if self.output is not None:
+            self.output.write(self.painter.forget_pixels())
+        self.paint_in(0)
+
+    def note_key(self, key: str) -> None:
+        """Pixels wait only while a key repeats."""
+        now = time.monotonic()
+        gap = now - self._key_at
+        is_repeat = key == self._key and gap < REPEAT
+        self._held_until = now + max(1.5 * gap, SHORTEST_REST) if is_repeat else 0
+        self._key, self._key_at = key, now
         self._cache.encode(())
-        self.paint_in(REST)
+        self.paint_in(IDLE)
+
+    def note_change(self) -> None:
+        """Note that other pictures are to be shown."""
+        self._changed_at = time.monotonic()
 
     def resume(self) -> None:
         """Go on, if the link was in the way."""
@@ -84,19 +107,37 @@ class PaintScheduler:
     def _paint(self) -> None:
         if self.output is None or not any(self.painter.size):
             return
-        spots, rested = self._spots(), time.monotonic() - self._postponed_at
-        self._waits_for_room = not self._send(self.painter.sketch(spots, rested < LINGER))
-        if rested >= REST:
-            blurred = self.painter.blurred(spots)
-            self._cache.encode((picture, patch) for picture, patch, _ in blurred if not patch.data)
-            self._waits_for_room = self._waits_for_room or not self._send(
-                self.painter.sharpen(spots)
-            )
-        for moment in (REST, LINGER):
-            if rested < moment:
-                self.paint_in(moment - rested)
+        spots, now = self._spots(), time.monotonic()
+        blurred = list(self.painter.blurred(spots)) if now >= self._held_until else []
+        ready = [placed for placed in blurred if placed.patch.data]
+        is_quick = sum(len(placed.patch.data) for placed in ready) < self.output.link.room
+        # Blocks would delay JPEGs by half. But they are all that tmux can redraw from.
+        terminal = self.painter.terminal
+        skips_blocks = (is_quick or terminal.protocol == "iterm2") and not terminal.tmux
+        coming = {placed.patch for placed in ready if skips_blocks}
+        linger_until, idle_at = (
+            self._changed_at + LINGER,
+            max(self._changed_at, self._key_at) + IDLE,
+        )
+        sketch = self.painter.sketch(spots, coming, linger=now < linger_until, blank=not is_quick)
+        self._waits_for_room = not (self._send(sketch) and self._send(self._sharpen(ready)))
+        if len(ready) < len(blurred):
+            self._cache.encode((placed.picture, placed.patch) for placed in blurred)
+        elif now >= max(idle_at, self._held_until):
+            self._cache.prepare()
+        moments = self._held_until, idle_at, linger_until
+        if waits := [moment - now for moment in moments if moment > now]:
+            self.paint_in(min(waits))
         if self._waits_for_room:
             self.paint_in(RETRY)
+
+    def _sharpen(self, ready: Sequence[Placed]) -> Iterator[str]:
+        origin = None
+        if ready and self.find_origin and (origin := self.find_origin()) is None:
+            return
+        for placed in ready:
+            self.pixel_bytes += len(placed.patch.data)
+            yield self.painter.sharpen(placed, origin)
 
     def _send(self, pieces: Iterator[str]) -> bool:
         """Send pieces while the link has room, and tell whether that was all of them."""

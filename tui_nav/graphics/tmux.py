@@ -1,53 +1,102 @@
-"""See the terminal behind tmux, and get things through to it."""
+"""Ask tmux about our pane and the terminal behind it, and get things through to that."""
 
 import os
 import subprocess
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass
 from pathlib import Path
 
-from tui_nav.graphics.terminal import Terminal, shows_placeholders
+_FORMATS = """
+    client_pid client_name client_termtype client_termname client_termfeatures client_width
+    client_height client_cell_width client_cell_height client_written client_discarded
+    allow-passthrough set-clipboard status status-position session_attached window_active
+    window_zoomed_flag window_bigger pane_active pane_in_mode pane_left pane_top pane_width
+    pane_height cursor_y
+""".split()  # noqa: SIM905
+# No format tells of a popup. But tmux ignores this faulty menu under one, and else complains.
+_POPUP_TEST = ("display-menu", "incomplete")
 
-_FORMAT = (
-    # Just after an attach only TERM is known.
-    "#{?client_termtype,#{client_termtype},#{client_termname}}\t#{client_termfeatures}\t"
-    "#{allow-passthrough}\t#{set-clipboard}\t#{client_pid} #{window_active} #{window_zoomed_flag}"
-)
+
+@dataclass(frozen=True)
+class Client:
+    """The terminal that is attached to tmux."""
+
+    id: str
+    device: str
+    name: str
+    """Empty until the terminal has told it, which not all do."""
+    term: str
+    features: tuple[str, ...]
+    truecolor: bool
+    size: tuple[int, int]
+    cell: tuple[int, int] | None
 
 
-def describe(terminal: Terminal) -> Terminal:
-    """Fill in what tmux knows of the terminal that is attached to it."""
-    pane = os.environ.get("TMUX_PANE", "")
-    answer = _run("display-message", "-p", "-t", pane, _FORMAT, ";", "show-messages", "-T")
+@dataclass(frozen=True)
+class Pane:
+    """Our pane, at one moment."""
+
+    client: Client
+    origin: tuple[int, int] | None
+    """Its top left cell in the terminal, or None while it is hidden or covered."""
+    size: tuple[int, int]
+    cursor_row: int
+    is_active: bool
+    passes_through: bool
+    copies: bool
+    written: int
+    """The bytes that tmux has sent to the terminal."""
+    discarded: int
+    """The bytes that it dropped because the terminal did not keep up."""
+
+
+def look() -> Pane | None:
+    """Describe our pane, unless tmux does not answer."""
+    target = "-t", os.environ.get("TMUX_PANE", "")
+    wanted = "\t".join(f"#{{{name}}}" for name in _FORMATS)
+    answer, complaint = _run(
+        "display-message", "-p", *target, wanted, ";", "show-messages", "-T", ";", *_POPUP_TEST
+    )
     first_line, _, terminfo = answer.partition("\n")
-    fields = first_line.split("\t")
-    terminal = replace(terminal, tmux=True, protocol="blocks")
-    if len(fields) != _FORMAT.count("\t") + 1:
-        return replace(terminal, reason="tmux did not say which terminal it runs in")
-    name, features, passthrough, clipboard, client = fields
-    # tmux lists no feature that the terminal's own description already has.
-    truecolor = "RGB" in features.split(",") or "setrgbf: (string)" in terminfo
-    advice = []
-    if not truecolor:
-        advice.append(_setting("For 24-bit color", "set -as terminal-features ',*:RGB'"))
-    if clipboard == "off":
-        advice.append(_setting("To copy", "set -g set-clipboard on"))
+    if first_line.count("\t") != wanted.count("\t"):
+        return None
+    says = dict(zip(_FORMATS, first_line.split("\t"), strict=True))
 
-    if not shows_placeholders(name):
-        reason = "only Kitty graphics, in kitty or Ghostty, survive the redraws of tmux"
-    elif passthrough in ("off", "0"):  # before the option existed, it was always on
-        reason = "tmux does not pass pictures on"
-        advice.insert(0, _setting("For sharp pictures", "set -g allow-passthrough on"))
-    else:
-        reason = "tmux passes Kitty graphics on to the terminal"
-        terminal = replace(terminal, protocol="kitty")
-    return replace(
-        terminal,
-        name=name,
-        truecolor=truecolor,
-        reason=reason,
-        advice=tuple(advice),
-        tmux_client=client,
+    def number(name: str) -> int:
+        return int(says[name]) if says[name].isdecimal() else 0
+
+    features = tuple(says["client_termfeatures"].split(","))
+    cell = number("client_cell_width"), number("client_cell_height")
+    client = Client(
+        id=says["client_pid"],
+        device=says["client_name"],
+        name=says["client_termtype"],
+        term=says["client_termname"],
+        features=features,
+        # tmux lists no feature that the terminal's own description already has.
+        truecolor="RGB" in features or "setrgbf: (string)" in terminfo,
+        size=(number("client_width"), number("client_height")),
+        cell=cell if all(cell) else None,
+    )
+    is_shown = (
+        number("session_attached")
+        and number("window_active")
+        and (number("pane_active") or not number("window_zoomed_flag"))
+    )
+    is_whole = complaint and not number("pane_in_mode") and not number("window_bigger")
+    status_lines = number("status") or int(says["status"] == "on")
+    top = number("pane_top") + (status_lines if says["status-position"] == "top" else 0)
+    return Pane(
+        client=client,
+        origin=(number("pane_left"), top) if is_shown and is_whole else None,
+        size=(number("pane_width"), number("pane_height")),
+        cursor_row=number("cursor_y"),
+        is_active=bool(number("pane_active")),
+        # Before the option existed, it was always on.
+        passes_through=says["allow-passthrough"] not in ("off", "0"),
+        copies=says["set-clipboard"] != "off",
+        written=number("client_written"),
+        discarded=number("client_discarded"),
     )
 
 
@@ -56,13 +105,26 @@ def passed_through(sequence: str) -> str:
     return "\x1bPtmux;" + sequence.replace("\x1b", "\x1b\x1b") + "\x1b\\"
 
 
+def drawn_at(x: int, y: int, picture: str) -> str:
+    """Return what draws a picture at a cell of the terminal, whatever pane lies there."""
+    # Setting the scrolling region makes tmux write the text that it still holds, which would
+    # otherwise land on the picture. The terminal's own region may be another pane's.
+    return "\x1b7\x1b[r\x1b8" + passed_through(f"\x1b[r\x1b[{y + 1};{x + 1}H{picture}")
+
+
+def redraw(client: Client, *, clear: bool) -> None:
+    """Have tmux draw all its panes again, with `clear` on an emptied screen."""
+    if clear:
+        with suppress(OSError):  # tmux passes nothing on from a pane that it has hidden
+            device = os.open(client.device, os.O_WRONLY | os.O_NOCTTY | os.O_NONBLOCK)
+            with open(device, "wb", buffering=0) as terminal:
+                terminal.write(b"\x1b[2J")
+    _run("refresh-client", "-t", client.device)
+
+
 def copy(text: str) -> None:
     """Have tmux set the clipboard: by default it ignores the OSC 52 of its programs."""
     _run("load-buffer", "-w", "-", given=text)
-
-
-def _setting(purpose: str, line: str) -> str:
-    return f"{purpose}, add to ~/.tmux.conf: {line}"
 
 
 def _program() -> str:
@@ -74,10 +136,11 @@ def _program() -> str:
     return "tmux"
 
 
-def _run(*arguments: str, given: str = "") -> str:
+def _run(*arguments: str, given: str = "") -> tuple[str, str]:
+    """Return the output and the errors."""
     with suppress(OSError, subprocess.TimeoutExpired):
         # Without -u, tmux turns tabs into underscores outside UTF-8 locales.
         command = [_program(), "-u", *arguments]
         done = subprocess.run(command, input=os.fsencode(given), capture_output=True, timeout=2)
-        return done.stdout.decode(errors="replace")
-    return ""
+        return done.stdout.decode(errors="replace"), done.stderr.decode(errors="replace")
+    return "", ""

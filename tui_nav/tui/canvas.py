@@ -15,7 +15,7 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-from tui_nav.graphics.cache import CacheKey
+from tui_nav.graphics.cache import CacheKey, Load
 from tui_nav.graphics.fitted import Box, FittedPicture
 from tui_nav.graphics.painter import Spot
 from tui_nav.tui.pictures.app import PictureApp, PictureWidget
@@ -66,7 +66,7 @@ class Canvas(PictureWidget):
     _in_text: Sequence[FittedPicture | str | None] = ()
 
     @property
-    def cell(self) -> tuple[int, int]:
+    def cell(self) -> tuple[float, float]:
         """The width and height of a character cell, in pixels."""
         return self._host.terminal.cell
 
@@ -77,15 +77,18 @@ class Canvas(PictureWidget):
 
     def show(self, tiles: Sequence[Tile], labels: Sequence[Label]) -> None:
         """Replace the whole scene. Only what differs is painted."""
-        tiles = [tile for tile in tiles if tile.region.width > 0 and tile.region.height > 0]
-        host = self._host
+        tiles, host = _with_room(tiles), self._host
         if tiles != self._tiles:
             host.canvases.add(self)
-            host.cache.want(self, {tile.cache_key: tile.load for tile in tiles})
-            host.scheduler.postpone_pixels()
+            host.cache.want(self, _loads(tiles), lambda: _loads(_with_room(self.tiles_ahead())))
+            host.scheduler.note_change()
             host.scheduler.paint_in(0)
         self._tiles, self._labels = tiles, labels
         self._compose_parts()
+
+    def tiles_ahead(self) -> Sequence[Tile]:
+        """Return the tiles that are likely to be shown next. Called when there is time for them."""
+        return ()
 
     def spots(self) -> Iterator[Spot]:
         content = self.content_region
@@ -115,7 +118,7 @@ class Canvas(PictureWidget):
     @on(events.Unmount)
     def _give_up_pictures(self) -> None:
         self._host.canvases.discard(self)
-        self._host.cache.want(self, {})
+        self._host.cache.want(self, {}, dict)
 
     @property
     def _host(self) -> PictureApp[Any]:
@@ -156,6 +159,14 @@ class Canvas(PictureWidget):
             )
 
 
+def _with_room(tiles: Sequence[Tile]) -> list[Tile]:
+    return [tile for tile in tiles if tile.region.width > 0 and tile.region.height > 0]
+
+
+def _loads(tiles: Sequence[Tile]) -> dict[CacheKey, Load]:
+    return {tile.cache_key: tile.load for tile in tiles}
+
+
 def _segments(text: Text, console: Console) -> tuple[Segment, ...]:
     # Text.render leaves out the base style of a text without spans.
     base = console.get_style(text.style, default="none")
@@ -173,4 +184,4 @@ def _placeholder(message: str, width: int, height: int, console: Console) -> lis
 @lru_cache(maxsize=64)
 def _styled(picture: FittedPicture, console: Console) -> list[tuple[Segment, ...]]:
     """Return the blocks as Rich segments, for tests and SVG screenshots."""
-    return [_segments(Text.from_ansi(line), console) for line in picture.blocks.lines]
+    return [_segments(Text.from_ansi(line), console) for line in picture.blocks().lines]

@@ -96,7 +96,7 @@ def _line(glyphs: str, fill: int) -> str:
     return glyphs[0] + glyphs[1] * fill + glyphs[2]
 
 
-def shape_for(room: Size, lines: int, cell: tuple[int, int]) -> Shape:
+def shape_for(room: Size, lines: int, cell: tuple[float, float]) -> Shape:
     """As many columns as suit so many lines of cards. `cell` is a character's size in pixels."""
     width = max(room.height / lines, 1) * CARD_ASPECT * cell[1] / cell[0]
     return Shape(max(1, int(room.width / width + 0.6)), lines)

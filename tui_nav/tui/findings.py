@@ -28,7 +28,7 @@ SAMPLE = Size(13, 4)  # the least room for one of a folder's pictures
 
 def shape_for_groups(size: Size, extra_lines: int) -> Shape:
     """Copies need a closer look than matches do, and more words."""
-    room = size.height - 1
+    room = max(size.height - 1, 0)
     usual = round(room**0.5 / 2.2)
     lines = max(1, min(usual + extra_lines, room // LEAST_LINES))
     return Shape(max(2, round(size.width / (max(room, 1) / lines * CARD_COLUMNS))), lines)

@@ -146,6 +146,7 @@ SECTIONS = {
     "Leave": [
         Key("q", "q", "quit, printing the marked", marks.finish),
         Key("ctrl+c", "Ctrl+C", "quit, printing nothing", "app.quit"),
+        Key("ctrl+l", "Ctrl+L", "draw everything again", "app.redraw"),
         Key("colon", ":", "command palette", "app.command_palette"),
         Key("question_mark", "?", "this help", "help"),
     ],

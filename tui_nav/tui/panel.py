@@ -117,6 +117,9 @@ class PicturePanel(Panel):
         key = item.entry.digest if item.entry else item.path
         return Tile(key, region, partial(self.library.thumbnail, item.entry or item.path))
 
+    def tiles_ahead(self) -> list[Tile]:
+        return self.draw(self.model.paged_on())[0] if self.model and self.size else []
+
     def badges(self, item: Item, model: ViewModel) -> Text:
         state, badges = model.state, Text()
         for paths, symbol, ink in (

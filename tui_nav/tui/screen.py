@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar, TypeVar, cast
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, cast
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -36,6 +36,7 @@ from tui_nav.tui.subjects import INSTALL, SubjectsJob, install_job
 from tui_nav.tui.viewer import Viewer
 
 if TYPE_CHECKING:
+    from tui_nav.tui.pictures.app import PictureApp
     from tui_nav.tui.prompt import Prompt
 
 T = TypeVar("T")
@@ -144,14 +145,12 @@ class Main(Screen[None]):
 
     async def action_copy(self) -> None:
         paths: list[Path] = []
-
-        def gather(browser: Browser) -> None:
-            paths.extend(browser.marked_or_current())
-            browser.notice = f"Sent {counted(len(paths), 'path')} to the clipboard."
-
-        await self.move(gather)
+        await self.move(lambda browser: paths.extend(browser.marked_or_current()))
         if paths:
-            self.app.copy_to_clipboard("\n".join(map(printable, paths)))
+            trouble = cast("PictureApp[Any]", self.app).copy("\n".join(map(printable, paths)))
+            sent = f"Sent {counted(len(paths), 'path')} to the clipboard."
+            notice = f"{trouble} q prints the marked paths." if trouble else sent
+            await self.move(partial(_tell, notice))
 
     async def action_help(self) -> None:
         from tui_nav.tui.help import Help

@@ -16,6 +16,7 @@ from tui_nav.browsing.moves import marks, navigate
 from tui_nav.browsing.state import Pane
 from tui_nav.graphics.fitted import fit
 from tui_nav.library.api import Library, show_tags
+from tui_nav.tui.canvas import Tile
 from tui_nav.tui.cards import (
     CARD_ASPECT,
     DASHED,
@@ -54,6 +55,12 @@ class ThumbnailPane(PicturePanel):
     def redraw(self) -> None:
         self._targets = []
         super().redraw()
+
+    def tiles_ahead(self) -> list[Tile]:
+        targets, self._targets = self._targets, []
+        tiles = super().tiles_ahead()
+        self._targets = targets
+        return tiles
 
     def in_lines(self, model: ViewModel, room: Region) -> Scene:
         page = self.page_of(model)

@@ -85,6 +85,11 @@ class Viewer(PicturePanel, TrueColors):
         line.pad_right(self.size.width - line.cell_len - len(place))
         return line.append(place, self.ink("accent"))
 
+    def tiles_ahead(self) -> list[Tile]:
+        """Not while zoomed in, when decoding is slow and would hold up the next pan."""
+        zoom = self.model and self.model.state.zoom
+        return super().tiles_ahead() if zoom and not zoom.doublings else []
+
     def _load(self, key: Hashable, item: Item, zoom: Zoom, box: tuple[int, int]) -> Image:
         image, self._details[key] = closeup(self.library, item, zoom, box)
         self.post_message(self.Decoded())

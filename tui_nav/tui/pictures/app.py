@@ -18,17 +18,18 @@ from textual.widget import Widget
 
 from tui_nav.graphics import tmux
 from tui_nav.graphics.cache import PictureCache
+from tui_nav.graphics.identify import told_cell
 from tui_nav.graphics.painter import Spot
-from tui_nav.graphics.probe import probe_tmux
+from tui_nav.graphics.probe import SIZES
+from tui_nav.graphics.replies import ROLL_CALL
 from tui_nav.graphics.scheduler import PaintScheduler
 from tui_nav.graphics.terminal import Terminal
 from tui_nav.graphics.tty import measure_cell
+from tui_nav.graphics.watch import PaneWatch
 from tui_nav.tui.pictures.driver import TerminalDriver
 from tui_nav.tui.pictures.holes import UpdateAroundHoles
 
 T = TypeVar("T")
-
-TMUX_POLL = 1.0  # seconds; tmux does not tell its programs of a reattach
 
 _NAVIGATION = (events.Key, events.MouseScrollDown, events.MouseScrollUp)
 
@@ -48,7 +49,8 @@ class PictureApp(App[T]):
     """Owns what its canvases share, and leaves the terminal as it found it."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("ctrl+z", "suspend_process", "Suspend", show=False, priority=True)
+        Binding("ctrl+z", "suspend_process", "Suspend", show=False, priority=True),
+        Binding("ctrl+l", "redraw", "Redraw", show=False, priority=True),
     ]
 
     def __init__(self, terminal: Terminal) -> None:
@@ -59,7 +61,7 @@ class PictureApp(App[T]):
             terminal, self.cache, self._visible_spots, self._handle_exception
         )
         self._terminal_driver: TerminalDriver | None = None
-        self._measured_cell: tuple[int, int] | None = None
+        self._pane_watch: PaneWatch | None = None
         self._adopt(terminal)
 
     def run(self, **options: Any) -> T | None:
@@ -73,22 +75,41 @@ class PictureApp(App[T]):
         """Textual would print pages of traceback. It is for the caller of `run` to tell."""
         self._close_messages_no_wait()
 
-    def copy_to_clipboard(self, text: str) -> None:
-        super().copy_to_clipboard(text.encode(errors="replace").decode())
-        if self.terminal.tmux_client:
+    def copy(self, text: str) -> str:
+        """Put text on the clipboard, or return why that cannot be done."""
+        data, limit = text.encode(errors="replace"), self.terminal.clipboard
+        if self.terminal.pane:
             self.run_worker(asyncio.to_thread(tmux.copy, text))
+        if limit is None or len(data) <= limit:
+            self.copy_to_clipboard(data.decode())
+            return ""
+        trouble = "That is too much to copy through mosh" if limit else "This terminal cannot copy"
+        return f"{trouble}; tmux's buffer has it." if self.terminal.pane else f"{trouble}."
+
+    def action_redraw(self) -> None:
+        """Send all text and all pictures again."""
+        self._start_over(self.terminal, self.size)
 
     async def on_event(self, event: events.Event) -> None:
-        if isinstance(event, _NAVIGATION):
-            self.scheduler.postpone_pixels()
+        if isinstance(event, _NAVIGATION) and not event.is_forwarded:
+            self.scheduler.note_key(event.key if isinstance(event, events.Key) else "wheel")
         elif isinstance(event, events.Resize) and self._terminal_driver is not None:
-            self._resized(event.size, measure_cell(self._terminal_driver.fileno))
+            self._resized(event.size, self._terminal_driver)
+        if isinstance(event, events.Resize | events.AppFocus | events.AppBlur) and self._pane_watch:
+            self._pane_watch.hurry()
         await super().on_event(event)
 
     @on(events.Mount)
-    def _watch_terminal(self) -> None:
-        if self.terminal.tmux_client:
-            self.run_worker(self._follow_tmux(), group="terminal")
+    def _watch_pane(self) -> None:
+        if self.terminal.pane and self._terminal_driver:
+            self._pane_watch = PaneWatch(
+                self.terminal,
+                self.scheduler,
+                self._terminal_driver,
+                lambda terminal: self._start_over(terminal, self.size),
+            )
+            self.scheduler.find_origin = self._pane_watch.origin
+            self.run_worker(self._pane_watch.run(), group="terminal")
 
     @on(events.Unmount)
     def _close_cache(self) -> None:
@@ -104,9 +125,9 @@ class PictureApp(App[T]):
             self.terminal,
             mouse=mouse,
             on_room=self.scheduler.resume,
-            on_leave=lambda: self.scheduler.start_over(self.terminal, Size(0, 0)),
+            on_replies=self._heard,
+            on_leave=self._leave,
         )
-        self._measured_cell = measure_cell(driver.fileno)
         return driver
 
     def _display(self, screen: Screen[Any], renderable: RenderableType | None) -> None:
@@ -120,19 +141,27 @@ class PictureApp(App[T]):
         colors = ColorSystem.TRUECOLOR if terminal.truecolor else ColorSystem.EIGHT_BIT
         self.console._color_system = colors
 
-    def _resized(self, size: Size, cell: tuple[int, int] | None) -> None:
-        if cell is not None and cell != self._measured_cell:  # the font has changed
-            self._measured_cell = cell
-            self._start_over(replace(self.terminal, cell=cell), size)
-        elif size != self.scheduler.painter.size:
-            self._start_over(self.terminal, size)
+    def _resized(self, size: Size, driver: TerminalDriver) -> None:
+        """The font may have changed too. What the kernel knows of it is a constant on Windows."""
+        terminal, before = self.terminal, self.scheduler.painter.size
+        if not terminal.pane:
+            if not told_cell(terminal.replies, terminal.name):
+                terminal = replace(terminal, cell=measure_cell(driver.fileno) or terminal.cell)
+            elif any(before):
+                driver.ask(SIZES + ROLL_CALL)
+        if size != before or terminal != self.terminal:
+            self._start_over(terminal, size)
 
-    async def _follow_tmux(self) -> None:
-        while True:
-            await asyncio.sleep(TMUX_POLL)
-            now = await asyncio.to_thread(probe_tmux, self.terminal)
-            if now.name and now != self.terminal:
-                self._start_over(replace(now, cell=self.terminal.cell), self.size)
+    def _heard(self, replies: str) -> None:
+        if self._pane_watch:
+            self._pane_watch.hear(replies)
+        elif (cell := told_cell(replies, self.terminal.name)) and cell != self.terminal.cell:
+            self._start_over(replace(self.terminal, cell=cell), Size(*self.scheduler.painter.size))
+
+    def _leave(self) -> None:
+        self.scheduler.start_over(self.terminal, Size(0, 0))
+        if self._pane_watch:
+            self._pane_watch.leave()
 
     def _start_over(self, terminal: Terminal, size: Size) -> None:
         self._adopt(terminal)

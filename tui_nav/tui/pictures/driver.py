@@ -5,6 +5,7 @@ import os
 import select
 import signal
 import termios
+import threading
 import time
 from codecs import getincrementaldecoder
 from collections.abc import Callable
@@ -37,7 +38,10 @@ class _Output(io.TextIOBase):
 
 
 class TerminalDriver(LinuxDriver):
-    """`on_room` is called when pictures have arrived, `on_leave` before the screen is given up."""
+    """Calls `on_room` when pictures have arrived, and `on_replies` with the answers to `ask`.
+
+    `on_leave` is called before the screen is given up.
+    """
 
     def __init__(
         self,
@@ -46,21 +50,37 @@ class TerminalDriver(LinuxDriver):
         *,
         mouse: bool,
         on_room: Callable[[], None],
+        on_replies: Callable[[str], None],
         on_leave: Callable[[], None],
     ) -> None:
         # A shell ignores this signal where it could not resume us, as in $(...).
         self._inherited_stop = signal.getsignal(signal.SIGTSTP)
         super().__init__(app, mouse=mouse)
         self.link = Link(terminal.round_trip or 0)
+        self.written = 0
+        self._in_tmux = terminal.tmux
+        self._replies = b""
+        self._answered = threading.Event()
+        self._asked_at = 0.0
         self._answers = terminal.round_trip is not None
         self._unread = terminal.unread
-        self._on_room, self._on_leave = on_room, on_leave
+        self._on_room, self._on_replies, self._on_leave = on_room, on_replies, on_leave
         self._file = _Output()  # type: ignore[assignment]
         self._muted = ExitStack()
         signal.signal(signal.SIGCONT, signal.SIG_DFL)
         self._loop.add_signal_handler(signal.SIGTSTP, self._sleep)
         for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
             self._loop.add_signal_handler(number, self._end, number)
+
+    def write(self, data: str) -> None:
+        self.written += len(data.encode(errors="replace"))
+        super().write(data)
+
+    def ask(self, questions: str) -> None:
+        """Write questions that end with the roll call."""
+        self._answered.clear()
+        self._asked_at = time.monotonic()
+        self.write(questions)
 
     def send(self, pictures: str) -> None:
         """Write, and count the bytes against the link until the terminal has them."""
@@ -77,10 +97,11 @@ class TerminalDriver(LinuxDriver):
 
     def stop_application_mode(self) -> None:
         with self._muted:
-            self._on_leave()
             self._disable_mouse_support()
             if self._key_thread is not None and self._key_thread.is_alive():
                 self.link.drain()
+                self._answered.wait(self._asked_at + REPLY_DELAY - time.monotonic())
+            self._on_leave()
             super().stop_application_mode()
 
     def run_input_thread(self) -> None:
@@ -91,9 +112,8 @@ class TerminalDriver(LinuxDriver):
         last_input = time.monotonic()
         while not self.exit_event.is_set():
             keys, replies = reply_filter.feed(data)
-            for _ in filter(answers_roll_call, replies):
-                self.link.received()
-                self._loop.call_soon_threadsafe(self._on_room)
+            for reply in replies:
+                self._take(reply)
             if data:
                 last_input = time.monotonic()
             elif reply_filter.held == b"\x1b" and self.link.idle:
@@ -109,6 +129,22 @@ class TerminalDriver(LinuxDriver):
             except (OSError, EOFError):
                 self._loop.call_soon_threadsafe(self._end, signal.SIGHUP)
                 return
+
+    def _request_terminal_sync_mode_support(self) -> None:
+        """tmux 3.7 redraws the pane after each synchronized update, and drops pictures for it."""
+        if not self._in_tmux:
+            super()._request_terminal_sync_mode_support()
+
+    def _take(self, reply: bytes) -> None:
+        if not answers_roll_call(reply):
+            self._replies += reply
+        elif self._replies:
+            replies, self._replies = (self._replies + reply).decode("ascii", "replace"), b""
+            self._answered.set()
+            self._loop.call_soon_threadsafe(self._on_replies, replies)
+        else:
+            self.link.received()
+            self._loop.call_soon_threadsafe(self._on_room)
 
     def _read(self) -> bytes:
         if not select.select([self.fileno], [], [], ESCAPE_DELAY)[0]:

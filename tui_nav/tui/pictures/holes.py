@@ -40,6 +40,8 @@ class UpdateAroundHoles(CompositorUpdate):
                     self._painter.hole(y, x, stop, f"\x1b[0;{paper}m")
                 else:
                     self._painter.text(y, x, stop)
+                    if self._painter.terminal.is_konsole:
+                        self._painter.edges[x, y] = Strip.render_style(style, text[0], colors)
                     if cursor != (x, y):
                         pieces.append(move_to(x, y))
                     pieces.append(Strip.render_style(style, text, colors))
