@@ -15,6 +15,8 @@ import pytest
 
 from tests.photos import index, put, save
 from tui_nav import Library, TuiNavError
+from tui_nav.catalog.location import cache_folder
+from tui_nav.catalog.store import Catalog
 from tui_nav.library.actions import Actions, files, plan
 from tui_nav.userdata.database import UserData
 from tui_nav.userdata.journal import Journal
@@ -24,15 +26,19 @@ WAYS = ["renameat2", "hard links", "neither", "across"]
 CHANGES = {"fsync", "link", "mkdir", "pwrite", "rename", "rmdir", "symlink", "unlink", "write"}
 
 
+def actions_in(root):
+    return Actions(UserData(), Catalog(cache_folder()), root)
+
+
 def act(verb, root, names, folder, tags=None):
     tags = {root / name: own for name, own in (tags or {}).items()}
     planned = plan(verb, [root / it for it in names.split()], str(folder), root, tags)
-    return planned, Actions(UserData()).carry_out(planned)
+    return planned, actions_in(root).carry_out(planned)
 
 
 def undo(root):
-    actions = Actions(UserData())
-    undoing = actions.last(root)
+    actions = actions_in(root)
+    undoing = actions.last()
     return undoing and actions.undo(undoing.action)
 
 
@@ -109,7 +115,7 @@ def test_a_name_that_is_taken_after_the_plan_is_not_overwritten(tmp_path, target
         put(target / verb / "a.xmp", "theirs")
         (target / verb / "b.jpg").symlink_to("nowhere")
         before = tree(root, target)
-        outcome = Actions(UserData()).carry_out(planned)
+        outcome = actions_in(root).carry_out(planned)
         assert list(outcome.failed.values()) == ["the name is taken"] * 2
         assert listed(target / verb) == "a.xmp b.jpg c.jpg"
         undo(root)
@@ -182,6 +188,17 @@ def test_what_is_set_aside_is_not_scanned_and_keeps_its_tags(tmp_path, other_dis
     assert not aside.exists()
 
 
+def test_files_that_land_in_the_library_are_known_unread_unless_they_had_changed(library):
+    root = library.root
+    library.tag(root / "red/red0.png", "keep")
+    save(root / "red/red1.png", "blue", seed=99)
+    act("move", root, "red/red0.png red/red1.png", root / "moved")
+    act("copy", root, "moved/red0.png", root / "copied")
+    for folder, tags in (("moved", [("keep",)]), ("copied", [()])):
+        with Library.open(root / folder) as unscanned:
+            assert [it.tags for it in unscanned.find()] == tags
+
+
 def test_one_run_at_a_time_and_a_newer_journal_is_refused(tmp_path):
     root = make(tmp_path / "from", "a.jpg b.jpg")
     act("move", root, "a.jpg", tmp_path / "to")
@@ -234,7 +251,7 @@ def test_a_kill_at_any_step_loses_and_doubles_nothing(tmp_path, target, phase):
         is_killed = killed_at(step, move if phase == "move" else lambda: undo(root))
         kills += is_killed
         assert contents() >= whole
-        Actions(UserData()).recover()
+        actions_in(root).recover()
         assert contents() == whole
         assert (root / "a.jpg").exists() == (root / "a.xmp").exists()
         assert [it.exists() for it in tree(root, target) if it.is_symlink()] == [True]

@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
     from tui_nav.imaging.decode import Picture
+    from tui_nav.library.actions import Actions
     from tui_nav.library.check.answers import Answers
     from tui_nav.library.check.findings import CheckProgress, Findings
     from tui_nav.library.cleaning import Cleaning
@@ -372,6 +373,12 @@ class Library:
     def spares(self) -> Spares:
         """Those that the last check of this library found."""
         return self._index.spares()
+
+    def actions(self) -> Actions:
+        """For the screens, which alone change the user's files."""
+        from tui_nav.library.actions import Actions
+
+        return Actions(self.user_data, self.catalog, self.root)
 
     def answers(self) -> Answers:
         """What the user has answered to findings, in the Check view."""

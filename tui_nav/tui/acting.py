@@ -53,7 +53,7 @@ class _FilesDialog(Dialog):
     def __init__(self, main: Main, library: Library) -> None:
         super().__init__()
         self._main, self._library = main, library
-        self._actions = actions.Actions(library.user_data)
+        self._actions = library.actions()
         self._next: Next | None = None  # what Enter does
         self._stop: threading.Event | None = None  # while files are being changed
         self._command = ""
@@ -271,7 +271,7 @@ class UndoDialog(_FilesDialog):
 
     async def _preview(self) -> None:
         root = self._library.root
-        if not (undoing := await asyncio.to_thread(self._actions.last, root)):
+        if not (undoing := await asyncio.to_thread(self._actions.last)):
             await self._close("There is nothing to undo in this folder.")
             return
         account = await asyncio.to_thread(accounts.of_undoing, undoing, root)

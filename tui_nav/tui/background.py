@@ -125,9 +125,7 @@ def recovery_job(library: Library, send: Send) -> Job:
     def run() -> Generator[None]:
         yield
         if Journal(library.user_data).has_work_under_way():
-            from tui_nav.library.api import actions
-
-            actions.Actions(library.user_data).recover()
+            library.actions().recover()
             send(_recovered)
 
     return Job("recovery", run, lambda reason: None)

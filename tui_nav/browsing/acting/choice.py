@@ -67,3 +67,4 @@ def follow(outcome: actions.Outcome, handled: list[Path], browser: Browser) -> N
     relevance = Relevance(moved(state.relevance.liked), moved(state.relevance.unliked))
     browser.change(marks=marks, listed_marks=listed, relevance=relevance)
     browser.look_again_at([*handled, *ends])
+    browser.library.tags.refresh()

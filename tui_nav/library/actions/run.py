@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import errno
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from tui_nav.errors import ActionError, UserDataError
+from tui_nav.catalog.store import Catalog
+from tui_nav.errors import ActionError
 from tui_nav.library.actions import aside, groups
 from tui_nav.library.actions.planning import SET_ASIDE, Plan
-from tui_nav.library.tags.following import note_copies, note_moves
+from tui_nav.library.actions.records import Records
 from tui_nav.userdata.database import UserData
 from tui_nav.userdata.journal import DONE, NOT_DONE, UNDER_WAY, Action, Group, Journal, Step
 from tui_nav.userdata.tags import TagStore
@@ -47,8 +49,9 @@ class Undoing(NamedTuple):
 
 
 class Actions:
-    def __init__(self, data: UserData) -> None:
-        self._tags, self._journal = TagStore(data), Journal(data)
+    def __init__(self, data: UserData, catalog: Catalog, root: Path) -> None:
+        self._journal, self._root = Journal(data), root
+        self._records = partial(Records, TagStore(data), catalog, root)
 
     def carry_out(self, plan: Plan, watch: Watch = lambda done, total: True) -> Outcome:
         with self._journal.locked():
@@ -63,9 +66,10 @@ class Actions:
             finally:
                 _remove_empty_folders(action)
 
-    def last(self, root: Path) -> Undoing | None:
-        """The newest action in or around this folder that is not undone. This reads the copies."""
+    def last(self) -> Undoing | None:
+        """The newest action in or around the library that is not undone. This reads the copies."""
         self.recover()
+        root = self._root
         for action in self._journal.actions():
             folders = map(Path, (action.heading.root, action.heading.folder))
             is_near = any(it.is_relative_to(root) or root.is_relative_to(it) for it in folders)
@@ -95,28 +99,29 @@ class Actions:
                 self._settle()
 
     def _run(self, action: Action, goal: int, watch: Watch) -> Outcome:
-        start = NOT_DONE if goal == DONE else DONE
-        numbers, outcome = action.numbers(start), Outcome()
-        outcome.untried, is_stopped = len(numbers), False
+        start, change = (NOT_DONE, _do) if goal == DONE else (DONE, _undo)
+        numbers = action.numbers(start)
+        outcome, is_stopped = Outcome(untried=len(numbers)), False
         for first in range(0, len(numbers), GROUPS_AT_ONCE):
             states = dict.fromkeys(numbers[first : first + GROUPS_AT_ONCE], start)
+            steps = [step for number in states for step in action.groups[number]]
+            records, done = self._records(steps if goal == DONE else _back(steps)), list[Step]()
             action.note(dict.fromkeys(states, UNDER_WAY))
-            done_before = len(outcome.done)
             for number in states:
                 if is_stopped := not watch(len(numbers) - outcome.untried, len(numbers)):
                     break
-                group = action.groups[number]
                 outcome.untried -= 1
                 try:
-                    outcome.done += _do(group) if goal == DONE else _undo(group)
+                    done += change(action.groups[number])
                     states[number] = goal
                 except OSError as error:
-                    outcome.failed[group[0].source] = _cause(error)
+                    outcome.failed[action.groups[number][0].source] = _cause(error)
                     states[number] = DONE if isinstance(error, groups.HalfDoneError) else start
                     if is_stopped := error.errno in _NO_ROOM:
                         break
             action.note(states)
-            self._tell_tags(outcome.done[done_before:])
+            records.note(done)
+            outcome.done += done
             if is_stopped:
                 break
         return outcome
@@ -135,11 +140,6 @@ class Actions:
             action.note(states)
             _remove_empty_folders(action)
 
-    def _tell_tags(self, steps: Sequence[Step]) -> None:
-        with suppress(UserDataError):  # the next scan finds the files, as after `mv`
-            note_moves(self._tags, [(it.source, it.target) for it in steps if it.kind == "move"])
-            note_copies(self._tags, [(it.source, it.target) for it in steps if it.kind != "move"])
-
 
 def _do(group: Group) -> Group:
     groups.do(group)
@@ -147,11 +147,14 @@ def _do(group: Group) -> Group:
 
 
 def _undo(group: Group) -> Group:
-    if not (steps := groups.remaining(group)) and not all(
-        os.path.lexists(it.source) for it in group
-    ):
+    steps = groups.remaining(group)
+    if not steps and not all(os.path.lexists(it.source) for it in group):
         raise OSError(errno.ENOENT, groups.GONE)
     groups.undo(group)
+    return _back(steps)
+
+
+def _back(steps: Group) -> Group:
     return [it.reversed() if it.kind == "move" else it for it in steps]
 
 

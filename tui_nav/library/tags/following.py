@@ -14,6 +14,7 @@ from tui_nav.library.check.removal import present_digest
 from tui_nav.library.collection import ABSENT, Collection
 from tui_nav.library.refresh.files import FILE, name_id
 from tui_nav.library.refresh.scan import inode_of
+from tui_nav.userdata.journal import Step
 from tui_nav.userdata.tags import HANDED_ON, MISSING, PRESENT, TaggedFile, TagStore, now
 
 Key = Callable[[TaggedFile], Hashable]
@@ -39,25 +40,20 @@ def follow(store: TagStore, collection: Collection) -> bool:
     return True
 
 
-def note_moves(store: TagStore, moves: Sequence[tuple[str, str]]) -> None:
-    """Our own need no search."""
-    if moves and store.revision():
-        with store.changing() as changes:
-            for source, target in (map(os.fsencode, it) for it in moves):
-                if former := changes.at(target):
-                    changes.update([former._replace(state=MISSING)])
-                if file := changes.at(source):
-                    changes.update([_at(target, file)])
-
-
-def note_copies(store: TagStore, copies: Sequence[tuple[str, str]]) -> None:
-    if copies and store.revision():
-        with store.changing() as changes:
-            for source, target in (map(os.fsencode, it) for it in copies):
-                if former := changes.at(target):
-                    changes.update([former._replace(state=MISSING)])
-                if (file := changes.at(source)) and os.path.exists(target):
-                    changes.know([_at(target, file)])
+def note_steps(store: TagStore, steps: Sequence[Step]) -> None:
+    """Our own moves and copies need no search, although a scan may have come upon them first."""
+    if not steps or not store.revision():
+        return
+    with store.changing() as changes:
+        for step in steps:
+            target = os.fsencode(step.target)
+            file, former = changes.at(os.fsencode(step.source)), changes.at(target)
+            inode = _inode_at(target)
+            if former and (file or former.inode != inode):
+                changes.update([former._replace(state=MISSING)])
+            if file and inode is not None:
+                there = file._replace(path=target, alias=None, inode=inode, since=now())
+                (changes.update if step.kind == "move" else changes.know)([there])
 
 
 def with_copies(
@@ -215,10 +211,6 @@ def _read(path: Path) -> TaggedFile:
     if not (digest := present_digest(path)):
         raise QueryError(f"cannot tag {path}: it is not a file that can be read")
     return TaggedFile(real, None, _inode_at(real) or 0, digest, now())
-
-
-def _at(path: bytes, file: TaggedFile) -> TaggedFile:
-    return file._replace(path=path, alias=None, inode=_inode_at(path) or 0, since=now())
 
 
 def _inode_at(path: bytes) -> int | None:
