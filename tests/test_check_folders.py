@@ -52,10 +52,14 @@ def test_the_topmost_copy_is_one_finding_and_never_holds_a_best_copy(tmp_path, c
     assert copied(tmp_path, keep=tmp_path / "right")["left"] == ("right", 2)
 
 
-def test_a_picture_that_the_library_leaves_out_counts_unless_it_was_copied_too(tmp_path):
+def test_a_picture_left_out_counts_unless_it_was_copied_too(tmp_path, command, monkeypatch):
     for folder in "photos", "backup":
         album(tmp_path / folder, 1, 2)
-    assert copied(tmp_path / "backup", keep=tmp_path / "photos") == {".": ("../photos", 2)}
+    monkeypatch.chdir(tmp_path)
+    done = command("check", "backup", "--keep", "photos", "--only", "exact", "--json")
+    assert json.loads(done.out)["folders"] == [
+        {"folder": "backup", "inside": "photos", "images": 2}
+    ]
     own = save(tmp_path / "backup/own.gif")
     assert copied(tmp_path, exclude="*.gif") == {}
     assert not check(sorted(tmp_path.glob("*/*.png")), only="exact").folders

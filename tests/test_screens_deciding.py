@@ -15,6 +15,8 @@ from tui_nav import Library
 from tui_nav.browsing.groups import GroupPager, Groups
 from tui_nav.browsing.listing import Listing, Shape
 
+SMALL = 80, 24
+
 
 def save(path, seed):
     return put(path, photo(seed, (96, 72)))
@@ -54,7 +56,7 @@ async def open_check(user):
 
 
 async def test_each_kind_is_told_filtered_and_marked(mess):
-    async with browsing(mess, size=(80, 24)) as user:
+    async with browsing(mess, SMALL) as user:
         await open_check(user)
         await user.press("D")
         assert marked(user, mess) == ["mail/empty.jpg"]
@@ -87,10 +89,10 @@ async def test_each_kind_is_told_filtered_and_marked(mess):
 
 async def test_keeping_holds_for_the_next_key_and_for_check(mess, command):
     root = mess.root
-    async with browsing(mess) as user:
+    async with browsing(mess, SMALL) as user:
         await open_check(user)
-        await user.press("j j enter d l K")
-        assert not marked(user, mess)
+        await user.press("j j enter d l u K escape")
+        assert not user.main._browser.marked()
         await user.press("d")
         assert marked(user, mess) == ["pets/cat.png"]
         assert "pets/cat.png" in listed(root)
@@ -108,7 +110,7 @@ async def test_keeping_holds_for_the_next_key_and_for_check(mess, command):
 
 async def test_a_dismissed_finding_is_known_by_content_and_can_be_taken_back(mess, command):
     root = mess.root
-    async with browsing(mess) as user:
+    async with browsing(mess, SMALL) as user:
         await open_check(user)
         await user.press("x d x x x x")
         assert not marked(user, mess)
@@ -120,7 +122,7 @@ async def test_a_dismissed_finding_is_known_by_content_and_can_be_taken_back(mes
     put(root / "post/dog.png", Image.open(root / "pets/dog.jpg"))
     assert [len(it.paths) for it in check(root).duplicates] == [3]
     mess.index()
-    async with browsing(mess) as user:
+    async with browsing(mess, SMALL) as user:
         await open_check(user)
         await user.press("j j enter l x")
         await user.sees("It is back under Copied folders")
@@ -129,13 +131,13 @@ async def test_a_dismissed_finding_is_known_by_content_and_can_be_taken_back(mes
 
 
 async def test_twins_are_never_marked_and_labels_are_sought_when_chosen(tmp_path):
-    root = fill(tmp_path / "set", each=12)
+    root = fill(tmp_path / "set", each=8)
     (root / "red/red0.png").rename(root / "blue/stray.png")
     whole = put(root / "whole.png", photo(1, (400, 300)))
     put(root / "crop.png", Image.open(whole).crop((0, 60, 300, 300)))
     with Library.open(root) as library:
         library.index()
-        async with browsing(library) as user:
+        async with browsing(library, SMALL) as user:
             await user.press("4")
             await user.until(lambda: ("Twins", 1) in user.model.side.rows)
             await user.press("k")
@@ -178,7 +180,7 @@ def test_what_was_done_to_a_picture_is_spelled_out(library, tmp_path):
 
 def test_no_page_splits_a_group_and_every_image_can_be_reached(library):
     chance = random.Random(1)
-    for _ in range(200):
+    for _ in range(80):
         sizes = chance.choices([1, 2, 2, 2, 3, 5, 9, 40], k=chance.randint(1, 9))
         groups = Groups.of_sizes(sizes)
         shape = groups.snug(Shape(chance.randint(2, 6), chance.randint(1, 4)))

@@ -113,6 +113,8 @@ class Browser:
         """For output. One that was marked as a spare must still be one, so this reads files."""
         marks = self.state.marks
         safe = set(still_safe(filter(None, marks.values())))
+        if kept := set(self.library.answers().kept() if safe else ()):
+            safe = {it for it in safe if kept.isdisjoint([it.path, *it.path.parents])}
         return [path for path, removal in marks.items() if removal is None or removal in safe]
 
     def marked_or_current(self) -> list[Path]:

@@ -112,6 +112,8 @@ def _speller(targets: Sequence[Target]) -> Spell:
     innermost_first = sorted(roots, key=len, reverse=True)
 
     def spell(path: Path) -> str:
+        if (folder := os.path.join(path, "")) in roots:
+            return roots[folder].spell(folder).rstrip("/") or "/"
         root = next((it for it in innermost_first if os.fspath(path).startswith(it)), None)
         return (roots[root] if root else targets[0]).spell(path)
 

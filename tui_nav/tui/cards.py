@@ -84,12 +84,26 @@ def card_labels(
 
 
 @lru_cache(maxsize=32)
-def box_labels(region: Region, title: str, ink: Style, title_ink: Style) -> Sequence[Label]:
-    """A thin frame around several cards."""
-    top, *rest = THIN.around(region, ink)
-    words = Text(f" {shortened(title, region.width - 6)} ", title_ink)
-    line = Text.assemble(top.text[:2], words, top.text[2 + words.cell_len :])
-    return [Label(top.x, top.y, line), *rest]
+def box_labels(
+    region: Region,
+    title: str,
+    ink: Style,
+    title_ink: Style,
+    footer: str = "",
+    status: tuple[str, Style | str] = ("", ""),
+) -> Sequence[Label]:
+    """A thin frame around several cards. The status, with its ink, stands opposite the title."""
+    width = region.width - 2
+
+    def rule(left: str, right: str = "") -> Text:
+        right = shortened(f" {right} ", width - 2) if right else ""
+        left = f" {shortened(left, width - cell_len(right) - 4)} " if left else ""
+        fill = "─" * (width - cell_len(left + right) - 2)
+        parts = ("─", ink), (left, title_ink), (fill, ink), (right, status[1]), ("─", ink)
+        return Text.assemble(*parts)
+
+    top, *rest = THIN.around(region, ink, [rule(footer)])
+    return [Label(top.x, top.y, top.text[:1] + rule(title, status[0]) + top.text[-1:]), *rest]
 
 
 def _line(glyphs: str, fill: int) -> str:

@@ -15,7 +15,7 @@ from tui_nav.browsing.listing import Item, Shape
 from tui_nav.browsing.model import Box, Folder, ViewModel
 from tui_nav.text import byte_size
 from tui_nav.tui.canvas import Label
-from tui_nav.tui.cards import LEAST_NAME, THIN, divided
+from tui_nav.tui.cards import LEAST_NAME, box_labels, divided
 from tui_nav.tui.panel import Scene, abridged, joined, shortened
 from tui_nav.tui.thumbnails import ThumbnailPane
 
@@ -85,17 +85,8 @@ def _placed(
 
 
 def _border(pane: ThumbnailPane, box: Box, frame: Region, *, is_current: bool) -> list[Label]:
-    ink, width = pane.ink("accent" if is_current else "faint"), frame.width - 2
-    words = pane.ink("idle" if is_current else "muted")
-
-    def rule(left: str, right: str = "") -> Text:
-        right = shortened(f" {right} ", width - 2) if right else ""
-        left = f" {shortened(left, width - cell_len(right) - 4)} " if left else ""
-        fill = "─" * (width - cell_len(left + right) - 2)
-        return Text.assemble("─", (left, words), fill, (right, pane.ink("mark")), "─", style=ink)
-
-    top, *rest = THIN.around(frame, ink, [rule(box.footer)])
-    return [Label(top.x, top.y, top.text[:1] + rule(box.title, box.status) + top.text[-1:]), *rest]
+    ink, words = map(pane.ink, ("accent", "idle") if is_current else ("faint", "muted"))
+    return [*box_labels(frame, box.title, ink, words, box.footer, (box.status, pane.ink("mark")))]
 
 
 def _file(pane: ThumbnailPane, index: int, item: Item, place: Region, model: ViewModel) -> Scene:

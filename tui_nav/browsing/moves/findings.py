@@ -15,7 +15,7 @@ from tui_nav.browsing.checking.lists import (
 )
 from tui_nav.browsing.checking.sheet import Sheet
 from tui_nav.browsing.moves.marks import mark
-from tui_nav.browsing.views.check import CheckView, reveal, show_findings
+from tui_nav.browsing.views.check import CheckView, reveal, show_findings, unmark_former_spares
 from tui_nav.errors import QueryError, TuiNavError
 from tui_nav.library.api import KINDS, Removal, room_freed, still_safe
 from tui_nav.text import byte_size, counted
@@ -104,9 +104,8 @@ def _answer_keep(sheet: Sheet, after: Path | None, before: Path | None, browser:
     checked = sheet.checked
     checked.library.answers().stored.keep(after, instead_of=before)
     marks = browser.state.marks
-    browser.change(
-        marks={it: marks[it] for it in marks if not (after and it.is_relative_to(after))}
-    )
+    left = {it: marks[it] for it in marks if not (after and it.is_relative_to(after))}
+    browser.change(marks=left)
     kinds = [it for it in KINDS if has_spares(it) and (it != "leaks" or browser.options.against)]
     try:
         (last,) = deque(checked.checking(kinds, browser.options), maxlen=1)
@@ -119,6 +118,7 @@ def _answer_keep(sheet: Sheet, after: Path | None, before: Path | None, browser:
 
 def _mark_removals(removals: Sequence[Removal], key: str, browser: Browser) -> None:
     """These marks are on their way to `rm`, and so are all others that `q` prints with them."""
+    unmark_former_spares(browser)  # Esc may have brought some back
     view, marks = browser.state.of(CheckView), browser.state.marks
     spares = {it.path for it in removals}
     others = {path for path, removal in marks.items() if removal is None} - spares

@@ -106,7 +106,8 @@ class CheckView(View):
         if (kind := _kind_in(model)) not in KINDS:
             return ["x take back"] if kind == DISMISSED else []
         if has_spares(kind):
-            return ["d mark spares", "D all", "K keep", "x dismiss"]
+            every = [] if model.state.zoom else ["D all"]
+            return ["d spares", *every, "K keep", "x dismiss"]
         return ["x dismiss", "K keep"]
 
     def warning_about(self, marked: Collection[Path], browser: Browser) -> str:
@@ -162,10 +163,13 @@ class CheckView(View):
         _step_finding(1, browser)
 
     def chosen(self, browser: Browser) -> str:
-        """The chosen kind, or if it was not found, the next one that was."""
+        """The chosen kind, or if it was not found, the next one that was, or else the last."""
         names, order = list(self._counts(browser)), list(TITLES)
-        later = (it for it in names if order.index(it) >= order.index(self.kind))
-        return next(later, names[-1] if names else self.kind)
+        if self.kind in names or not names:
+            return self.kind
+        found = lists_of(self.checked, browser.state.filter).kinds.keys() - {DISMISSED}
+        names = [it for it in names if it in found] or names[:1]
+        return next((it for it in names if order.index(it) > order.index(self.kind)), names[-1])
 
     def shown_list(self, browser: Browser) -> KindList | None:
         found = lists_of(self.checked, browser.state.filter).kinds.get(self.chosen(browser))
@@ -218,25 +222,29 @@ class CheckView(View):
 
 
 def show_findings(checked: Checked, browser: Browser) -> None:
-    """The kind on screen stays. A mark for a spare goes if the file is none any more."""
-    view, marks = browser.state.of(CheckView), browser.state.marks
+    """The kind on screen stays."""
+    view = browser.state.of(CheckView)
     was_shown = lists_of(view.checked, browser.state.filter).kinds or view.wants_labels
     view = replace(view, checked=checked, kind=view.chosen(browser) if was_shown else UNCHECKED)
     is_open = (shown := view.shown_list(browser)) and shown.name not in TITLES
     browser.change(
         replace(view, kind=view.chosen(browser), opened=view.opened if is_open else None)
     )
-    if any(marks.values()) and checked.findings:
-        listed = checked.findings.of(*filter(has_spares, KINDS))
-        spares = {removal.path: removal for it in listed for removal in it.removals}
-        left = {
-            path: why and spares[path] for path, why in marks.items() if not why or path in spares
-        }
-        browser.change(marks=left)
-        if gone := len(marks) - len(left):
-            browser.notice = (
-                f"Unmarked {counted(gone, 'file that is', 'files that are')} no spare now."
-            )
+    if gone := unmark_former_spares(browser):
+        files = counted(gone, "file that is", "files that are")
+        browser.notice = f"Unmarked {files} no spare now."
+
+
+def unmark_former_spares(browser: Browser) -> int:
+    """Marks from two checks could each rest on the other's file. Returns how many went."""
+    checked, marks = browser.state.of(CheckView).checked, browser.state.marks
+    if not (checked and checked.findings and any(marks.values())):
+        return 0
+    listed = checked.findings.of(*filter(has_spares, KINDS))
+    spares = {removal.path: removal for it in listed for removal in it.removals}
+    left = {path: why and spares[path] for path, why in marks.items() if not why or path in spares}
+    browser.change(marks=left)
+    return len(marks) - len(left)
 
 
 def reveal(path: Path, browser: Browser) -> None:
