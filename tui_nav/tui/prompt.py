@@ -42,6 +42,7 @@ class Line(Input, inherit_bindings=False):
 
 
 class Prompt(Line):
+    NEEDS_SUBJECTS: ClassVar[bool] = False
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "screen.answer", priority=True),
         Binding("escape", "screen.close_prompt", priority=True),

@@ -1,0 +1,76 @@
+"""The prompt for words, whose matches follow the typing, and the offer of the model for them."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import partial
+
+from tui_nav.browsing.browser import Browser, Move
+from tui_nav.browsing.moves import words
+from tui_nav.browsing.state import State
+from tui_nav.errors import ModelError, QueryError
+from tui_nav.library.api import encode
+from tui_nav.text import byte_size
+from tui_nav.tui.prompt import Prompt
+from tui_nav.tui.stage import by_user
+from tui_nav.tui.subjects import INSTALL
+
+TYPING_SECONDS = 0.06  # without a key, before the matches follow the words
+
+
+class WordPrompt(Prompt):
+    NEEDS_SUBJECTS = True
+
+    def __init__(self, state: State, move: Callable[[Move], Awaitable[None]]) -> None:
+        super().__init__("words", words.as_typed(state), self._answer)
+        self._typing, self._move = words.Typing(state), move
+        self._is_open, self._is_following = True, False
+
+    def cancel(self, browser: Browser) -> None:
+        if self._is_open:
+            self._is_open = False
+            self._typing.cancel(browser)
+
+    def on_input_changed(self) -> None:
+        if not self._is_following:
+            self._is_following = True
+            self.screen.run_worker(self._follow())
+
+    def _answer(self, text: str, browser: Browser) -> None:
+        self._typing.show(text, browser)
+        self._is_open = bool(browser.notice)
+
+    async def _follow(self) -> None:
+        """The model reads beside the moves, which so stay quick. An outdated text is dropped."""
+        text = None
+        while self._is_open and text != self.value:
+            text = self.value
+            await asyncio.sleep(TYPING_SECONDS)
+            if text == self.value:
+                query = words.parse(text)
+                with suppress(ModelError):  # the search meets it again, and tells
+                    await asyncio.to_thread(encode, query.words, query.without)
+                await self._move(partial(self._show, text))
+        self._is_following = False
+
+    def _show(self, text: str, browser: Browser) -> None:
+        if self._is_open and text == self.value:
+            by_user(partial(self._typing.show, text), browser)
+
+
+def offer_of_the_model(browser: Browser, start: Callable[[], object]) -> Prompt:
+    """It takes an answer and Enter to agree, since the user may be typing ahead."""
+    from tui_nav.model import install, publisher
+
+    def answer(text: str, browser: Browser) -> None:
+        if text.strip().lower() in ("y", "yes"):
+            browser.progress[INSTALL] = "installing the model"
+            start()
+        elif text.strip().lower() not in ("", "n", "no"):
+            raise QueryError("Words need the model. Type yes to download it, or press Esc.")
+
+    install.require_extra()
+    if INSTALL in browser.progress:
+        raise ModelError("Words will work once the model is installed.")
+    size = byte_size(publisher.download_bytes())
+    return Prompt(f"Words need the model. Download {size}? yes or no", "", answer)
