@@ -105,6 +105,15 @@ async def test_the_filter_follows_completes_and_gives_way_to_neighbors(archive):
         assert "no such field as 'cam'" in user.text
 
 
+async def test_one_folder_needs_no_tree(archive, tmp_path):
+    with Library.open(tmp_path / "2020/1") as library:
+        library.index()
+        async with browsing(library) as user:
+            await user.press("5 tab escape enter")
+            assert user.model.state.zoom
+            assert user.model.side is None
+
+
 async def test_a_list_opens_in_its_own_order(archive, tmp_path):
     names = [NAMES[7], NAMES[0], NAMES[4], NAMES[1]]
     with Library.open(tmp_path / it for it in names) as library:

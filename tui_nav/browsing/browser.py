@@ -180,7 +180,7 @@ class Browser:
         marks = self.state.listed_marks
         spec = NamedList("marked", marks) if marks else self.view.images(self)
         pager = self.lists.get(self._images_key, spec)
-        page = self.capacity.page if self.view.side_kind else self.capacity.wide
+        page = self.capacity.page if self.view.has_side(self) else self.capacity.wide
         if isinstance(pager, GroupPager):
             shape = pager.groups.snug(self.capacity.groups)
         else:

@@ -131,6 +131,8 @@ def after(move: Move, browser: Browser) -> ViewModel:
     if not browser.item:  # the last image has left the tray, or the library
         pane = Pane.IMAGES if browser.state.pane is Pane.TRAY else browser.state.pane
         browser.change(pane=pane, zoom=None)
+    if browser.state.pane is Pane.SIDE and not browser.view.has_side(browser):
+        browser.change(pane=Pane.IMAGES)
     images = _page(browser.images, browser.state.anchor)
     if browser.view.shows_copies_once and not browser.state.listed_marks:
         images = _with_copies(images, browser.state.spares)
@@ -143,7 +145,7 @@ def after(move: Move, browser: Browser) -> ViewModel:
         item=browser.item if state.pane is Pane.TRAY else images.item,
         images=images,
         tray=_page(browser.tray, state.anchor if state.pane is Pane.TRAY else None),
-        side=browser.view.side(browser),
+        side=browser.view.side(browser) if browser.view.has_side(browser) else None,
         boxes=browser.view.boxes(browser),
         total=len(browser.collection),
         notice=browser.notice,

@@ -36,7 +36,7 @@ class Sections:
 
     @classmethod
     def by_folder(cls, collection: Collection, rows: Rows, top: bytes) -> Sections | None:
-        """Each is named from `top` down. One folder alone needs no heading."""
+        """Each is named from `top` down. `top` alone needs no heading."""
 
         def title(index: int) -> str:
             folder = parent_of(collection.name(rows[index]))
@@ -44,7 +44,8 @@ class Sections:
             return os.fsdecode(folder.removeprefix(top)[:-1] or own) + "/"
 
         bounds = _bounds(folder_numbers(collection)[rows])
-        return cls("folder", bounds, title) if len(bounds) > 2 else None
+        is_alone = len(bounds) == 2 and parent_of(collection.name(rows[0])) == top
+        return None if is_alone else cls("folder", bounds, title)
 
     def breaks(self, columns: int) -> Rows:
         """Where a new line must start. Sections that do not fill a line share theirs."""

@@ -42,6 +42,9 @@ class View:
         examples = (*relevance.liked[::-1], *relevance.unliked[::-1])
         return NamedList("examples", examples)
 
+    def has_side(self, browser: Browser) -> bool:
+        return self.side_kind is not None
+
     def side(self, browser: Browser) -> Side | None:
         return None
 

@@ -26,10 +26,15 @@ def folded(text: str) -> str:
     return unicodedata.normalize("NFC", text).casefold()
 
 
+def _utf8(text: str) -> bytes:
+    """Folding may give letters that the encoding of the file system lacks."""
+    return text.encode(errors="surrogateescape")
+
+
 def folded_columns(names: Sequence[bytes]) -> dict[str, NDArray[Any]]:
     """What `FoldedNames` searches. Each name lies between a slash and a zero byte."""
     text = folded(os.fsdecode(b"\0/".join([b"", *names, b""])[1:-1])) if names else ""
-    codes = np.frombuffer(os.fsencode(text), np.uint8)
+    codes = np.frombuffer(_utf8(text), np.uint8)
     sizes = np.diff(np.flatnonzero(codes == 0), prepend=-1)
     return {"folded": codes, "folded_sizes": sizes.astype(np.uint16)}
 
@@ -38,11 +43,11 @@ class _Chunk(NamedTuple):
     codes: Codes
     starts: Rows
     ends: Rows
-    encode: Callable[[str], Sequence[int]] = os.fsencode
+    encode: Callable[[str], Sequence[int]] = _utf8
 
     def widened(self) -> "_Chunk":
         """With one code for each letter, as `?` needs."""
-        text = os.fsdecode(self.codes.tobytes())
+        text = self.codes.tobytes().decode(errors="surrogateescape")
         if text.isascii():
             return self
         codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
@@ -77,7 +82,7 @@ class FoldedNames:
         self._starts = np.append(0, sizes.cumsum(dtype=np.intp))
 
     def containing(self, text: str) -> NDArray[np.bool_]:
-        piece: Piece = list(os.fsencode(folded(text)))
+        piece: Piece = list(_utf8(folded(text)))
         return self._where(lambda chunk: chunk.after(piece, chunk.starts + 1) <= chunk.ends)
 
     def matching(self, glob: str) -> NDArray[np.bool_]:

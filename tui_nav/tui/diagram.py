@@ -28,6 +28,7 @@ FIRST_KEYS = {
     "w": "search by words",
     "s": "find similar",
     "3": "hunt from memory",
+    "5": "folders and days",
     "?": "all keys",
 }
 _BLACK, _WHITE = Color.from_rgb(0, 0, 0), Color.from_rgb(255, 255, 255)

@@ -49,16 +49,17 @@ class Panes(Horizontal):
 
     def lay_out(self, state: State, model: ViewModel | None) -> None:
         view, side = state.view, size_for(self.app.size)
+        side_kind = view.side_kind if model is None or model.side is not None else None
         for kind, pane in self._sides.items():
-            pane.display = kind is view.side_kind
-        has_room = view.side_kind or self.app.size.width >= WIDE_ENOUGH or state.pane is Pane.TRAY
+            pane.display = kind is side_kind
+        has_room = side_kind or self.app.size.width >= WIDE_ENOUGH or state.pane is Pane.TRAY
         self.tray.display = bool(
             Pane.TRAY in view.panes and model and model.tray.count and has_room
         )
-        self._side.display = bool(view.side_kind or self.tray.display)
-        self._side.set_class(not view.side_kind, "tray-alone")
+        self._side.display = bool(side_kind or self.tray.display)
+        self._side.set_class(not side_kind, "tray-alone")
         widths: dict[type | None, int] = {DiagramModel: side.width, None: TRAY_WIDTH}
-        self._side.styles.width = widths.get(view.side_kind, min(side.width, LIST_WIDTH))
+        self._side.styles.width = widths.get(side_kind, min(side.width, LIST_WIDTH))
         self.diagram.styles.height = side.height if self.tray.display else "1fr"
 
     def present(self, model: ViewModel) -> None:

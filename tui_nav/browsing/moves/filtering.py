@@ -35,6 +35,7 @@ class Filtering:
             self._show(self.offers[self.chosen].filter, browser)
 
     def answer(self, text: str, browser: Browser) -> None:
+        self.text = text  # a late `follow` would wipe the news of a mistake
         self._apply(Query(filter=text.strip()).filter, browser)
         self.is_open = False
 

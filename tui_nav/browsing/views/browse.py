@@ -50,6 +50,10 @@ class BrowseView(View):
         folder = folders_of(browser.library, filter).nearest(self.folder)
         return FolderImages(folder, filter, self.order, self.reverse)
 
+    def has_side(self, browser: Browser) -> bool:
+        """Without subfolders, the images get the room. Those in subfolders come last."""
+        return bool(browser.collection.outline.depths[-1:].any())
+
     def side(self, browser: Browser) -> FolderTree:
         folders = folders_of(browser.library, browser.state.filter)
         return folders.tree(folders.nearest(self.folder), self.unfolded)
@@ -59,13 +63,9 @@ class BrowseView(View):
         if model.state.pane is Pane.SIDE:
             return ["arrows folder", "Enter images", order, "/ filter", "O reverse", "w words"]
         jump = [f"[] {noun}"] if (noun := model.images.section_noun) else []
-        more = ["Tab folders", "/ filter", "O reverse", "v range", "s similar"]
+        tree = [] if model.side is None else ["Tab folders"]
+        more = [*tree, "/ filter", "O reverse", "v range", "s similar"]
         return ["Space mark", "T tag", model.enter_hint, order, *jump, *more]
-
-    def open(self, browser: Browser) -> None:
-        super().open(browser)
-        if len(self.side(browser)) == 1 and browser.collection:
-            browser.change(pane=Pane.IMAGES)
 
     def next_order(self, browser: Browser) -> None:
         orders = [it for it in orders_of(browser.collection) if it in ORDER_TITLES]
@@ -151,7 +151,7 @@ class FolderImages(ListSpec):
         collection, rows, sections = library.collection, library.search(query).rows(), None
         if len(rows) and self.order == "date":
             sections = Sections.by_day(collection, rows)
-        elif self.order == "name":
+        elif len(rows) and self.order == "name":
             sections = Sections.by_folder(collection, rows, self.folder)
         name = os.fsdecode(os.path.basename(self.folder[:-1]))
         title = dotted(name, counted(len(rows), "image"), ORDER_TITLES[self.order][self.reverse])
