@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -43,11 +44,9 @@ class Folders:
         self.passing = passing
         self.root_name = library.root.name or "/"
         self._collection = collection = library.collection
+        self.span = cache(partial(collection.outline.span, name_of=collection.name))
         self._before = np.zeros(len(passing) + 1, np.int32)  # images, before each place
         passing.take(collection.outline.rows).cumsum(out=self._before[1:])
-
-    def span(self, folder: bytes) -> Span:
-        return self._collection.outline.span(folder, self._collection.name)
 
     def count(self, span: Span) -> int:
         return int(self._before[span.stop] - self._before[span.start])
