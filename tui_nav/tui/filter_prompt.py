@@ -26,12 +26,12 @@ class Offers(Panel):
 
     def draw(self, model: ViewModel) -> Scene:
         lead, width = Text("Tab ", self.ink("accent")), self.size.width
+        if len(self.offers) > 2 and self.offers[0].images is None:  # all names: nothing is typed
+            lead = Text.assemble(("Part of a path, or ", self.ink("muted")), lead)
         first = self.chosen or 0
         while first and self._line(first - 1, self.chosen).cell_len + lead.cell_len < width:
             first -= 1
         line = Text.assemble(lead, self._line(first, first + MOST_OFFERED))
-        if not any(it.images for it in self.offers[:1]) and len(self.offers) > 2:
-            line.append("or text, *.png, !not", self.ink("muted"))
         line.truncate(width, overflow="ellipsis")
         return [], [Label(0, 0, line)]
 

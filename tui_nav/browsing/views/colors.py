@@ -170,7 +170,7 @@ class RandomSample(ListSpec):
             title = dotted(counted(len(results), "image"), by_order(self.query))
             return Listing(library, title, results.rows())
         results = library.search(replace(self.query, shuffle=self.seed))
-        title = f"a random sample · {counted(len(results), 'image')}"
+        title = dotted("a random sample", counted(len(results), "image"), by_order(self.query))
         return Listing(library, title, results.rows(MOST_RANKED))
 
 
