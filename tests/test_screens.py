@@ -164,7 +164,7 @@ async def test_the_mouse_chooses_views_colors_and_images(library):
         assert user.folders[0] in ("red", "yellow")
         await user.pilot.click(user.main.panes.grid, offset=(30, 3), button=3)
         assert list(user.model.state.marks) == [user.shown[1]]
-        await user.pilot.click(offset=(105, 0))
+        await user.pilot.click(offset=(user.text.index("Hunt"), 0))
         await user.sees("pick the closest")
 
 
