@@ -20,8 +20,9 @@ class Part(NamedTuple):
     maker: str  # the function from a file's bytes to the record's, which only workers import
     # A part that is not on demand is made when a picture is decoded, and is in its DESCRIPTOR.
     on_demand: bool = False
+    finisher: str = ""  # if the maker only prepares, the function from a list of that to records
     verb: str = "updating"  # shown with the progress of making it alone
-    batch: int = 16  # files that a worker is given at once
+    batch: int = 16  # files that a worker is given at once; more in a long run
     worker_bytes: int = 0  # the memory that a worker needs for it, where that is much
 
 
@@ -32,7 +33,8 @@ SUBJECT_PART = Part(
     SUBJECT,
     version=1,
     oldest=1,
-    maker="tui_nav.library.refresh.work:describe_subject",
+    maker="tui_nav.library.refresh.work:prepare_subject",
+    finisher="tui_nav.library.refresh.work:finish_subjects",
     on_demand=True,
     verb="subjects",
     batch=4,

@@ -1,17 +1,16 @@
 """From the publisher's files to ours. Every size is taken from the weights."""
 
 import math
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 from numpy.lib.format import dtype_to_descr, write_array_header_1_0
 
-from tui_nav.descriptor import Floats
-from tui_nav.model import location, publisher
+from tui_nav.model import location, merging, publisher
 from tui_nav.model.balance import EPSILON, HEAD_WIDTH, Affine, Layer, balanced, noise_pictures
 from tui_nav.model.checkpoint import Checkpoint
-from tui_nav.model.graph import FUSED, Graph, quantized
+from tui_nav.model.graph import FUSED, Graph, Value, quantized
 from tui_nav.model.manifest import Manifest
 from tui_nav.model.tokenizer import piece_table
 
@@ -53,8 +52,21 @@ def _image_tower(weights: Checkpoint, target: Path) -> Iterator[None]:
         graph = Graph(file)
         x = graph.op("Reshape", "input", np.array([1, side * side, -1]))
         x = graph.linear(x, kernel / 127.5, positions + bias - kernel.sum(axis=1))
-        x = yield from _encoder(graph, weights, "vision_model", x, samples)
-        x = _pooled(graph, weights, _norm(graph, _pair(weights, "vision_model.post_layernorm"), x))
+        sizes, count = None, len(positions)
+        for number, layer in enumerate(_read_layers(weights, "vision_model")):
+            layer, samples = balanced(layer, samples)
+            leanings = sizes and graph.op(
+                "Expand", graph.op("Log", sizes), np.array([1, 1, count, count])
+            )
+            y = graph.int8_linear(_attention(graph, layer, x, leanings), *layer.out)
+            x = graph.op("Add", x, y)
+            if share := merging.SHARES_LEFT.get(number):
+                looks, left = _norm(graph, layer.second_norm, x), round(share * len(positions))
+                (x, sizes), count = merging.merged(graph, x, looks, sizes, count, left), left
+            x = graph.op("Add", x, _perceptron(graph, layer, x))
+            yield
+        x = _norm(graph, _pair(weights, "vision_model.post_layernorm"), x)
+        x = _pooled(graph, weights, x, sizes)
         graph.save(target / location.IMAGE_GRAPH, "input", [side, side, patch, patch, 3], x)
 
 
@@ -63,7 +75,12 @@ def _text_tower(weights: Checkpoint, target: Path) -> Iterator[None]:
     positions = weights["text_model.embeddings.position_embedding.weight"][None]
     with (target / location.TEXT_WEIGHTS).open("wb") as file:
         graph = Graph(file)
-        x = yield from _encoder(graph, weights, "text_model", graph.op("Add", "input", positions))
+        x = graph.op("Add", "input", positions)
+        for layer in _read_layers(weights, "text_model"):
+            [y] = graph.int8_products(_attention(graph, layer, x), layer.out.weight)
+            x = graph.op("Add", x, graph.op("Add", y, layer.out.bias))
+            x = graph.op("Add", x, _perceptron(graph, layer, x))
+            yield
         x = graph.op("Gather", x, np.array(-1), axis=1)
         x = _norm(graph, _pair(weights, "text_model.final_layer_norm"), x)
         x = graph.linear(x, *_pair(weights, "text_model.head"))
@@ -84,27 +101,20 @@ def _token_table(weights: Checkpoint, target: Path) -> Iterator[None]:
             yield
 
 
-def _encoder(
-    graph: Graph, weights: Checkpoint, tower: str, x: str, samples: Floats | None = None
-) -> Generator[None, None, str]:
+def _read_layers(weights: Checkpoint, tower: str) -> Iterator[Layer]:
     for name in _layers(weights, tower):
-        layer = Layer(*(_pair(weights, f"{name}.{it}") for it in LAYER_NAMES))
-        if samples is not None:
-            layer, samples = balanced(layer, samples)
-        x = graph.op("Add", x, _attention(graph, layer, x))
-        x = graph.op("Add", x, _perceptron(graph, layer, x))
-        yield
-    return x
+        yield Layer(*(_pair(weights, f"{name}.{it}") for it in LAYER_NAMES))
 
 
-def _attention(graph: Graph, layer: Layer, x: str) -> str:
+def _attention(graph: Graph, layer: Layer, x: str, leanings: str | None = None) -> str:
+    """Before its last projection. The `leanings` are added to the scores."""
     matrices, biases = zip(layer.query, layer.key, layer.value, strict=True)
     projections = graph.int8_products(_norm(graph, layer.first_norm, x), *matrices)
+    inputs: list[Value] = [*projections, np.concatenate(biases)]
+    if leanings:
+        inputs += "", leanings
     heads = len(biases[0]) // HEAD_WIDTH
-    x = graph.op(
-        "MultiHeadAttention", *projections, np.concatenate(biases), num_heads=heads, domain=FUSED
-    )
-    return graph.op("Add", *graph.int8_products(x, layer.out.weight), layer.out.bias)
+    return graph.op("MultiHeadAttention", *inputs, num_heads=heads, domain=FUSED)
 
 
 def _perceptron(graph: Graph, layer: Layer, x: str) -> str:
@@ -114,7 +124,7 @@ def _perceptron(graph: Graph, layer: Layer, x: str) -> str:
     return graph.op("Add", x, layer.down.bias)
 
 
-def _pooled(graph: Graph, weights: Checkpoint, x: str) -> str:
+def _pooled(graph: Graph, weights: Checkpoint, x: str, sizes: str | None) -> str:
     """Attention with one fixed query. That is folded into the keys' weights, and the tokens are
     averaged before they become values, so no token is projected."""
     head = "vision_model.head"
@@ -124,7 +134,10 @@ def _pooled(graph: Graph, weights: Checkpoint, x: str) -> str:
     biases = weights[f"{head}.attention.in_proj_bias"].reshape(3, -1, 1, HEAD_WIDTH)
     queries = ((matrices[0] @ probe)[:, None] + biases[0]) / math.sqrt(HEAD_WIDTH)
     scores = graph.op("MatMul", x, (queries @ matrices[1])[:, 0].T)
-    shares = graph.op("Softmax", graph.op("Transpose", scores, perm=[2, 0, 1]))
+    scores = graph.op("Transpose", scores, perm=[2, 0, 1])
+    shares = graph.op(
+        "Softmax", graph.op("Add", scores, graph.op("Log", sizes)) if sizes else scores
+    )
     values = graph.op("MatMul", graph.op("MatMul", shares, x), matrices[2].transpose(0, 2, 1))
     x = graph.op("Reshape", graph.op("Add", values, biases[2]), np.array([1, width]))
     x = graph.linear(x, *_pair(weights, f"{head}.attention.out_proj"))

@@ -38,8 +38,19 @@ class Graph:
         self._nodes.append(helper.make_node(kind, names, [result], **attributes))
         return result
 
+    def largest(self, x: str, count: int) -> str:
+        """The places of so many of a vector's values."""
+        places = f"{self.op('TopK', x, np.array([count]))}-places"
+        self._nodes[-1].output.append(places)
+        return places
+
     def linear(self, x: Value, weight: Floats, bias: Floats) -> str:
         return self.op("Add", self.op("MatMul", x, weight.T), bias)
+
+    def int8_linear(self, x: str, weight: Floats, bias: Floats) -> str:
+        """For tokens that are all of about one size."""
+        steps, scales = quantized(weight, WEIGHT_STEPS)
+        return self.op("DynamicQuantizeMatMul", x, steps.T, scales, "", bias, domain=FUSED)
 
     def int8_products(self, x: str, *weights: Floats, dip: float | None = None) -> list[str]:
         """Each token is divided by its own largest value first, or the few that are huge would

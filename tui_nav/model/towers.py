@@ -55,17 +55,25 @@ class _Session:
 
 class ImageTower:
     def __init__(self, folder: Path) -> None:
+        from tui_nav.model.gpu import Gpu
+
         # Its vectors are stored, so damage to it would outlast a repair.
         Manifest.read(folder, verifying=[location.IMAGE_GRAPH, location.IMAGE_WEIGHTS])
         self._session = _Session(folder / location.IMAGE_GRAPH, packing=True)
+        self._gpu = Gpu(folder / location.IMAGE_GRAPH)
         self._side, _, self._patch, *_ = self._session.shape
         self.edge = self._side * self._patch
 
     def __call__(self, pictures: Sequence[Image]) -> Floats:
         """A row for each RGB picture, of any size."""
-        return _stacked([self._session(self._patches(picture)) for picture in pictures])
+        return self.vectors([self.patches(picture) for picture in pictures])
 
-    def _patches(self, picture: Image) -> Floats:
+    def vectors(self, inputs: Sequence[Floats]) -> Floats:
+        """A row for the `patches` of each picture."""
+        vectors = self._gpu(inputs)
+        return _stacked([self._session(it) for it in inputs]) if vectors is None else vectors
+
+    def patches(self, picture: Image) -> Floats:
         from PIL.Image import Resampling
 
         square = np.asarray(picture.resize((self.edge, self.edge), Resampling.BILINEAR))

@@ -18,6 +18,9 @@ from tui_nav.parts import Part
 from tui_nav.workers.dispatch import Batch, Dispatcher
 from tui_nav.workers.pool import Workers, workers_for
 
+# A GPU wants many pictures at once, but in a short run all workers should have some.
+LEAST_BATCHES, LARGEST_BATCH = 128, 16
+
 
 class Completion:
     """Its workers start when they are first needed, and serve until it is closed."""
@@ -90,7 +93,8 @@ class Completion:
         self._workers = self._workers or workers_for(
             len(collection), plan.jobs, plan.scheduler, part.worker_bytes
         )
-        batches = (batch_of(rows[at : at + part.batch]) for at in range(0, len(rows), part.batch))
+        size = max(part.batch, min(len(rows) // LEAST_BATCHES, LARGEST_BATCH))
+        batches = (batch_of(rows[at : at + size]) for at in range(0, len(rows), size))
         started = saved = time.monotonic()
         try:
             for _ in Dispatcher(self._workers).run(batches):

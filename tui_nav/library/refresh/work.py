@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from enum import Enum, auto
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from blake3 import blake3
 
-from tui_nav.descriptor import METADATA, pack_subjects
+from tui_nav.descriptor import METADATA, Floats, pack_subjects
 from tui_nav.errors import BrokenPictureError, MissingExtraError, PictureError, UnreadableFileError
 from tui_nav.imaging.files import read_file
 from tui_nav.library.refresh.files import DIGEST_BYTES
@@ -86,15 +86,18 @@ def make_part(part: Part, contents: Sequence[Content]) -> list[bytes | str]:
     """One part's record for each content, or the reason why there is none."""
     make = resolve_name(part.maker)
 
-    def attempt(content: Content) -> bytes | str:
+    def attempt(content: Content) -> Any:
         try:
             data, _ = read_file(content.path)
             is_same = content_digest(data) == content.digest
-            return bytes(make(data)) if is_same else "changed since it was indexed"
+            return make(data) if is_same else "changed since it was indexed"
         except PictureError as error:
             return str(error)
 
-    return list(map(attempt, contents))
+    attempts = list(map(attempt, contents))
+    made = [it for it in attempts if not isinstance(it, str)]
+    records = iter(resolve_name(part.finisher)(made) if part.finisher and made else made)
+    return [it if isinstance(it, str) else bytes(next(records)) for it in attempts]
 
 
 def describe_pixels(data: bytes) -> bytes:
@@ -104,6 +107,10 @@ def describe_pixels(data: bytes) -> bytes:
 
 
 def describe_subject(data: bytes) -> bytes:
+    return finish_subjects([prepare_subject(data)])[0]
+
+
+def prepare_subject(data: bytes) -> Floats:
     from tui_nav.imaging.decode import decode
     from tui_nav.imaging.display import flatten
     from tui_nav.model.towers import image_tower
@@ -114,4 +121,10 @@ def describe_subject(data: bytes) -> bytes:
     shorter, longer = sorted((picture.width, picture.height))
     if min(picture.image.size) < min(shorter, tower.edge):  # a panorama
         picture = decode(data, 2 * tower.edge * longer // shorter)
-    return pack_subjects(tower([flatten(picture.image)])).tobytes()
+    return tower.patches(flatten(picture.image))
+
+
+def finish_subjects(inputs: Sequence[Floats]) -> list[bytes]:
+    from tui_nav.model.towers import image_tower
+
+    return [it.tobytes() for it in pack_subjects(image_tower().vectors(inputs))]
