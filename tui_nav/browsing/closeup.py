@@ -12,6 +12,7 @@ from PIL import Image
 from tui_nav.browsing.listing import Item
 from tui_nav.browsing.zoom import Zoom
 from tui_nav.color import to_hex
+from tui_nav.descriptor import NO_DATE
 from tui_nav.imaging.display import flatten
 from tui_nav.library.api import FIELDS, Library
 from tui_nav.text import byte_size, dotted
@@ -56,10 +57,10 @@ def facts_of(item: Item, details: Details | None) -> tuple[list[str], list[str]]
             return [], []
         return [details.format], [f"{details.taken:{MOMENT}} taken"] if details.taken else []
     file = [f"{entry.width:,} × {entry.height:,}", dotted(entry.format, byte_size(entry.bytes))]
-    event = "" if not details else " taken" if details.taken else " saved"
+    event = "saved" if entry.collection.dates[entry.row] == NO_DATE else "taken"
     shot = [
         field.detail(value)
         for name, field in FIELDS.items()
         if field.detail and (value := getattr(entry, name))
     ]
-    return file, [f"{entry.date:{MOMENT}}{event}", *shot]
+    return file, [f"{entry.date:{MOMENT}} {event}", *shot]
