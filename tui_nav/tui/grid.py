@@ -82,11 +82,13 @@ class Grid(ThumbnailPane):
         lines = max(it.top + it.shape.lines for it in frames)
         if room.width < columns * LEAST_CARD_LINES or room.height < lines * LEAST_CARD_LINES:
             return [], self.paragraph("Too small for the groups. p shows a list.", 1)
-        cards = divided(room, Shape(columns, lines))
+        xs = [room.x + room.width * it // columns for it in range(columns + 1)]
+        ys = [room.y + room.height * it // lines for it in range(lines + 1)]
         scenes = []
         for frame in frames:
-            last = cards[frame.top + frame.shape.lines - 1][frame.left + frame.shape.columns - 1]
-            scenes.append(self._framed(frame, cards[frame.top][frame.left].union(last), model))
+            right, bottom = frame.left + frame.shape.columns, frame.top + frame.shape.lines
+            region = Region.from_corners(xs[frame.left], ys[frame.top], xs[right], ys[bottom])
+            scenes.append(self._framed(frame, region, model))
         return joined(scenes)
 
     def _framed(self, frame: PyramidFrame, region: Region, model: ViewModel) -> Scene:
