@@ -112,7 +112,7 @@ def test_moving_the_cursor_and_marking_repaint_no_picture(reds, protocol):
         assert not [it for it in backs if int(it[0]) > 2 * int(it[1])]
 
 
-@pytest.mark.parametrize("count", [1, 2, 5, 9, 16, 17, 64, 100])
+@pytest.mark.parametrize("count", [1, 2, 5, 9, 16, 17, 37, 64, 100])
 def test_every_image_of_a_pyramid_is_reached_and_none_is_lost_on_the_way_down(count):
     chance = np.random.default_rng(count)
     vectors = normalized(chance.normal(size=(count, 5)).astype(np.float32))
@@ -122,6 +122,8 @@ def test_every_image_of_a_pyramid_is_reached_and_none_is_lost_on_the_way_down(co
         screen = screen_of(way, **options)
         rows = {row for row, _ in screen}
         assert len({slot.position for _, slot in screen}) == len(screen)
+        if len(way[-1].rows) >= 64 and not options["ranked"]:  # no frame stands half empty
+            assert len(rows) == (16 if options["roomy"] else 8)
         assert came_with <= rows <= set(way[-1].rows)
         if options["ranked"]:
             assert next(it for it in top.rows if it in way[-1].rows) in rows

@@ -139,7 +139,8 @@ def after(move: Move, browser: Browser) -> ViewModel:
     if not browser.state.listed_marks:
         browser.view.note_shown(images, browser)
     state, outcome = browser.state, "stopped" if browser.trouble else browser.background
-    outcome = outcome or (browser.left_out if browser.is_untouched else "")
+    is_first_screen = browser.is_untouched and not state.query.has_words
+    outcome = outcome or (browser.left_out if is_first_screen else "")
     return ViewModel(
         state=state,
         item=browser.item if state.pane is Pane.TRAY else images.item,

@@ -1,6 +1,6 @@
 """A screen of the pyramid: the best matches of one group, and the groups inside it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -58,26 +58,45 @@ def screen_of(
         number, group = next(it for it in enumerate(groups) if row in it[1].rows)
         screen.append((row, PyramidSlot(frame, place, number, len(group.rows), is_best=True)))
     for number, group in enumerate(groups):
-        down, across = divmod(number, layout.across)
-        left = layout.left + across * layout.group.columns
         count, name = len(group.rows), name_of(group.rows)
         title = dotted(f"{count:,}", name) if name else counted(count, "image")
-        frame = PyramidFrame(title, left, layout.top + down * layout.group.lines, layout.group)
-        parts = list(_parts(group, layout.group.size))
+        frame = PyramidFrame(title, *_place(number, groups, layout))
+        parts = _parts(group, frame.shape.size)
         faces = [_face(part, favored, best) for part in parts]
         # A part whose every image is among the best is not shown twice, unless none would be left.
         places = [at for at, face in enumerate(faces) if face not in best] or [0]
         for at in places:
-            size = sum(len(it.rows) for it in parts[at])
-            screen.append((faces[at], PyramidSlot(frame, at, number, size)))
+            screen.append((faces[at], PyramidSlot(frame, at, number, _size(parts[at]))))
     return screen
 
 
-def _parts(group: Group, count: int) -> Iterator[Sequence[Group]]:
-    """The group in at most `count` parts, each of one or more of the groups inside it."""
-    inside = group.children if count > 1 and group.children else [group]
-    step = -(-len(inside) // count)
-    return (inside[start : start + step] for start in range(0, len(inside), step))
+def _place(number: int, groups: Sequence[Group], layout: Layout) -> tuple[int, int, Shape]:
+    """A frame's left, top and shape. A group with no neighbor takes its line, if it can fill it."""
+    (columns, lines), count = layout.group, len(groups)
+    can_widen = layout.across == 2 and min(len(it.rows) for it in groups) >= 2 * layout.group.size
+    down, across = divmod(number, 1 if can_widen and count == 2 else layout.across)
+    is_alone = can_widen and (count == 2 or (count, number) == (3, 2))
+    shape = Shape(2 * columns, lines) if is_alone else layout.group
+    return layout.left + across * columns, layout.top + down * lines, shape
+
+
+def _parts(group: Group, count: int) -> list[Sequence[Group]]:
+    """The group in `count` parts if it is large enough, each of one or more groups inside it."""
+    parts = _cut([group], count)
+    while len(parts) < count and _size(largest := max(parts, key=_size)) > 1:
+        at = parts.index(largest)
+        parts[at : at + 1] = _cut(largest, 2)
+    return parts
+
+
+def _cut(part: Sequence[Group], most: int) -> list[Sequence[Group]]:
+    inside = (part[0].children or part) if len(part) == 1 and most > 1 else part
+    step = -(-len(inside) // most)
+    return [inside[start : start + step] for start in range(0, len(inside), step)]
+
+
+def _size(part: Sequence[Group]) -> int:
+    return sum(len(it.rows) for it in part)
 
 
 def _face(part: Sequence[Group], favored: Sequence[int], taken: Sequence[int]) -> int:

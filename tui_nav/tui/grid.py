@@ -94,10 +94,13 @@ class Grid(ThumbnailPane):
     def _framed(self, frame: PyramidFrame, region: Region, model: ViewModel) -> Scene:
         """The title of the group that Enter would open stands out."""
         page = model.images
-        places = [it for line in divided(region.shrink((1, 1, 1, 1)), frame.shape) for it in line]
         members = [(at, item) for at, item in page.lines[0] if page.slots[at].frame == frame]
+        shape = frame.shape.snug(page.slots[members[-1][0]].place + 1)
+        places = [it for line in divided(region.shrink((1, 1, 1, 1)), shape) for it in line]
+        lift = 0.5 if shape.lines < frame.shape.lines else 0
         tiles, labels = joined(
-            self.card(at, item, places[page.slots[at].place], model) for at, item in members
+            self.card(at, item, places[page.slots[at].place], model, lift=lift)
+            for at, item in members
         )
         slot, cursor = page.slots[members[0][0]], page.slots[page.cursor]
         is_current = not slot.is_best and slot.group == cursor.group
