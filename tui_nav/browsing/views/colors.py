@@ -185,7 +185,7 @@ class RegionImages(ListSpec):
     def listing(self, library: Library) -> Listing:
         collection, (point, _, on_grays) = library.collection, self.cursor
         key = collection.tree.key(Regions(collection, self.page_size).region(self.cursor))
-        name = _mostly(self.cursor, key)
+        name = _around(self.cursor, key)
         if on_grays:
             nearest = replace(self.query, gray=point.lightness)
         else:
@@ -220,15 +220,15 @@ class WordsAtColor(RankedList):
         else:
             key = collection.tree.key(Regions(collection, self.page_size).region(cursor))
             there = replace(self.query, region=key)
-            name = _mostly(cursor, key)
+            name = _around(cursor, key)
         results = library.search(there)
         if cursor.on_grays or not len(results):  # grays are scattered over the regions
             results = library.search(replace(self.query, colors=(to_hex(color),)))
         return self._of(library, results, name)
 
 
-def _mostly(cursor: ColorCursor, key: str) -> str:
-    return f"mostly {color_name(cursor.painted())}" if key or cursor.on_grays else "all colors"
+def _around(cursor: ColorCursor, key: str) -> str:
+    return f"around {color_name(cursor.painted())}" if key or cursor.on_grays else "all colors"
 
 
 @lru_cache(maxsize=1)
