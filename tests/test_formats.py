@@ -11,7 +11,7 @@ import pillow_heif
 import pytest
 from PIL import Image
 
-from tests.photos import index, photo, picture, put
+from tests.photos import index, listed, photo, picture, put
 from tests.test_decoding import encode, quadrants, shows_quadrants
 from tui_nav import Library
 from tui_nav.errors import BrokenPictureError, UnsupportedPictureError
@@ -200,6 +200,11 @@ def test_pictures_without_a_proper_suffix_are_known_by_their_content(tmp_path):
             report = library.index()
             assert {it.path.name for it in library.find()} == read
             assert (report.failed, report.skipped_by_suffix) == ([], {"": 1})
+
+
+def test_such_a_picture_is_no_companion_of_its_namesake(tmp_path):
+    put(tmp_path / "backup/a.jpg_large", put(tmp_path / "a.jpg", picture()))
+    assert listed(tmp_path, "exact") == ["backup/a.jpg_large"]
 
 
 @pytest.mark.parametrize(("stored", "typed"), [("NFD", "NFC"), ("NFC", "NFD")])

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from tui_nav.imaging.formats import SUFFIXES
 from tui_nav.library.check.removal import present_digest
+from tui_nav.library.refresh.files import suffix_of
 
 _USERS_ATTRIBUTE = re.compile(r"user\..*(tags|comment|rating)", re.IGNORECASE)
 # Takeout names the sidecar of `a(1).jpg` as `a.jpg(1).json`, and cuts long names short.
@@ -71,7 +72,7 @@ def _listing(folder: Path) -> _Listing:
     pictures, others = 0, defaultdict(list)
     with suppress(OSError):
         for name in os.listdir(folder):
-            if os.path.splitext(name)[1].lower() in SUFFIXES:
+            if os.fsdecode(suffix_of(os.fsencode(name))) in SUFFIXES:
                 pictures += 1
             else:
                 for owner in _owners(name.casefold()):

@@ -31,7 +31,9 @@ STATUS = ["size", "mtime", "ctime"]
 SEEN = [*STATUS, "inode"]  # all that a scan learns of a file
 
 _SUFFIX = re.compile(
-    rb"(\.[a-z]{3,4})(?:[?&#;].*|[:!@%_-][^.]*|\.\d+)\Z|(\.\d?[a-z][a-z\d~]{0,11})\Z", re.DOTALL
+    rb"(\.[a-z]{3,4})(?!_original)(?:[?&#;].*|[:!@%_-][^.]*|\.\d+)\Z"  # not ExifTool's backups
+    rb"|(\.\d?[a-z][\w~]{0,12})\Z",
+    re.DOTALL,
 )
 
 name_id = xxh3_64_intdigest

@@ -273,9 +273,8 @@ class _Scan:
         return True
 
     def _is_misnamed_picture(self, name: bytes, own: bytes) -> bool:
-        """Without a suffix, or with more after it. ExifTool's backups are left alone."""
-        suffix = suffix_of(own)
-        if (suffix and suffix not in self._extras) or own.endswith(b"_original"):
+        """Without a suffix, or with more after it."""
+        if (suffix := suffix_of(own)) and suffix not in self._extras:
             return False
         from tui_nav.imaging.signatures import HEAD_BYTES, starts_like_picture
 
