@@ -44,7 +44,8 @@ def run_on_terminal(arguments: Sequence[str]) -> str:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the command alone
     signal.signal(signal.SIGTSTP, signal.SIG_DFL)
     status = process.wait()
-    ending = f"{arguments[0]} {f'ended with status {status}' if status else 'is done'}."
+    how = "was stopped" if status < 0 else f"ended with status {status}" if status else "is done"
+    ending = f"{arguments[0]} {how}."
     with suppress(OSError):  # the terminal has hung up
         print(f"\n{printable(ending)} Press Enter.", flush=True)
         os.read(0, 4096)
