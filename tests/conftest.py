@@ -77,6 +77,12 @@ def photos(tmp_path):
 
 
 @pytest.fixture
+def one_worker(monkeypatch):
+    """For tests that index a few files again and again: starting workers is most of their time."""
+    monkeypatch.setattr("tui_nav.workers.pool.default_jobs", lambda: 1)
+
+
+@pytest.fixture
 def other_disk(tmp_path):
     """A folder on another file system than `tmp_path`."""
     if not os.path.isdir("/dev/shm") or os.stat("/dev/shm").st_dev == tmp_path.stat().st_dev:

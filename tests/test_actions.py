@@ -25,6 +25,8 @@ KILLS = int(os.environ.get("KILLS", 3))
 WAYS = ["renameat2", "hard links", "neither", "across"]
 CHANGES = {"fsync", "link", "mkdir", "pwrite", "rename", "rmdir", "symlink", "unlink", "write"}
 
+pytestmark = pytest.mark.usefixtures("one_worker")
+
 
 def actions_in(root):
     return Actions(UserData(), Catalog(cache_folder()), root)

@@ -14,10 +14,13 @@ from tui_nav.tui.keys import KEYS
 
 @pytest.mark.parametrize("each", [0, 1, 30])
 @pytest.mark.parametrize("seed", range(int(os.environ.get("MONKEYS", "1"))))
-async def test_random_keys_clicks_and_resizes_never_crash(tmp_path, each, seed, request):
+async def test_random_keys_clicks_and_resizes_never_crash(
+    tmp_path, each, seed, request, monkeypatch
+):
     """The seed fixes every choice, and also when images arrive. A failure shows what it printed."""
     print(f"Replay: MONKEYS={seed + 1} pytest '{request.node.nodeid}'")
     chance = random.Random(seed * 100 + each)
+    monkeypatch.chdir(tmp_path)  # after e, the letters of "blue" make links in ./ue
     keys = [key.keys.split(",")[0] for key in KEYS if key.label not in ("q", "Ctrl+C", ":")]
     with Library.open(fill(tmp_path, each)) as library:
         if each:
@@ -39,11 +42,11 @@ async def test_random_keys_clicks_and_resizes_never_crash(tmp_path, each, seed, 
                     await user.pilot.click(offset=offset, times=times)
                 elif roll < 0.2 and each:
                     print("remove", gone := chance.choice(sorted(tmp_path.rglob("*.png"))))
-                    gone.unlink()
+                    gone.unlink(missing_ok=True)
                     save(tmp_path / f"new{step}.png", seed=step)
                 else:
                     is_asked = user.main.prompt or user.app.screen is not user.main
-                    answers = ["r e d enter", "escape", "enter", "1 enter"]
+                    answers = ["b l u e enter", "escape", "enter", "1 enter"]
                     print("press", typed := chance.choice(answers if is_asked else keys))
                     await user.press(typed)
                 await user.settle()

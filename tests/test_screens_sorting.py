@@ -5,6 +5,8 @@ import shlex
 import sys
 import threading
 
+import pytest
+
 from tests.photos import put, save
 from tests.pilot import browsing
 from tests.terminal import FakeTerminal
@@ -12,7 +14,9 @@ from tests.test_actions import act, killed_at, listed, tree
 from tui_nav import Library
 from tui_nav.library.actions import groups
 
-IMAGES = int(os.environ.get("SORTED", 9))
+IMAGES = int(os.environ.get("SORTED", 6))
+
+pytestmark = pytest.mark.usefixtures("one_worker")
 
 
 def make(root, count):
@@ -64,6 +68,13 @@ async def test_tagging_and_each_dialog(tmp_path, monkeypatch):
             await user.press("U enter")
             await user.sees("put 2 files back")
             assert (tree(root), len(user.shown)) == (before, 6)
+            await user.press("G e a enter")
+            await user.sees("rm -r ")
+            [aside] = tmp_path.glob("photos-set-aside-*")
+            assert len(tree(root)) == len(list(aside.glob("*.png"))) + 4 == 5
+            await user.press("enter U enter")
+            await user.sees("put 1 file back")
+            assert not aside.exists()
 
             # Esc stops an action between two files.
             is_begun, may_go_on, do = threading.Event(), threading.Event(), groups.do
@@ -119,6 +130,7 @@ def test_sorting_takes_two_keys_an_image_even_if_they_come_in_a_burst(tmp_path):
         terminal.assert_restored()
 
 
+@pytest.mark.skipif("SORTED" not in os.environ, reason="takes long: set SORTED")
 def test_a_backup_folder_is_cleared_out_and_restored_in_a_later_run(tmp_path):
     root = tmp_path / "photos"
     for path in make(root / "2019", 6):

@@ -9,8 +9,10 @@ from contextlib import closing
 
 import pytest
 
-from tests.photos import names, put, save
+from tests.photos import listed, names, put, save
 from tui_nav import Library, TuiNavError
+
+pytestmark = pytest.mark.usefixtures("one_worker")
 
 
 def tagged(folder):
@@ -125,6 +127,17 @@ def test_a_file_has_the_same_tags_through_a_linked_folder(tmp_path):
     tag_each(tmp_path / "view", "linked/b.png")
     assert tagged(tmp_path / "real") == {"a.png": "a", "b.png": "b"}
     assert tagged(tmp_path / "view") == {"linked/a.png": "a", "linked/b.png": "b"}
+
+
+def test_a_copy_is_no_spare_while_it_has_a_tag_of_its_own(library):
+    root = library.root
+    put(root / "copy.png", root / "red/red0.png")
+    [spare] = listed(root, "exact")
+    library.tag(root / spare, "keep")
+    [other] = listed(root, "exact")
+    assert other != spare
+    library.tag(root / other, "print")
+    assert listed(root, "exact") == []
 
 
 def test_a_store_that_is_refused_stops_only_what_needs_tags(library, command):

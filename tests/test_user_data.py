@@ -5,13 +5,20 @@ from contextlib import closing
 
 import pytest
 
-from tui_nav import TuiNavError, forget
+from tests.photos import save
+from tui_nav import Library, TuiNavError, forget
 
 TAGS = "SELECT name FROM tags"
 
 
+@pytest.fixture
+def library(tmp_path):
+    with Library.open(save(tmp_path / "a.png").parent) as library:
+        yield library
+
+
 def add_a_tag(library):
-    library.tag(library.root / "red/red0.png", "keep")
+    library.tag(library.root / "a.png", "keep")
 
 
 def test_it_is_made_by_the_first_write_and_outlives_the_catalog(library):

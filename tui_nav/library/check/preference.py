@@ -33,7 +33,7 @@ class Preference:
             rule.is_exposed(file),
             file.link_status is not None or file.place != path,
             not rule.protection(file),  # one that stays anyway may as well lead
-            -len(rule.companions.of(path)),
+            -len(rule.companions.of(path)) - len(rule.tags.of(path)),
             rule.labels.is_for_training(path),  # a test set should stay as it is
             is_named_as_copy(path, stems),
             self._folder_rank(path.parent),

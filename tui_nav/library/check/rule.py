@@ -4,6 +4,7 @@ Whoever finds a file at fault brings the evidence about its content. All else is
 A file that is kept for another may be listed in its turn, since whatever covers it covers both.
 """
 
+import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -17,6 +18,7 @@ from tui_nav.library.check.folders import is_disposable, is_in_package
 from tui_nav.library.check.links import Links
 from tui_nav.library.check.removal import Removal, present_digest
 from tui_nav.library.dataset import Labels
+from tui_nav.library.tags.tags import Tags
 
 MOST_TRIED = 8  # of the files that a copy could be the spare of
 # Reasons are short, since they stand in captions.
@@ -49,6 +51,8 @@ class RemovalRule:
         """`keep` are files and folders. With `reread`, bytes are compared again at once."""
         self.root = root
         self.links, self.labels, self.companions = Links(), Labels(), Companions()
+        self.tags = Tags.under(os.fsencode(root))
+        self.tags.refresh()
         self._keep = frozenset(keep)
         self._kept_folders = {_identity(it) for it in keep if it.is_dir()}
         self._lies_in_keep = cache(self._find_in_keep)
@@ -123,6 +127,8 @@ class RemovalRule:
             return reason
         if not self.companions.are_all_with(kept.path, of=file.path):
             return "own companions"
+        if not {*self.tags.of(file.path)} <= {*self.tags.of(kept.path)}:
+            return "own tags"
         return Removal(file.path, file.digest, kept.path, kept.digest, file.footprint)
 
 
