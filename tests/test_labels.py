@@ -93,6 +93,13 @@ def test_a_long_tail_is_not_taken_for_mistakes(seed):
     assert np.count_nonzero((verdicts.scores > 0.5) & (given == truth)) <= 2
 
 
+def test_meaningless_classes_give_few_flags_and_many_mistakes_give_many():
+    truth = np.arange(400) % 4
+    assert len(flagged(verdicts_of(synthetic(truth * 0, 0), truth))) <= 40
+    given, wrong = moved(truth, 0.25, 0)
+    assert len(flagged(verdicts_of(synthetic(truth, 0), given)) & set(wrong.tolist())) >= 90
+
+
 @pytest.mark.parametrize("count", [1, 2, 6])
 def test_strangers_get_no_suggestion(count):
     truth = np.concatenate([np.arange(240) % count, count + np.array([0, 0, 1])])

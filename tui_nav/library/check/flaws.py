@@ -73,7 +73,7 @@ def _share(lab: NDArray[np.uint8], bins: NDArray[np.bool_]) -> Floats:
 
 def _has_backdrop(levels: NDArray[np.uint8]) -> NDArray[np.bool_]:
     """Whether its shade lies in the middle. What is left of a blown scene reaches the rim."""
-    shade = levels.max(axis=1, keepdims=True) - levels
+    shade = abs(levels - np.quantile(levels[:, _IS_RIM], 0.75, axis=1, keepdims=True))
     return np.asarray(shade[:, _IS_RIM].mean(axis=1) < RIM_SHADE * shade[:, ~_IS_RIM].mean(axis=1))
 
 

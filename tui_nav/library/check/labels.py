@@ -18,7 +18,7 @@ from tui_nav.search.subject import SubjectSpace, unit_vectors
 
 # More than in a search, since a class tends to have a look that its own pictures reveal.
 LOOK_WEIGHT = 0.6
-LEAST_DOUBT = {SUBJECT: 0.04, LOOK: 0.45}  # in log odds
+LEAST_DOUBT = {SUBJECT: 0.0, LOOK: 0.45}  # in log odds
 
 
 def find(check: Check, kinds: Sequence[str]) -> Steps[list[WrongLabel]]:

@@ -50,9 +50,13 @@ def name_of(space: SubjectSpace, rows: Rows) -> str:
     seen = sample[space.has[sample]]
     if len(seen) < MOST * len(sample):
         return ""
-    names, themes = map(_leading, shown_in(space.subjects[seen]))
+    shown = shown_in(space.subjects[seen])
+    names, themes = map(_leading, shown)
     if sum(names.values()) >= MOST:
         return ", ".join(names)
+    if len(themes) == 1 and sum(themes.values()) >= MOST:  # its neighbors may have that theme too
+        its_own = {it.name for it in WORDS if it.theme in themes}
+        return f"{''.join(themes)}: {', '.join([it for it in shown.names if it in its_own][:2])}…"
     return ", ".join(themes) + ("…" if 0 < sum(themes.values()) < MOST else "")
 
 

@@ -15,6 +15,9 @@ TEMPERATURES = np.geomspace(1, 32, 48, dtype=np.float32)
 WRONG_SHARE = 0.03  # of labels, as assumed in calibrating
 # Calibrated odds put hard pictures between two like classes before plain mistakes.
 SOFTENING = 0.5
+# Up to this temperature the vectors hardly tell the classes apart, and half of all labels would be
+# slightly in doubt. They then get the benefit of so many log odds.
+CLUELESS, BENEFIT = 1.2, 0.7
 
 
 class Classifier:
@@ -52,7 +55,8 @@ class Classifier:
         """The log odds of another class against each picture's own, and the best such class."""
         own, others = self._relative(rows)
         steepness = SOFTENING * self._temperature
-        return _log_mean(steepness * others) - steepness * own, others.argmax(axis=1)
+        benefit = BENEFIT if self._temperature <= CLUELESS else 0
+        return _log_mean(steepness * others) - steepness * own - benefit, others.argmax(axis=1)
 
     def _calibrate(self) -> None:
         """A rare class fits all its members faintly, and weak vectors deserve little trust."""

@@ -14,7 +14,7 @@ from tui_nav.search.pyramid import VectorsOf
 
 NO_CLASS = -1
 FEWEST = 3  # different pictures in a class, for one of them to stand out
-STRAY_ODDS = 0.5  # log odds for each standard deviation
+STRAY_ODDS = 0.3  # log odds for each standard deviation
 
 
 class Vectors(NamedTuple):
