@@ -55,6 +55,7 @@ class SimilarView(View):
 
     def hints(self, model: ViewModel) -> list[str]:
         again, judge = search_again_hint(model.state), ["f like", "n unlike", "Space mark"]
+        judge += ["Tab examples"] if model.tray.count else []
         if model.state.pane is Pane.TRAY:
             return [*again, *super().hints(model)]
         if model.images.slots:
