@@ -18,7 +18,7 @@ from tui_nav.tui.panel import Clicked, Panel, Scene
 
 CELL_WIDTH = 2  # characters, which makes a cell square
 OTHER_LINES = 4  # the heading, the strip of grays with its name, and the legend
-GRAYS = 40, 235  # the ends of the strip, which must stand out from a dark and a light background
+GRAYS = {True: (40, 255), False: (0, 200)}  # the strip's ends, on a dark and a light background
 SWATCH = (236, 170, 80), (110, 170, 236)
 CURSOR, EMPTY = "◄►", "· "
 GUIDE = "A map of your images by their main color. Arrows move ◄► on it."
@@ -69,11 +69,9 @@ class DiagramPane(Panel, TrueColors):
         if not isinstance(side := model.side, DiagramModel):
             return [], []
         labels = [self.heading("pick a color", active=model.state.pane is Pane.SIDE)]
-        diagram = side.diagram
-        grays = np.linspace(*GRAYS, diagram.columns, dtype=np.uint8)[None, :, None].repeat(
-            3, axis=2
-        )
-        is_filled, is_dark = (side.counts > 0).tolist(), self.app.current_theme.dark
+        diagram, is_dark = side.diagram, self.app.current_theme.dark
+        levels = np.linspace(*GRAYS[is_dark], diagram.columns, dtype=np.uint8)
+        grays, is_filled = levels[None, :, None].repeat(3, axis=2), (side.counts > 0).tolist()
         for row, colors in enumerate(np.concatenate([diagram.colors(), grays]).tolist()):
             y = 1 + row + (row == diagram.rows)
             for column, color in enumerate(colors):
