@@ -17,10 +17,12 @@ from tui_nav.tui.canvas import Canvas, Label, Tile
 from tui_nav.tui.pictures.app import PictureApp
 
 TILES, COLUMNS, ROWS = 4, 24, 8
+LOADED = set()
 
 
 def picture(number, size):
     """Noise, which costs many bytes, with red growing from page to page."""
+    LOADED.add(number)
     pixels = np.random.default_rng(number).integers(0, 256, (ROWS * 2, COLUMNS, 3), np.uint8)
     pixels[..., 0] = red(number // TILES)
     return Image.fromarray(pixels).resize(size, Image.Resampling.NEAREST)
@@ -37,12 +39,24 @@ class Dialog(ModalScreen):
         yield Static("a dialog")
 
 
+def tiles_of(page):
+    return [
+        Tile(number, Region(index * (COLUMNS + 1), 1, COLUMNS, ROWS), partial(picture, number))
+        for index, number in enumerate(range(page * TILES, (page + 1) * TILES))
+    ]
+
+
+class Page(Canvas):
+    def tiles_ahead(self):
+        return tiles_of(self.app.page + 1)
+
+
 class Pages(PictureApp):
     BINDINGS: ClassVar = [("q,ctrl+c", "quit")]
     page, selected, typed = 0, 0, ""
 
     def compose(self):
-        self.canvas = Canvas()
+        self.canvas = Page()
         yield self.canvas
 
     def on_mount(self):
@@ -62,6 +76,8 @@ class Pages(PictureApp):
                 self.pop_screen()
             case "y":
                 self.typed += self.copy("dusk é.jpg")
+            case "l":
+                self.typed = f"{len(LOADED)} loaded"
             case "w":
                 os.write(2, b"libpng warning")
                 self.typed += "w"
@@ -72,12 +88,10 @@ class Pages(PictureApp):
         self.draw()
 
     def draw(self):
-        tiles, labels = [], []
-        for index in range(TILES):
-            number, x = self.page * TILES + index, index * (COLUMNS + 1)
-            tiles.append(Tile(number, Region(x, 1, COLUMNS, ROWS), partial(picture, number)))
+        tiles, labels = tiles_of(self.page), []
+        for index, tile in enumerate(tiles):
             mark = ">" if index == self.selected else ""
-            labels.append(Label(x, ROWS + 1, Text(f"{mark}picture {number}.")))
+            labels.append(Label(tile.region.x, ROWS + 1, Text(f"{mark}picture {tile.key}.")))
         status = f"[{self.typed}] {self.terminal.protocol} page {self.page}."
         self.canvas.show(tiles, [*labels, Label(0, 0, Text(status))])
 

@@ -6,6 +6,7 @@ from PIL import Image
 from rich.text import Text
 from textual.geometry import Region
 
+from tests.pilot import browsing
 from tui_nav.errors import BrokenPictureError
 from tui_nav.graphics import cache
 from tui_nav.graphics.terminal import Terminal
@@ -89,3 +90,13 @@ async def test_only_recent_pictures_are_kept(monkeypatch):
             app.canvas.show([app.tile(color)], [])
             await settle(pilot)
         assert app.loaded == ["red", "green", "blue", "green"]
+
+
+async def test_the_pictures_that_are_prepared_are_those_that_page_down_shows(samples):
+    async with browsing(samples, size=(100, 30)) as user:
+        panes = user.main.panes
+        for keys, pane in (("enter", panes.grid), ("i", panes.viewer)):
+            await user.press(keys)
+            shown, ahead = pane.draw(user.model)[0], pane.tiles_ahead()
+            await user.press("pagedown")
+            assert shown != ahead == pane.draw(user.model)[0]

@@ -2,6 +2,7 @@
 
 import base64
 import io
+import sys
 
 from PIL import Image
 
@@ -71,6 +72,25 @@ def test_inline_images_need_no_blocks_and_follow_the_cells_that_the_terminal_tel
         terminal.resize(120, 30, pixels=(640, 480))
         terminal.wait_until(lambda: newest_size() == (192, 128))
         quit_cleanly(terminal)
+
+
+def test_the_next_page_is_prepared_and_its_pixels_wait_only_for_a_repeating_key():
+    def has_prepared():
+        terminal.press("x", "l")
+        terminal.wait(0.2)
+        return f"[{2 * TILES} loaded]" in terminal.text
+
+    code = (
+        "from tui_nav.graphics import scheduler; scheduler.REPEAT = scheduler.SHORTEST_REST = 60\n"
+        "import runpy; runpy.run_module('tests.terminal_app', run_name='__main__')"
+    )
+    with FakeTerminal([sys.executable, "-c", code], "iterm2") as terminal:
+        terminal.wait_until(lambda: len(terminal.inline) == TILES)
+        terminal.wait_until(has_prepared)
+        sent_after(terminal, "pagedown", lambda: len(terminal.inline) == 2 * TILES)
+        sent_after(terminal, "pagedown", lambda: shows_blocks_of(terminal, 2))
+        assert len(terminal.inline) == 2 * TILES
+        sent_after(terminal, "right", lambda: len(terminal.inline) == 3 * TILES)
 
 
 def test_sixel_never_covers_a_dialog_and_returns_only_where_it_was():

@@ -9,7 +9,7 @@ import tempfile
 
 import pytest
 
-from tests.terminal import ANSWERS, MODEL, FakeTerminal
+from tests.terminal import ANSWERS, MODEL, NAME, FakeTerminal
 from tests.terminal_app import COLUMNS, TILES
 from tests.test_terminal_session import APP
 
@@ -75,6 +75,23 @@ def test_pixels_follow_the_pane_and_keep_off_what_covers_it(tmux, kind):
     with FakeTerminal([*tmux, "attach"], terminal.answers, (130, 30)) as terminal:
         expect_pictures(terminal, 11, 1)
         assert f"[] {kind} page 2." in terminal.text  # no answer was taken for a key
+
+
+def test_kitty_pictures_that_tmux_drops_are_sent_again(tmux):
+    with session(tmux, shlex.join(APP), "on", "kitty") as terminal:
+        terminal.wait_until(lambda: len(terminal.pictures) == TILES)
+        terminal.settle()
+        old = set(terminal.pictures)
+        # While it shows a message, tmux writes nothing else to the terminal.
+        message = ["display-message", "-d", "700", "wait", ";", "send-keys", "PageDown"]
+        subprocess.run([*tmux, *message], check=True)
+        terminal.wait_until(lambda: len(terminal.pictures.keys() - old) >= TILES)
+
+
+def test_tmux_is_not_asked_for_synchronized_output():
+    with FakeTerminal(APP, ANSWERS["blocks"] | {NAME: "\x1bP>|tmux 3.7\x1b\\"}) as terminal:
+        terminal.wait_for("picture 3.")
+        assert b"?2026" not in terminal.output
 
 
 @pytest.mark.parametrize(

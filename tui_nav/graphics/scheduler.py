@@ -11,6 +11,7 @@ from tui_nav.graphics.painter import Painter, Placed, Spot
 from tui_nav.graphics.terminal import Terminal
 
 REPEAT = 0.1  # seconds within which the same key counts as held down
+REPEAT_IN_TMUX = 0.25  # tmux signs the receipts itself, so nothing else slows pixels down
 SHORTEST_REST = 0.05  # seconds after the last repeat, before pixels are sent
 IDLE = 0.05  # seconds without a key or a change, before the next page is prepared
 LINGER = 0.4  # seconds that an old picture may stand in for one that is loading
@@ -73,7 +74,8 @@ class PaintScheduler:
         """Pixels wait only while a key repeats."""
         now = time.monotonic()
         gap = now - self._key_at
-        is_repeat = key == self._key and gap < REPEAT
+        longest = REPEAT_IN_TMUX if self.painter.terminal.tmux else REPEAT
+        is_repeat = key == self._key and gap < longest
         self._held_until = now + max(1.5 * gap, SHORTEST_REST) if is_repeat else 0
         self._key, self._key_at = key, now
         self._cache.encode(())
