@@ -49,9 +49,9 @@ def with_pages(folder: Path) -> Iterator[Path]:
 
 @contextmanager
 def browsing(folder: Path, protocol: str, **link: float) -> Iterator[FakeTerminal]:
-    """Open an indexed folder, with the diagram in focus."""
+    """Open an indexed folder, with the diagram in focus and no work in the background."""
     subprocess.run([*PROGRAM, "index", folder], check=True, capture_output=True)
-    with FakeTerminal([*PROGRAM, folder], protocol, (160, 48), **link) as terminal:
+    with FakeTerminal([*PROGRAM, folder, "--no-refresh"], protocol, (160, 48), **link) as terminal:
         terminal.wait_until(lambda: 1049 in terminal.modes)
         terminal.settle(2)
         yield terminal

@@ -95,7 +95,7 @@ async def test_only_recent_pictures_are_kept(monkeypatch):
 async def test_the_pictures_that_are_prepared_are_those_that_page_down_shows(samples):
     async with browsing(samples, size=(100, 30)) as user:
         panes = user.main.panes
-        for keys, pane in (("enter", panes.grid), ("i", panes.viewer)):
+        for keys, pane in (("enter", panes.grid), ("i", user.main.viewer)):
             await user.press(keys)
             shown, ahead = pane.draw(user.model)[0], pane.tiles_ahead()
             await user.press("pagedown")

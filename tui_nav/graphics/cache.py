@@ -92,6 +92,7 @@ class PictureCache:
         self._load_missing()
 
     def close(self) -> None:
+        self._ahead.clear()
         self._encodings.close()
         for thread in self._loads.values():
             thread.close()

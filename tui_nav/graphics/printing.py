@@ -86,7 +86,7 @@ def _sharpen_in_tmux(printed: Sequence[Row], rows: int, file: TextIO) -> None:
     file.write("\n" * SPARE_LINES + f"\x1b[{SPARE_LINES}A")
     file.flush()
     wait_for_terminal()
-    if not (pane := tmux.look()) or pane.origin is None:
+    if not (pane := tmux.look()) or pane.origin is None or not pane.is_whole:
         return
     for age, placed in enumerate(reversed(printed), 1):
         top = pane.cursor_row - age * (rows + 2)

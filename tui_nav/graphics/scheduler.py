@@ -13,7 +13,7 @@ from tui_nav.graphics.terminal import Terminal
 REPEAT = 0.1  # seconds within which the same key counts as held down
 REPEAT_IN_TMUX = 0.25  # tmux signs the receipts itself, so nothing else slows pixels down
 SHORTEST_REST = 0.05  # seconds after the last repeat, before pixels are sent
-IDLE = 0.05  # seconds without a key or a change, before the next page is prepared
+IDLE = 0.05  # seconds without a key or a paint, before the next page is prepared
 LINGER = 0.4  # seconds that an old picture may stand in for one that is loading
 RETRY = 0.5  # seconds until a full link is looked at again, should its receipts be lost
 BATCH = 16_000  # characters sent for one receipt
@@ -50,10 +50,11 @@ class PaintScheduler:
         self._cache = cache
         self._spots = spots
         self._on_bug = on_bug
-        self._key, self._key_at = "", 0.0
-        self._changed_at = self._held_until = 0.0
+        self._key = ""
+        self._typed_at = self._changed_at = self._held_until = 0.0
         self._waits_for_room = False
         self._timer: asyncio.TimerHandle | None = None
+        self._preparing: asyncio.TimerHandle | None = None
 
     def start_over(self, terminal: Terminal, size: tuple[int, int]) -> None:
         """Trust nothing on the screen. Painting resumes when the text has been redrawn."""
@@ -70,20 +71,21 @@ class PaintScheduler:
             self.output.write(self.painter.forget_pixels())
         self.paint_in(0)
 
-    def note_key(self, key: str) -> None:
+    def note_key(self, key: str, typed_at: float) -> None:
         """Pixels wait only while a key repeats."""
-        now = time.monotonic()
-        gap = now - self._key_at
+        now, gap = time.monotonic(), typed_at - self._typed_at
         longest = REPEAT_IN_TMUX if self.painter.terminal.tmux else REPEAT
         is_repeat = key == self._key and gap < longest
         self._held_until = now + max(1.5 * gap, SHORTEST_REST) if is_repeat else 0
-        self._key, self._key_at = key, now
+        self._key, self._typed_at = key, typed_at
+        self._stop_preparing()
         self._cache.encode(())
         self.paint_in(IDLE)
 
     def note_change(self) -> None:
         """Note that other pictures are to be shown."""
         self._changed_at = time.monotonic()
+        self._stop_preparing()
 
     def resume(self) -> None:
         """Go on, if the link was in the way."""
@@ -101,8 +103,11 @@ class PaintScheduler:
 
     def _on_timer(self) -> None:
         self._timer = None
+        self._guard(self._paint)
+
+    def _guard(self, work: Callable[[], None]) -> None:
         try:
-            self._paint()
+            work()
         except Exception as error:  # asyncio would only log it, to a stream that nobody sees
             self._on_bug(error)
 
@@ -110,28 +115,42 @@ class PaintScheduler:
         if self.output is None or not any(self.painter.size):
             return
         spots, now = self._spots(), time.monotonic()
-        blurred = list(self.painter.blurred(spots)) if now >= self._held_until else []
+        is_held, lingers = now < self._held_until, now < self._changed_at + LINGER
+        blurred = [] if is_held else list(self.painter.blurred(spots))
         ready = [placed for placed in blurred if placed.patch.data]
         is_quick = sum(len(placed.patch.data) for placed in ready) < self.output.link.room
         # Blocks would delay JPEGs by half. But they are all that tmux can redraw from.
         terminal = self.painter.terminal
         skips_blocks = (is_quick or terminal.protocol == "iterm2") and not terminal.tmux
         coming = {placed.patch for placed in ready if skips_blocks}
-        linger_until, idle_at = (
-            self._changed_at + LINGER,
-            max(self._changed_at, self._key_at) + IDLE,
-        )
-        sketch = self.painter.sketch(spots, coming, linger=now < linger_until, blank=not is_quick)
+        sketch = self.painter.sketch(spots, coming, linger=lingers, blank=not is_quick)
         self._waits_for_room = not (self._send(sketch) and self._send(self._sharpen(ready)))
         if len(ready) < len(blurred):
             self._cache.encode((placed.picture, placed.patch) for placed in blurred)
-        elif now >= max(idle_at, self._held_until):
-            self._cache.prepare()
-        moments = self._held_until, idle_at, linger_until
-        if waits := [moment - now for moment in moments if moment > now]:
-            self.paint_in(min(waits))
+        elif not is_held:
+            self._prepare_later()
+        if is_held:
+            self.paint_in(self._held_until - now)
+        if lingers and not all(spot.picture for spot in spots):
+            self.paint_in(self._changed_at + LINGER - now)
         if self._waits_for_room:
             self.paint_in(RETRY)
+
+    def _prepare_later(self) -> None:
+        self._stop_preparing()
+        self._preparing = asyncio.get_running_loop().call_later(IDLE, self._guard, self._prepare)
+
+    def _stop_preparing(self) -> None:
+        if self._preparing is not None:
+            self._preparing.cancel()
+
+    def _prepare(self) -> None:
+        """Encoding would keep the interpreter from the threads that still write this page."""
+        assert self.output is not None
+        if self.output.link.idle:
+            self._cache.prepare()
+        else:
+            self._prepare_later()
 
     def _sharpen(self, ready: Sequence[Placed]) -> Iterator[str]:
         origin = None

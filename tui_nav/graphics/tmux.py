@@ -11,7 +11,7 @@ _FORMATS = """
     client_height client_cell_width client_cell_height client_written client_discarded
     allow-passthrough set-clipboard status status-position session_attached window_active
     window_zoomed_flag window_bigger pane_active pane_in_mode pane_left pane_top pane_width
-    pane_height cursor_y
+    pane_height pane_floating_flag P:#{pane_floating_flag} cursor_y
 """.split()  # noqa: SIM905
 # No format tells of a popup. But tmux ignores this faulty menu under one, and else complains.
 _POPUP_TEST = ("display-menu", "incomplete")
@@ -39,6 +39,8 @@ class Pane:
     client: Client
     origin: tuple[int, int] | None
     """Its top left cell in the terminal, or None while it is hidden or covered."""
+    is_whole: bool
+    """False if the window is too large for the terminal, or another pane floats in it."""
     size: tuple[int, int]
     cursor_row: int
     is_active: bool
@@ -83,12 +85,14 @@ def look() -> Pane | None:
         and number("window_active")
         and (number("pane_active") or not number("window_zoomed_flag"))
     )
-    is_whole = complaint and not number("pane_in_mode") and not number("window_bigger")
+    is_covered = number("pane_in_mode") or not complaint
+    floating = says["P:#{pane_floating_flag}"].count("1") - number("pane_floating_flag")
     status_lines = number("status") or int(says["status"] == "on")
     top = number("pane_top") + (status_lines if says["status-position"] == "top" else 0)
     return Pane(
         client=client,
-        origin=(number("pane_left"), top) if is_shown and is_whole else None,
+        origin=(number("pane_left"), top) if is_shown and not is_covered else None,
+        is_whole=not floating and not number("window_bigger"),
         size=(number("pane_width"), number("pane_height")),
         cursor_row=number("cursor_y"),
         is_active=bool(number("pane_active")),

@@ -101,7 +101,9 @@ class PaneWatch:
         tmux.redraw(self._pane.client, clear=self._terminal.is_konsole)
 
     def _is_placed(self) -> bool:
-        return self._pane.origin is not None and self._pane.size == self._scheduler.painter.size
+        pane = self._pane
+        fits = pane.is_whole or not self._terminal.overlays
+        return fits and pane.origin is not None and pane.size == self._scheduler.painter.size
 
     def _written(self) -> _Bytes:
         return _Bytes(self._output.written, self._scheduler.pixel_bytes)
@@ -157,7 +159,7 @@ class PaneWatch:
 
 
 def _place(pane: tmux.Pane) -> Hashable:
-    return pane.client, pane.origin, pane.size
+    return pane.client, pane.origin, pane.is_whole, pane.size
 
 
 def _identity(client: tmux.Client) -> Hashable:

@@ -92,7 +92,8 @@ class PictureApp(App[T]):
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, _NAVIGATION) and not event.is_forwarded:
-            self.scheduler.note_key(event.key if isinstance(event, events.Key) else "wheel")
+            key = event.key if isinstance(event, events.Key) else "wheel"
+            self.scheduler.note_key(key, event.time)
         elif isinstance(event, events.Resize) and self._terminal_driver is not None:
             self._resized(event.size, self._terminal_driver)
         if isinstance(event, events.Resize | events.AppFocus | events.AppBlur) and self._pane_watch:
