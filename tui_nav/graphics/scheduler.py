@@ -154,9 +154,9 @@ class PaintScheduler:
 
     def _sharpen(self, ready: Sequence[Placed]) -> Iterator[str]:
         origin = None
-        if ready and self.find_origin and (origin := self.find_origin()) is None:
-            return
         for placed in ready:
+            if self.find_origin and (origin := self.find_origin()) is None:
+                return
             self.pixel_bytes += len(placed.patch.data)
             yield self.painter.sharpen(placed, origin)
 

@@ -1,10 +1,12 @@
 """Ask tmux about our pane and the terminal behind it, and get things through to that."""
 
 import os
+import select
 import subprocess
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import BinaryIO
 
 _FORMATS = """
     client_pid client_name client_termtype client_termname client_termfeatures client_width
@@ -119,16 +121,26 @@ def drawn_at(x: int, y: int, picture: str) -> str:
 def redraw(client: Client, *, clear: bool) -> None:
     """Have tmux draw all its panes again, with `clear` on an emptied screen."""
     if clear:
-        with suppress(OSError):  # tmux passes nothing on from a pane that it has hidden
-            device = os.open(client.device, os.O_WRONLY | os.O_NOCTTY | os.O_NONBLOCK)
-            with open(device, "wb", buffering=0) as terminal:
-                terminal.write(b"\x1b[2J")
+        # tmux passes nothing on from a pane that it has hidden.
+        with suppress(OSError), _opened(client) as terminal:
+            terminal.write(b"\x1b[2J")
     _run("refresh-client", "-t", client.device)
+
+
+def is_behind(client: Client) -> bool:
+    """Tell whether the terminal has yet to read what tmux wrote."""
+    with suppress(OSError), _opened(client) as terminal:
+        return not select.select([], [terminal], [], 0)[1]
+    return False
 
 
 def copy(text: str) -> None:
     """Have tmux set the clipboard: by default it ignores the OSC 52 of its programs."""
     _run("load-buffer", "-w", "-", given=text)
+
+
+def _opened(client: Client) -> BinaryIO:
+    return open(os.open(client.device, os.O_WRONLY | os.O_NOCTTY | os.O_NONBLOCK), "wb", 0)
 
 
 def _program() -> str:

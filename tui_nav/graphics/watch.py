@@ -2,9 +2,11 @@
 
 import asyncio
 import time
+from collections import deque
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import replace
+from statistics import median
 from typing import NamedTuple
 
 from tui_nav.graphics import tmux
@@ -15,7 +17,8 @@ from tui_nav.graphics.terminal import Terminal
 
 POLL = 0.5  # seconds between looks
 FRESH = 0.1  # seconds for which a look is trusted to place pictures
-LONGEST_PAUSE = 16.0  # seconds between two attempts to replace lost pixels
+BREATH = 0.002  # seconds until a busy tmux is first tried again
+LONGEST_PAUSE = 4.0  # seconds between two attempts to replace lost pixels
 REDRAW_BYTES = 4  # at the least, for each cell of a picture that tmux draws again
 TRIES = 3  # to ask a terminal that does not answer
 
@@ -44,11 +47,12 @@ class PaneWatch:
         assert terminal.pane is not None
         self._terminal, self._scheduler, self._output = terminal, scheduler, output
         self._on_change = on_change
-        self._pane = self._counted = terminal.pane
-        self._sent = _Bytes(0, 0)  # when `_counted` was seen
+        self._pane = terminal.pane
+        self._count_from(self._pane, _Bytes(0, 0))
+        self._rates = deque([0.0] * 5, maxlen=5)  # bytes a second that tmux wrote for others
         self._pixel_bytes = 0  # when `_pane` was seen
         self._wiped = 0  # the bytes of pixels before the last wipe
-        self._looked_at = 0.0
+        self._looked_at, self._breath = 0.0, BREATH
         self._hurry = asyncio.Event()
         self._replies = {_identity(self._pane.client): terminal.replies}
         self._asked, self._asked_at = self._pane.client, 0.0
@@ -76,7 +80,15 @@ class PaneWatch:
         if time.monotonic() - self._looked_at > FRESH:
             self._hurry.set()
             return None
-        return self._pane.origin if self._is_placed() else None
+        if not self._is_placed():
+            return None
+        # While tmux lags, a neighbor's scrolling makes it drop our pictures and redraw our pane.
+        if not self._output.link.idle or tmux.is_behind(self._pane.client):
+            self._breath = min(1.3 * self._breath, POLL)
+            self._scheduler.paint_in(self._breath)
+            return None
+        self._breath = BREATH
+        return self._pane.origin
 
     def hurry(self) -> None:
         """Note a sign that the pane has changed."""
@@ -118,7 +130,7 @@ class PaneWatch:
                 await asyncio.to_thread(self._wipe)
                 redrawn = await asyncio.to_thread(tmux.look)
                 pane = replace(pane, written=redrawn.written) if redrawn else pane
-            self._counted, self._sent = pane, self._written()
+            self._count_from(pane, self._written())
             self._has_lost, self._pause = False, 0
             if has_drawn or self._terminal.overlays or pane.client.id != before.client.id:
                 self._scheduler.resend_pixels()
@@ -129,19 +141,26 @@ class PaneWatch:
             self._terminal = now
             self._on_change(now)
 
+    def _count_from(self, pane: tmux.Pane, sent: _Bytes) -> None:
+        self._counted, self._sent, self._counted_at = pane, sent, time.monotonic()
+
     def _count(self, pane: tmux.Pane, sent: _Bytes) -> None:
         pixels = sent.pixels - self._sent.pixels
         text = sent.all - self._sent.all - pixels
         surplus = pane.written - self._counted.written - pixels
+        # tmux spells our text in its own way, and the other panes go on as they did.
+        others = median(self._rates) * (time.monotonic() - self._counted_at)
+        redraw = 2 * (text + others) + REDRAW_BYTES * self._scheduler.painter.sharp_cells
         is_dropped = surplus < 0 or pane.discarded != self._counted.discarded
-        # tmux spells our text in its own way.
-        redraw = 2 * text + REDRAW_BYTES * self._scheduler.painter.sharp_cells
-        self._counted, self._sent = pane, sent
-        if is_dropped or (self._terminal.overlays and surplus > redraw):
+        is_redrawn = surplus > redraw
+        if not text and not pixels:
+            self._rates.append(surplus / (time.monotonic() - self._counted_at))
+        self._count_from(pane, sent)
+        if is_dropped or (self._terminal.overlays and is_redrawn):
             self._has_lost = self._scheduler.painter.sharp_cells > 0 or pixels > 0
         elif not self._has_lost and time.monotonic() > self._resent_at + 3 * POLL:
             self._pause = 0
-        # The output of a busy neighbor looks like one redraw after another.
+        # The bursts of a busy neighbor look like one redraw after another.
         if self._has_lost and time.monotonic() > self._resent_at + self._pause:
             self._has_lost, self._resent_at = False, time.monotonic()
             self._pause = min(2 * self._pause + POLL, LONGEST_PAUSE)
