@@ -26,6 +26,12 @@ def sent_after(terminal, key, until):
     return terminal.output[before:]
 
 
+def app_with(*settings):
+    lines = ["from tui_nav.graphics import scheduler", *(f"scheduler.{it}" for it in settings)]
+    lines.append("import runpy; runpy.run_module('tests.terminal_app', run_name='__main__')")
+    return [sys.executable, "-c", "\n".join(lines)]
+
+
 def test_blocks_keep_their_colors_without_colorterm_and_with_no_color():
     with FakeTerminal(APP, env={"NO_COLOR": "1"}) as terminal:
         terminal.wait_until(lambda: shows_blocks_of(terminal, 0))
@@ -80,11 +86,7 @@ def test_the_next_page_is_prepared_and_its_pixels_wait_only_for_a_repeating_key(
         terminal.wait(0.2)
         return f"[{2 * TILES} loaded]" in terminal.text
 
-    code = (
-        "from tui_nav.graphics import scheduler; scheduler.REPEAT = scheduler.SHORTEST_REST = 60\n"
-        "import runpy; runpy.run_module('tests.terminal_app', run_name='__main__')"
-    )
-    with FakeTerminal([sys.executable, "-c", code], "iterm2") as terminal:
+    with FakeTerminal(app_with("REPEAT = 60", "SHORTEST_REST = 60"), "iterm2") as terminal:
         terminal.wait_until(lambda: len(terminal.inline) == TILES)
         terminal.wait_until(has_prepared)
         sent_after(terminal, "pagedown", lambda: len(terminal.inline) == 2 * TILES)
@@ -94,7 +96,8 @@ def test_the_next_page_is_prepared_and_its_pixels_wait_only_for_a_repeating_key(
 
 
 def test_sixel_never_covers_a_dialog_and_returns_only_where_it_was():
-    with FakeTerminal(APP, "sixel") as terminal:
+    # However soon the next page is prepared, this one comes first.
+    with FakeTerminal(app_with("IDLE = 0.02"), "sixel") as terminal:
         terminal.wait_until(lambda: len(terminal.sixels) == TILES)
         sent_after(terminal, "d", lambda: "a dialog" in terminal.text)
         assert len(terminal.sixels) == TILES

@@ -112,6 +112,7 @@ class PaintScheduler:
             self._on_bug(error)
 
     def _paint(self) -> None:
+        self._stop_preparing()
         if self.output is None or not any(self.painter.size):
             return
         spots, now = self._spots(), time.monotonic()
@@ -137,7 +138,6 @@ class PaintScheduler:
             self.paint_in(RETRY)
 
     def _prepare_later(self) -> None:
-        self._stop_preparing()
         self._preparing = asyncio.get_running_loop().call_later(IDLE, self._guard, self._prepare)
 
     def _stop_preparing(self) -> None:

@@ -157,7 +157,7 @@ class PaneWatch:
             self._rates.append(surplus / (time.monotonic() - self._counted_at))
         self._count_from(pane, sent)
         if is_dropped or (self._terminal.overlays and is_redrawn):
-            self._has_lost = self._scheduler.painter.sharp_cells > 0 or pixels > 0
+            self._has_lost |= self._scheduler.painter.sharp_cells > 0 or pixels > 0
         elif not self._has_lost and time.monotonic() > self._resent_at + 3 * POLL:
             self._pause = 0
         # The bursts of a busy neighbor look like one redraw after another.
