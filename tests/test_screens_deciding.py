@@ -79,7 +79,9 @@ async def test_each_kind_is_told_filtered_and_marked(mess):
         for text, kinds in ("mail", "BEN"), ("*.png", "CE"), ("width:1..", "CEN"):
             await user.answer("/", text)
             rows = user.model.side.rows
-            assert "".join(title[0] for title, count in rows if count not in ("?", "…")) == kinds
+            assert (
+                "".join(title[0] for title, count in rows if count not in ("not run", "…")) == kinds
+            )
         await user.answer("/", "empty")
         await user.press("d")
     async with browsing(mess, resume=True) as user:
@@ -144,7 +146,7 @@ async def test_twins_are_never_marked_and_labels_are_sought_when_chosen(tmp_path
             await user.sees("cropped to 60%")
             await user.press("d D j j")
             assert not user.model.state.marks
-            assert user.model.side.rows[-1] == ("Wrong labels", "?")
+            assert user.model.side.rows[-1] == ("Wrong labels", "not run")
             await user.press("enter")
             await user.sees("→ red")
             assert (user.current.name, "Judged by look" in user.text) == ("stray.png", True)

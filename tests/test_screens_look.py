@@ -8,6 +8,8 @@ import numpy as np
 import pytest
 from PIL import ExifTags, Image
 from rich.cells import cell_len
+from rich.style import Style
+from textual.geometry import Region
 
 from tests.photos import index, picture, save
 from tests.pilot import browsing
@@ -17,7 +19,7 @@ from tui_nav.browsing.listing import Shape
 from tui_nav.browsing.pyramid import screen_of
 from tui_nav.search.arrays import normalized
 from tui_nav.search.pyramid import Group
-from tui_nav.tui.cards import short_name
+from tui_nav.tui.cards import box_labels, short_name
 
 
 def frames(user, corner):
@@ -145,3 +147,15 @@ def test_captions_and_shapes_fit():
             assert caption.isprintable()
             assert cell_len(caption) <= width
     assert all(Shape(7, 5).snug(count).size >= count for count in range(36))
+
+
+def test_a_box_cuts_no_phrase():
+    def words(width, title, footer=""):
+        top, *_, foot = box_labels(Region(0, 0, width, 4), title, Style(), Style(), footer)
+        return [it.text.plain.strip("╭╮╰╯─ ") for it in (top, foot)]
+
+    assert words(20, "16 · animals: dogs, cats…") == ["16 · animals", "dogs, cats…"]
+    assert words(20, "1,234 · motorcycles") == ["1,234", "motorcycles"]
+    assert (
+        words(34, "#1", "mirrored · 3×2, not 6×4 · quality 70")[1] == "mirrored · 3×2, not 6×4 · +1"
+    )

@@ -3,6 +3,7 @@
 Frames and captions lie outside the picture, so changing them repaints none of it.
 """
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import PurePath
@@ -14,6 +15,7 @@ from rich.text import Span, Text
 from textual.geometry import Region, Size
 
 from tui_nav.browsing.listing import Shape
+from tui_nav.text import dotted
 from tui_nav.tui.canvas import Label
 from tui_nav.tui.panel import shortened
 
@@ -92,8 +94,16 @@ def box_labels(
     footer: str = "",
     status: tuple[str, Style | str] = ("", ""),
 ) -> Sequence[Label]:
-    """A thin frame around several cards. The status, with its ink, stands opposite the title."""
+    """A thin frame around several cards. The status, with its ink, stands opposite the title.
+
+    Without a footer, a long title goes on at the foot.
+    """
     width = region.width - 2
+    if footer:
+        footer = _whole_terms(footer, width - 4)
+    elif not status[0]:
+        title, rest_of_title = _broken(title, width - 4)
+        footer, _ = _broken(rest_of_title, width - 4)
 
     def rule(left: str, right: str = "") -> Text:
         right = shortened(f" {right} ", width - 2) if right else ""
@@ -104,6 +114,21 @@ def box_labels(
 
     top, *rest = THIN.around(region, ink, [rule(footer)])
     return [Label(top.x, top.y, top.text[:1] + rule(title, status[0]) + top.text[-1:]), *rest]
+
+
+def _whole_terms(text: str, width: int) -> str:
+    """Those that have no room are counted, not cut."""
+    terms = text.split(" · ")
+    fewer = (dotted(*terms[:it], f"+{len(terms) - it}") for it in range(len(terms) - 1, 0, -1))
+    return next((it for it in (text, *fewer) if cell_len(it) <= width), terms[0])
+
+
+def _broken(text: str, width: int) -> tuple[str, str]:
+    """After the last of its phrases that has room."""
+    gaps = [
+        it for it in re.finditer(r" · |[,:] |\Z", text) if cell_len(text[: it.start()]) <= width
+    ]
+    return (text[: gaps[-1].start()], text[gaps[-1].end() :]) if gaps else (text, "")
 
 
 def _line(glyphs: str, fill: int) -> str:

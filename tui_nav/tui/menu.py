@@ -35,7 +35,10 @@ class MenuPane(Panel):
             width = self.size.width - len(number)
             line = shortened(("▸" if is_cursor else " ") + title, width).ljust(width) + number
             ink = self.ink("cursor" if active else "idle") if is_cursor else ""
-            labels.append(Label(0, len(labels), Text(line, ink)))
+            text = Text(line, ink)
+            if isinstance(size, str) and not is_cursor:
+                text.stylize(self.ink("muted"), -len(number))
+            labels.append(Label(0, len(labels), text))
         lines = self._wrapped(menu.remarks)
         return [], labels + [Label(0, y, it) for y, it in enumerate(lines, len(labels))]
 

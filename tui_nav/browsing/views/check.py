@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from tui_nav.library.api import LabelBasis
 
 CHECK = "check"  # the job
+NOT_RUN = "not run"  # in place of a count
 
 
 @dataclass(frozen=True)
@@ -192,7 +193,7 @@ class CheckView(View):
         if self.wants_labels:
             counts[LABELS] = 0 if LABELS in self.checked.done else "…"
         elif self.checked.has_folders:
-            counts[LABELS] = "?"
+            counts[LABELS] = NOT_RUN
         counts |= {name: len(it.rows) for name, it in found.items()}
         return {it: counts[it] for it in TITLES if it in counts}
 
@@ -209,7 +210,7 @@ class CheckView(View):
             verdict = "No finding passes the filter. / changes it, and Esc takes it back."
         elif not lists_of(checked, browser.state.filter).kinds:
             verdict = "Nothing is wrong with these images."
-        if state == "?":
+        if state == NOT_RUN:
             offer = "If each folder is a class, Enter looks for images that belong in another."
             return f"{verdict} {offer}".strip()
         basis = self._label_basis()
