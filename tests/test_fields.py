@@ -36,6 +36,7 @@ def test_fields_filter(tmp_path):
         "camera:“eos 5d”": "canon",
         '!camera:"canon eos': "french note:2 odd",
         "camera:caméra": "french",
+        "camera:caméra,5d": "canon french",
         'camera:"CAME\u0301RA D\'OR"': "french",
         'camera:"7"" [b]"': "odd",
         '"camera:canon"': "",

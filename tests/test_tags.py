@@ -40,7 +40,7 @@ def test_tags_in_the_filter_the_matches_and_json(library, command):
     library.tag(library.find(filter="red0"), "Keep")
     library.tag([library.root / "red/red0.png", library.root / "blue/blue1.png"], " two words ")
     library.tag(library.root / "green/green0.png", odd)
-    assert passing("tag:keep") == ["red0.png"]
+    assert passing("tag:keep") == passing("tag:#keep") == ["red0.png"]
     assert passing("tag:kee") == []
     assert passing('tag:"two words" !tag:KEEP') == ["blue1.png"]
     assert passing('tag:"keep,two words"') == ["blue1.png", "red0.png"]

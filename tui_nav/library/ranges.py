@@ -52,7 +52,7 @@ def _range(term: str, first: Callable[[str], float], last: Callable[[str], float
 def _number(text: str) -> float:
     found = _NUMBER.fullmatch(text)
     if not found or re.search(r",(?!\d{3}(?!\d))", text):
-        raise QueryError(f"{text!r} is no number: write it as in 2000, 500k or 1.5MB")
+        raise QueryError(f"{text!r} is no number: write it as in 2000, 500k or 1.5MB, or 400..800")
     digits, unit, binary = found.groups()
     return float(digits.replace(",", "")) * int(
         (1024 if binary else 1000) ** _UNITS.index(unit or " ")

@@ -70,15 +70,17 @@ def date_term(column: Numbers) -> Term:
 
 
 def text_term(texts: Callable[[Collection], Texts]) -> Term:
-    """Any part of the text passes."""
+    """Any part of the text passes. Commas part several, of which any will do."""
 
     def parse(word: str, value: str) -> Test:
-        if not (wanted := _plain(value)):
+        if not (wanted := list(filter(None, map(_plain, re.split(r",(?! )", value))))):
             raise QueryError(f'{word}: needs a part of a name, as in {word}:"canon e"')
 
         def test(collection: Collection) -> Mask:
             codes, known = texts(collection)
-            return np.array([wanted in _plain(it) for it in known]).take(codes)
+            return np.array([any(part in _plain(it) for part in wanted) for it in known]).take(
+                codes
+            )
 
         return test
 

@@ -166,6 +166,7 @@ def _parse(word: str, value: str) -> Test:
     if not value.strip():
         raise QueryError("tag: needs a name, as in tag:keep. has:tag takes any")
     wanted = {folded(it.strip()) for it in (value, *value.split(","))}
+    wanted |= {it.removeprefix("#") for it in wanted}  # as captions show it
     return lambda collection: has_tag(collection, lambda tag: folded(tag) in wanted)
 
 
