@@ -110,6 +110,49 @@ def test_a_move_takes_companions_and_links_along_and_is_undone(tmp_path, target)
     assert undo(root) is None
 
 
+def test_captions_and_annotations_go_along_and_those_of_others_stay(tmp_path):
+    data = make(
+        tmp_path / "set",
+        "images/train/a.jpg images/train/a.txt images/train/a.notes.txt images/train/a.v2.jpg "
+        "images/train/a.v2.xmp images/train/b.jpg images/train/c.jpg images/train/c.png "
+        "labels/train/b.txt labels/train/c.txt labels/val/b.txt",
+    )
+    root, before = data / "images/train", tree(tmp_path)
+    (tmp_path / "images").mkdir()
+
+    def added(verb, folder):
+        assert not act(verb, root, "a.jpg b.jpg c.jpg", folder)[1].failed
+        assert listed(root) == "a.notes.txt a.v2.jpg a.v2.xmp c.png"
+        assert listed(data / "labels/train") == "c.txt"
+        new = sorted(str(it.relative_to(tmp_path)) for it in tree(tmp_path).keys() - before)
+        assert not undo(root).failed
+        assert tree(tmp_path) == before
+        return [it for it in new if it.endswith(".txt")]
+
+    assert added("move", data / "images/val") == [
+        "set/images/val/a.txt",
+        "set/labels/val/b-2.txt",
+        "set/labels/val/c.txt",
+    ]
+    assert added("move", tmp_path / "new/images")[1:] == ["new/labels/b.txt", "new/labels/c.txt"]
+    assert not (tmp_path / "new").exists()
+    for verb, folder in ("move", "images/picks"), ("set aside", "set/images/aside"):
+        assert added(verb, tmp_path / folder) == [f"{folder}/{it}.txt" for it in "abc"]
+
+
+def test_undoing_never_takes_the_file_that_another_action_put_in_its_place(tmp_path):
+    mine, theirs, inbox = make(tmp_path / "a", "1.jpg"), tmp_path / "b", tmp_path / "inbox"
+    put(theirs / "1.jpg", "another picture")
+    before = tree(tmp_path)
+    act("move", mine, "1.jpg", inbox)
+    act("move", inbox, "1.jpg", inbox / "seen")
+    act("move", theirs, "1.jpg", inbox)
+    assert not actions_in(mine).last().steps
+    assert undo(mine).failed
+    assert not any(undo(it).failed for it in (theirs, inbox, mine))
+    assert tree(tmp_path) == before
+
+
 def test_a_name_that_is_taken_after_the_plan_is_not_overwritten(tmp_path, target):
     root = make(tmp_path / "from", "a.jpg a.xmp b.jpg c.jpg")
     for verb in ("move", "copy", "link"):

@@ -103,6 +103,9 @@ def _notes(plan: actions.Plan) -> Iterator[str]:
         yield f"{counted(plan.renamed, 'name is', 'names are')} taken, so a number is added."
     if plan.shared:
         yield f"{counted(plan.shared, 'companion is', 'companions are')} shared, and so copied."
+    if outside := plan.outside:
+        folder = with_tilde(os.path.commonpath(map(os.path.dirname, outside)))
+        yield f"{counted(len(outside), 'annotation goes', 'annotations go')} to {folder}/."
     if plan.namesakes:
         yield f"{counted(plan.namesakes, 'other file')} of the same name will not go along."
     yield from _tally(plan.staying.values())

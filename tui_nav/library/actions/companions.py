@@ -1,42 +1,63 @@
-"""Which files go along with a picture."""
+"""Which files go along with a picture, and where to."""
 
 import os
 from collections import defaultdict
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 from tui_nav.imaging.formats import SUFFIXES
-from tui_nav.library.check.companions import Companions
+from tui_nav.library.check.companions import COMMENTS, Companions, picture_trees
 
 # A check fears for every file that has the picture's name. But report.pdf is no part of report.png.
-CARRIED = frozenset({".xmp", ".aae", ".json", ".mov", ".pp3", ".dop", ".on1"})
-_OTHER_OWNERS = frozenset({".mp4", ".m4v", ".avi", ".mkv", ".mts", ".psb", ".xcf", ".svg"})
+_SIDECARS = frozenset({".xmp", ".aae", ".json", ".pp3", ".dop", ".on1"})
+_OF_ANY_USE = frozenset({".mov", ".txt", ".caption", ".xml"})  # so the name must be just the same
+_CARRIED = _SIDECARS | _OF_ANY_USE
+_OTHER_OWNERS = frozenset(
+    {".mp4", ".m4v", ".avi", ".mkv", ".mts", ".webm", ".wav", ".mp3", ".psb", ".xcf", ".svg"}
+)
 
 
 class Luggage:
     def __init__(self) -> None:
         self._namesakes = cache(Companions().of)
         self._owners = cache(self._owners_in)
+        self._claims = cache(_claims_in)
 
     def of(self, picture: str) -> list[str]:
-        path = Path(picture)
-        return sorted({str(it) for it in self._namesakes(path) if _is_carried(it, path)})
+        """One of each name, since they may come to lie in one folder."""
+        path, by_name = Path(picture), dict[str, str]()
+        for file in self._namesakes(path):
+            if self._is_carried(file, path):
+                by_name.setdefault(file.name, str(file))
+        return sorted(by_name.values())
 
     def left_by(self, picture: str) -> set[str]:
         """The other files of its name."""
         return set(map(str, self._namesakes(Path(picture)))).difference(self.of(picture))
 
-    def is_needed(self, companion: str, leaving: Container[str]) -> bool:
-        """Whether it also belongs to a file that stays."""
-        owners = self._owners(os.path.dirname(companion))[companion]
+    def is_needed(self, companion: str, pictures: Iterable[str], leaving: Container[str]) -> bool:
+        """Whether it also belongs to a file that stays, beside one of these pictures."""
+        folders = set(map(os.path.dirname, pictures))
+        owners = [it for folder in folders for it in self._owners(folder)[companion]]
         if any(it not in leaving for it in owners):
             return True
         if any(companion.casefold().startswith(f"{it.casefold()}.") for it in owners):
             return False
         others = (other for it in owners for other in self.left_by(it))
         return any(Path(it).suffix.lower() in _OTHER_OWNERS for it in others)
+
+    def _is_carried(self, file: Path, picture: Path) -> bool:
+        suffix, stem = file.suffix.lower(), file.stem.casefold()
+        if suffix not in _CARRIED or file.parent == picture.parent / COMMENTS or not file.is_file():
+            return False
+        if stem == picture.stem.casefold():
+            return True
+        if stem == picture.name.casefold():
+            return suffix != ".mov"
+        # a.edit.xmp is not a.jpg's if there is an a.edit.jpg.
+        return suffix in _SIDECARS and stem not in self._claims(picture.parent)
 
     def _owners_in(self, folder: str) -> dict[str, list[str]]:
         owners = defaultdict(list)
@@ -48,8 +69,21 @@ class Luggage:
         return owners
 
 
-def _is_carried(file: Path, picture: Path) -> bool:
-    suffix = file.suffix.lower()
-    if suffix == ".mov" and file.stem.casefold() != picture.stem.casefold():
-        return False
-    return suffix in CARRIED and file.parent == picture.parent and file.is_file()
+def folder_for(companion: str, picture: str, home: str) -> str:
+    """Beside its picture, or from one data set's `labels` into those of the same, or a new one."""
+    here, there = os.path.dirname(companion), Path(home)
+    if here == os.path.dirname(picture) or not (tree := next(picture_trees(there), None)):
+        return home
+    name = Path(here).relative_to(os.path.commonpath([here, picture])).parts[0]
+    annotations = tree.with_name(name)
+    if tree.exists() and not annotations.is_dir():
+        return home
+    return str(annotations / there.relative_to(tree))
+
+
+def _claims_in(folder: Path) -> set[str]:
+    """The names and stems of the files that may have sidecars of their own."""
+    with suppress(OSError):
+        names = [os.path.splitext(it.casefold()) for it in os.listdir(folder)]
+        return {it for stem, end in names if end not in _CARRIED for it in (stem, stem + end)}
+    return set()

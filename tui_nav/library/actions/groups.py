@@ -10,6 +10,7 @@ from tui_nav.userdata.journal import Group, Step, sync_folder
 GONE = "no longer there"
 TAKEN = "the old name is taken"
 CHANGED = "changed since"
+REPLACED = "a later action put another file there"
 ONLY_ONE = "the source is gone"
 
 

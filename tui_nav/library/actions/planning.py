@@ -15,7 +15,7 @@ from pathlib import Path
 
 from tui_nav.errors import ActionError
 from tui_nav.library.actions import aside, files
-from tui_nav.library.actions.companions import Luggage
+from tui_nav.library.actions.companions import Luggage, folder_for
 from tui_nav.library.actions.groups import GONE
 from tui_nav.library.refresh.scan import locate
 from tui_nav.userdata.journal import Group, Heading, Step
@@ -42,6 +42,14 @@ class Plan:
     @property
     def is_moving(self) -> bool:
         return self.verb not in (COPY, LINK)
+
+    @property
+    def outside(self) -> list[str]:
+        """Where annotations go that have their tree beside the folder, not in it."""
+        inside = os.path.join(self.folder, "")
+        return [
+            it.target for group in self.groups for it in group if not it.target.startswith(inside)
+        ]
 
     @property
     def heading(self) -> Heading:
@@ -154,7 +162,7 @@ class _Planner:
             elif not self._plan.is_moving:
                 steps.append(step)
             elif is_picture or (
-                target == last[source] and not self._luggage.is_needed(source, self._homes)
+                target == last[source] and not self._luggage.is_needed(source, family, self._homes)
             ):
                 steps.append(_as_move(step, last))
             else:
@@ -168,10 +176,11 @@ class _Planner:
         """Where a name is taken, all get the same number, so that they still belong together."""
         home = self._homes[kin[0]]
         stems = {file: Path(it).stem for it in kin for file in (it, *self._luggage.of(it))}
+        homes = {it: self._folder_for(it, kin[0]) for it in stems}
 
         def named(number: int) -> dict[str, str]:
             return {
-                file: os.path.join(home, _numbered(os.path.basename(file), stem, number))
+                file: os.path.join(homes[file], _numbered(os.path.basename(file), stem, number))
                 for file, stem in stems.items()
             }
 
@@ -187,6 +196,14 @@ class _Planner:
             elif os.path.basename(picture) != os.path.basename(targets[picture]):
                 self._plan.renamed += 1
         return list(targets.items()) if targets.keys() & kin else []
+
+    def _folder_for(self, file: str, picture: str) -> str:
+        """What is set aside stays within the one folder."""
+        folder = folder_for(file, picture, home := self._homes[picture])
+        is_astray = self._plan.verb == SET_ASIDE and not Path(folder).is_relative_to(
+            self._plan.folder
+        )
+        return home if is_astray else folder
 
     def _is_there(self, source: str, target: str) -> bool:
         """Whether its equal has its place. That does not do for a picture that is to leave."""

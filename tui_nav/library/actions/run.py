@@ -8,6 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -74,7 +75,7 @@ class Actions:
             folders = map(Path, (action.heading.root, action.heading.folder))
             is_near = any(it.is_relative_to(root) or root.is_relative_to(it) for it in folders)
             if is_near and DONE in action.states:
-                return _undoing(action)
+                return _undoing(action, self._filled_since(action))
         return None
 
     def undo(self, action: Action, watch: Watch = lambda done, total: True) -> Outcome:
@@ -99,7 +100,8 @@ class Actions:
                 self._settle()
 
     def _run(self, action: Action, goal: int, watch: Watch) -> Outcome:
-        start, change = (NOT_DONE, _do) if goal == DONE else (DONE, _undo)
+        undo = partial(_undo, self._filled_since(action))
+        start, change = (NOT_DONE, _do) if goal == DONE else (DONE, undo)
         numbers = action.numbers(start)
         outcome, is_stopped = Outcome(untried=len(numbers)), False
         for first in range(0, len(numbers), GROUPS_AT_ONCE):
@@ -126,6 +128,11 @@ class Actions:
                 break
         return outcome
 
+    def _filled_since(self, action: Action) -> set[str]:
+        """The targets of the later actions that stand, which were begun in other folders."""
+        later = takewhile(lambda it: it.path != action.path, self._journal.actions())
+        return {step.target for it in later for at in it.numbers(DONE) for step in it.groups[at]}
+
     def _settle(self) -> None:
         for action in (it for it in self._journal.actions() if UNDER_WAY in it.states):
             states = {}
@@ -146,7 +153,8 @@ def _do(group: Group) -> Group:
     return group
 
 
-def _undo(group: Group) -> Group:
+def _undo(filled: set[str], group: Group) -> Group:
+    _require_own(group, filled)
     steps = groups.remaining(group)
     if not steps and not all(os.path.lexists(it.source) for it in group):
         raise OSError(errno.ENOENT, groups.GONE)
@@ -154,14 +162,20 @@ def _undo(group: Group) -> Group:
     return _back(steps)
 
 
+def _require_own(group: Group, filled: set[str]) -> None:
+    if any(it.target in filled for it in group):
+        raise OSError(errno.EBUSY, groups.REPLACED)
+
+
 def _back(steps: Group) -> Group:
     return [it.reversed() if it.kind == "move" else it for it in steps]
 
 
-def _undoing(action: Action) -> Undoing:
+def _undoing(action: Action, filled: set[str]) -> Undoing:
     undoing = Undoing(action, [], {})
     for group in (action.groups[it] for it in action.numbers(DONE)):
         try:
+            _require_own(group, filled)
             reason = groups.obstacle(group) if groups.remaining(group) else groups.GONE
         except OSError as error:
             reason = _cause(error)

@@ -13,6 +13,8 @@ from tui_nav.imaging.formats import SUFFIXES
 from tui_nav.library.check.removal import present_digest
 from tui_nav.library.refresh.files import suffix_of
 
+COMMENTS = ".comments"  # gThumb keeps its sidecars there
+
 _USERS_ATTRIBUTE = re.compile(r"user\..*(tags|comment|rating)", re.IGNORECASE)
 # Takeout names the sidecar of `a(1).jpg` as `a.jpg(1).json`, and cuts long names short.
 _NUMBERED_SIDECAR = re.compile(r"(.+?)(\.\w+)((?:\.[\w-]+)?)(\(\d+\))\.json\Z")
@@ -61,10 +63,15 @@ class Companions:
         return first == second or None is not self._digest_of(first) == self._digest_of(second)
 
 
+def picture_trees(folder: Path) -> Iterator[Path]:
+    """The folders, from this one up, that may have a tree of annotations beside them."""
+    return (it for it in (folder, *folder.parents) if it.name.lower() in _PICTURE_TREES)
+
+
 def _homes(folder: Path) -> Iterator[Path]:
     """Where the companions of a folder's pictures may lie."""
-    yield from (folder, folder / ".comments")
-    for tree in (it for it in (folder, *folder.parents) if it.name.lower() in _PICTURE_TREES):
+    yield from (folder, folder / COMMENTS)
+    for tree in picture_trees(folder):
         yield from (tree.with_name(it) / folder.relative_to(tree) for it in _ANNOTATION_TREES)
 
 
