@@ -47,9 +47,25 @@ async def test_tagging_and_each_dialog(tmp_path, monkeypatch):
             assert [it.tags for it in library.find()][:4] == [("[b] 1",)] * 3 + [()]
             assert "#[b] 1" in user.text
 
+            library.tag(paths[0], "Best of")
+            await user.press("g T enter right b e")
+            await user.sees("best of")
+            await user.press("tab enter left minus 3 escape")
+            assert [it.tags for it in library.find()][:2] == [("Best of", "[b] 1"), ("[b] 1",)]
+            await user.press("slash t a g colon")
+            await user.sees("[b] 1 (3)  Best of (1)")
+            await user.press("escape")
+            library.untag(paths[0], "Best of")
+
             await user.press("G space e a")
             assert "Set aside 1 image" in user.text
             assert "Every copy" not in user.text
+            # The other copy goes while the dialog is open.
+            [other] = {paths[4], root / "004 copy.png"} - {user.current}
+            other.rename(to / "away")
+            await user.press("enter")
+            assert "Every copy of 1 picture" in user.text
+            (to / "away").rename(other)
             await user.press("escape escape left space e a")
             assert "Every copy of 1 picture" in user.text
             await type(str(root))
@@ -101,7 +117,7 @@ async def test_the_next_run_puts_a_killed_move_in_order(tmp_path, other_disk):
     assert tree(root, other_disk) == before
 
 
-def test_sorting_takes_two_keys_an_image_even_if_they_come_in_a_burst(tmp_path):
+def test_sorting_takes_one_key_an_image_even_if_they_come_in_a_burst(tmp_path):
     """In the worst order, in which no image has the tag of the one before it."""
     root, tags = tmp_path / "photos", ["cat", "dog", "owl"]
     paths = make(root, IMAGES)
@@ -109,9 +125,9 @@ def test_sorting_takes_two_keys_an_image_even_if_they_come_in_a_burst(tmp_path):
     with FakeTerminal([sys.executable, "-m", "tui_nav", root], size=(80, 24)) as terminal:
         terminal.wait_for(f"{IMAGES} images")
         terminal.settle()
-        keys = "".join(f"T{it}\r" for it in tags)
-        keys += "".join(f"T{1 + number % 3}" for number in range(3, IMAGES))
-        terminal.press("5", keys, "et")
+        names = "".join(f"{it}\r" for it in tags)
+        digits = "".join(f"{1 + number % 3}" for number in range(3, IMAGES))
+        terminal.press("5", "T\r", names, digits, "\r", "et")
         terminal.wait_until(lambda: f"Sort {IMAGES} images" in terminal.text, timeout=30 + IMAGES)
         terminal.press("enter")
         terminal.wait_for(f"Sorted {IMAGES} images")

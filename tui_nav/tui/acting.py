@@ -242,14 +242,17 @@ class ActDialog(_FilesDialog):
                 self._next = self._preview
                 self.show(account, "Esc back")
                 return
-            step = partial(self._carry_out, plan)
+            step = partial(self._carry_out, plan, account)
         self._next = step
         what = "command" if verb == RUN else "folder"
         self.show(account, f"Enter {verb}", f"type to change the {what}", "Esc back")
 
-    async def _carry_out(self, plan: actions.Plan) -> None:
+    async def _carry_out(self, plan: actions.Plan, shown: Account) -> None:
         if plan.verb != actions.SET_ASIDE:
             self._typed[plan.verb] = self.line.value
+        elif shown != await asyncio.to_thread(accounts.of_plan, plan, self._choice):
+            await self._preview()  # a copy that was to stay may have gone while this was on screen
+            return
         work = partial(self._actions.carry_out, plan)
         await self._change_files(work, partial(accounts.of_outcome, plan=plan), plan)
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, cast
 from textual.binding import Binding, BindingType
 
 from tui_nav.browsing.browser import Browser
-from tui_nav.browsing.moves import navigate, search
+from tui_nav.browsing.moves import navigate, search, tags
 from tui_nav.errors import ModelError
 from tui_nav.library.api import Library, Query
 from tui_nav.model.location import is_installed
@@ -104,15 +104,15 @@ class Main(Stage):
     async def action_ask_tag(self) -> None:
         from tui_nav.tui.tag_prompt import TagPrompt
 
-        for recent in await self._read(lambda browser: browser.library.tags.store.recent()):
-            prompt = TagPrompt(recent, len(self._browser.state.marks))
-            await self._open(prompt, prompt.hints(self.size.width))
+        for known in await self.read(tags.known):
+            prompt = TagPrompt(known, len(self._browser.state.marks), self)
+            await self._open(prompt, prompt.hints())
 
     async def action_act(self) -> None:
         from tui_nav.browsing.acting.choice import Choice
         from tui_nav.tui.acting import ActDialog
 
-        for choice in await self._read(Choice.of):
+        for choice in await self.read(Choice.of):
             await self.app.push_screen(ActDialog(self, choice, self._destinations))
 
     async def action_undo_action(self) -> None:

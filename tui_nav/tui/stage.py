@@ -121,7 +121,7 @@ class Stage(Screen[None]):
         self.set_focus(self.prompt)
         await self.move(partial(by_user, lambda _: None))
 
-    async def _read(self, read: Callable[[Browser], T]) -> list[T]:
+    async def read(self, read: Callable[[Browser], T]) -> list[T]:
         """As a move, in its turn. It gives nothing if that fails, which the notice then tells."""
         found: list[T] = []
         await self.move(partial(by_user, lambda browser: found.append(read(browser))))

@@ -1,7 +1,24 @@
 """Moves that tag the marked images, or the one under the cursor."""
 
+from typing import NamedTuple
+
 from tui_nav.browsing.browser import Browser
 from tui_nav.text import counted
+
+
+class Known(NamedTuple):
+    recent: dict[int, str]  # by their keys
+    names: list[str]  # those, the last used first, and then the library's others
+
+
+def known(browser: Browser) -> Known:
+    tags = browser.library.tags
+    recent, given = tags.store.recent(), set[str]().union(*set(tags.by_id().values()))
+    return Known(recent, [*reversed(recent.values()), *sorted(given)])
+
+
+def step(steps: int, browser: Browser) -> None:
+    browser.pager = browser.pager.at(browser.pager.index + steps)
 
 
 def answer(text: str, browser: Browser) -> str:
@@ -14,7 +31,7 @@ def answer(text: str, browser: Browser) -> str:
     else:
         browser.library.tag(paths, text)
     browser.last_tag = text
-    browser.pager = browser.pager.at(browser.pager.index + 1)
+    step(1, browser)
     verb = "Untagged" if is_removal else "Tagged"
     return f"{verb} {counted(len(paths), 'marked image')}. u unmarks them." if marks else ""
 
