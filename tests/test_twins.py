@@ -3,6 +3,7 @@
 import json
 import os
 from collections import deque
+from functools import partial
 from pathlib import Path
 from random import Random
 
@@ -16,6 +17,8 @@ from tests.photos import check, photo, put
 from tui_nav import Library, TuiNavError
 from tui_nav.library.check import judge
 from tui_nav.library.check.findings import checking
+from tui_nav.library.check.matching.comparing import LEAST_SCORE, Candidate, compare
+from tui_nav.library.check.matching.verdict import Verdict
 from tui_nav.search import neighbors
 from tui_nav.search.arrays import normalized
 
@@ -179,3 +182,20 @@ def test_neighbors_are_nearly_those_of_a_full_search(seed, monkeypatch):
     assert np.allclose(np.take_along_axis(every, places, 1), cosines, atol=1e-5)
     assert all(len(set(it)) == 4 for it in places.tolist())
     assert np.mean(cosines[:, 0] > every.max(axis=1) - 0.005) > 0.98
+
+
+def test_pictures_of_any_size_and_kind_can_be_matched():
+    random = np.random.default_rng(0)
+    sources = scene(0), page((400, 300), 12, "end", 8), Image.new("RGB", (50, 50), "white")
+    sides = 1, 2, 7, 20, 64, 200, 320
+    found = 0
+    for _ in range(120):
+        source = sources[random.integers(len(sources))]
+        sizes = random.choice(sides, (2, 2)).tolist()
+        larger = partial(lambda whole, _: whole, source)
+        first, second = (Candidate(source.resize(it), it[0] * it[1], larger) for it in sizes)
+        verdict = compare(first, second, thorough=bool(random.integers(2)))
+        assert Verdict.unpack(verdict.pack()) == pytest.approx(verdict, abs=1e-3)
+        assert verdict.score == 0 or LEAST_SCORE <= verdict.score <= 1
+        found += verdict.score > 0
+    assert found

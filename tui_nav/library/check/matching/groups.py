@@ -47,14 +47,14 @@ def _split(links: Links, family: list[int]) -> Generator[list[Pair], None, list[
     for center in sorted(family, key=lambda it: -sum(len(twins_of[twin]) for twin in twins_of[it])):
         if center not in free:
             continue
-        group = free & twins_of[center].keys()
+        group = free.intersection(twins_of[center])
         group |= {it for twin in group for it in twins_of[twin] if it in free} - {center}
         further, reach = (it for _, it in links.walk(center, free) if it not in group), FIRST_REACH
         while some := list(islice(further, reach)):
             yield [(min(center, it), max(center, it)) for it in some]
-            if not (reached := twins_of[center].keys() & some):
+            if not (reached := [it for it in some if it in twins_of[center]]):
                 break
-            group |= reached
+            group.update(reached)
             reach *= 2
         if group:
             groups.append([center, *sorted(group)])

@@ -10,7 +10,7 @@ from tui_nav.descriptor import Rows
 from tui_nav.library.check.findings import Steps, checking
 from tui_nav.library.check.judge import Judge
 from tui_nav.library.check.matching.links import Families, Links, Pair
-from tui_nav.library.check.matching.proposals import Ranking, Vectors, rankings, vectors_of
+from tui_nav.library.check.matching.proposals import PROPOSED, Ranking, Vectors, rankings, vectors_of
 from tui_nav.library.check.matching.trials import QUICK, THOROUGH
 from tui_nav.library.check.matching.verdict import Verdict
 
@@ -33,7 +33,6 @@ FAILURES_FOR_A_TWIN = 3  # each twin that is found makes up for so many
 MOST_TRIES = 6  # that fail, for one picture
 LEAST_THOROUGH = 6  # among a few pictures, none can stand out
 LEAST_ROUND = 24
-CROWD = 8  # pictures in a family
 LIKELY = 0.5  # pairs up to this ratio are tried in one round, so that each picture is decoded once
 
 
@@ -54,7 +53,7 @@ class Search:
         # In a crowd, a picture's neighbors may all be its own family. Now the families meet.
         while True:
             sizes = np.bincount([self.links.families.of(it) for it in self.links.twins_of], None, 1)
-            before, among = len(among), np.flatnonzero(sizes > CROWD)
+            before, among = len(among), np.flatnonzero(sizes >= PROPOSED)
             if not 1 < len(among) < before:
                 return
             yield from self._try_all(vectors, among, among)
