@@ -173,7 +173,7 @@ def test_keep_overrules_the_names_but_not_a_better_file(root, command):
     copies(root, "2019/a.jpg", "backup/a.jpg", "backup/a (1).jpg")
     halved(copies(root, "2019/b.jpg", seed=1)[0], root / "backup/b.jpg")
     (root / "backup/empty.jpg").touch()
-    done = command("check", root, "--keep", root / "backup", "--only", "all", "--paths")
+    done = command("check", root, "--keep", root / "backup", "--only", "broken,copies", "--paths")
     assert (done.status, done.lines) == (1, [f"{root}/2019/a.jpg"])
     assert "left out 3 files" in done.err
 

@@ -182,7 +182,7 @@ def test_odd_names_are_exact_bytes_in_a_pipe(command, odd, tmp_path):
 @pytest.mark.parametrize("arguments", [["find"], []])
 def test_odd_names_are_plain_text_on_a_terminal(tmp_path, arguments):
     with FakeTerminal([*TUI_NAV, *arguments, tmp_path], size=(160, 48)) as terminal:
-        for shown in ("esc\\x1b[31m", "new\\nline", "\\xff\\xfe", "b].png", "写"):
+        for shown in ("esc\\x1b[31m", "new\\nline", "\\xff\\xfe", "[b]x[/b]", "写"):
             terminal.wait_for(shown)
         assert b"esc\x1b[31m" not in terminal.output
 

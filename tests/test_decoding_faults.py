@@ -17,7 +17,7 @@ from tui_nav.imaging.decode import decode
 NOISE = Image.fromarray(np.random.default_rng(0).integers(0, 256, (128, 128, 3), dtype=np.uint8))
 
 
-@pytest.mark.parametrize("format", ["EPS", "ICO", "PCX", "TGA"])
+@pytest.mark.parametrize("format", ["EPS", "PCX", "SGI"])
 def test_formats_that_we_do_not_list_are_not_decoded(format):
     with pytest.raises(UnsupportedPictureError, match="not a"):
         decode(encode(quadrants(), format), 256)

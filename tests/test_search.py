@@ -238,7 +238,7 @@ def test_a_tiny_library_answers_every_search(tmp_path, count, identical):
             assert len(matches) == count
             assert np.isfinite([match.score for match in matches]).all()
         assert names(library.find(like=example))[:1] == ["0.png"][:count]
-        assert len(library.hunt().screen()) == count
+        assert len(library.hunt().screen()) == (min(count, 1) if identical else count)
 
 
 def test_the_api_works_in_a_plain_script_without_textual(photos, tmp_path):

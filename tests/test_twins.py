@@ -73,14 +73,14 @@ def test_two_pictures_alone_can_be_twins(tmp_path):
 
 def test_the_sharpest_frame_leads_a_burst_and_a_soft_one_is_a_suspect(tmp_path):
     wide, random = scene(3, (360, 260)), np.random.default_rng(0)
-    for number, blur in enumerate([0.6, 1.6, 0, 0.4]):
+    ImageDraw.Draw(wide).text((60, 100), "Exit", "white", ImageFont.load_default(40))
+    for number, blur in enumerate([0.6, 1.5, 0, 0.4]):
         frame = wide.crop((6 * number, 3 * number, 320 + 6 * number, 240 + 3 * number))
         frame = noisy(frame.filter(ImageFilter.GaussianBlur(blur)), 1, random)
         put(tmp_path / f"p/{number}.jpg", frame, quality=92)
     found = check(tmp_path / "p")
     assert stems(found) == [["2", "3", "0", "1"]]
-    assert "1.jpg" in [it.path.name for it in found.of("blurry")]
-    assert "2.jpg" not in [it.path.name for it in found.suspects]
+    assert [(it.path.stem, it.note) for it in found.suspects] == [("1", "the softest of its twins")]
 
 
 def test_small_steps_do_not_join_a_whole_pan_but_a_still_scene_is_one_group(tmp_path):

@@ -29,6 +29,13 @@ class FolderError(TuiNavError):
     """What was named as a library cannot be one."""
 
 
+class EmptyOtherError(FolderError):
+    """An unmounted test set must not pass for a clean one."""
+
+    def __init__(self, folder: object) -> None:
+        super().__init__(f"no images in {folder}: check against a folder with some")
+
+
 class IncompleteCheckError(TuiNavError):
     """A file or folder could not be looked at, so a list may hold what it should not."""
 

@@ -13,7 +13,7 @@ from tui_nav.cli.options import EVERYTHING, Against, Folder, Json, Keep, Null, S
 from tui_nav.cli.output import note, print_json, print_lines, print_paths, survives_a_list
 from tui_nav.cli.progress import progress_bar
 from tui_nav.cli.target import Target, opened, require_one_list
-from tui_nav.errors import TuiNavError
+from tui_nav.errors import EmptyOtherError, TuiNavError
 from tui_nav.library.api import (
     KINDS,
     SUBJECT,
@@ -68,6 +68,8 @@ def check(
             return [stack.enter_context(opened(it, scope, **options)) for it in names]
 
         others = open_all(against if "leaks" in kinds else (), tell_empty=False)
+        if empty := next((it.folder for it in others if not len(it.library)), None):
+            raise EmptyOtherError(empty)
         kept = open_all(keep, tell_empty=False)
         (target,) = open_all([folder], tell_failures="broken" not in kinds)
         with progress_bar() as show:

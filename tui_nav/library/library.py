@@ -368,7 +368,9 @@ class Library:
             is_indexed=bool(self.collection) or self._index.is_stored,
             reread=reread,
         )
-        return self._keeping_spares(steps) if "near" in kinds else steps
+        # A cleaning checks only some of the images, and must not replace the spares of all.
+        is_whole = len(self) == len(self._index.collection)
+        return self._keeping_spares(steps) if "near" in kinds and is_whole else steps
 
     def spares(self) -> Spares:
         """Those that the last check of this library found."""

@@ -7,7 +7,7 @@ from itertools import groupby
 from pathlib import Path
 
 from tui_nav.catalog.store import Catalog
-from tui_nav.errors import FolderError
+from tui_nav.errors import EmptyOtherError, FolderError
 from tui_nav.library.check.answers import Answers
 from tui_nav.library.check.check import Check, Indexed
 from tui_nav.library.check.copied import copied_folders
@@ -35,11 +35,10 @@ def run_checks(
     others = []
     if against is not None and "leaks" in kinds:
         others = yield from _indexed(catalog, against, ours.source)
-        # An unmounted test set must not pass for a clean one.
         if not others:
             raise FolderError("nothing to check against: name a folder with some images")
         if empty := next((it.root for it in others if not it.collection), None):
-            raise FolderError(f"no images in {empty}: check against a folder with some")
+            raise EmptyOtherError(empty)
     kept = yield from _indexed(catalog, keep, ours.source)
     found, remembered = {}, answers.kept()
     check = Check(catalog, ours, others, kept, reread=reread, remembered=remembered)

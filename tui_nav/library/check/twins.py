@@ -16,8 +16,8 @@ from tui_nav.library.check.matching.found import twins_within
 from tui_nav.library.collection import Mask
 
 # Softness that is too fine for a thumbnail still makes a frame's file smaller.
-BYTES_WEIGHT = 0.5
-MUCH_SOFTER = 0.65  # as a logarithm: about half of the finest detail
+BYTES_WEIGHT = 1
+MUCH_SOFTER = 0.6  # as a logarithm: about half of the finest detail
 
 
 def find(check: Check, _: Sequence[str]) -> Steps[list[Twins]]:

@@ -17,13 +17,11 @@ LEAST_SCORE = 0.72
 WORTH_REFINING = 0.3, 0.85
 LEAST_SHARE = 0.36  # of one of the two, which with its rim is a little over a third
 LEAST_PATCHES = 12  # a digit, a blob or a plain shape has fewer, and is like many others
-CALM_SHARE = 0.2  # of a picture's usual detail: a part with less shows nothing
+CALM_SHARE = 0.1  # of a picture's usual detail: a part with less shows nothing
 
 # What counts in a lead, beside the sharpness.
 SHOWN_WEIGHT, PADDING_WEIGHT, RESOLUTION_WEIGHT, MARK_WEIGHT = 6, 1, 0.5, 12
-SHOWN_SLACK = 0.15  # the frames of a burst show about as much, and the sharpest should lead
-
-_ROOTS = np.sqrt(np.arange(256, dtype=np.float32))
+SAME_ZOOM, SAME_SHARE = 0.15, 0.04  # logarithms of ratios of areas
 
 cv2.setNumThreads(1)
 
@@ -87,26 +85,21 @@ def _are_one_page(first: Candidate, second: Candidate, affine: Affine) -> bool:
 
 
 def _leads(first: Candidate, second: Candidate, overlap: Overlap) -> tuple[float, float]:
-    """The whole picture leads its crop, the bare one its framed or marked twin, the sharp frame
-    the soft one."""
+    """The sharp frame leads the soft one, the whole picture its crop, the bare one a marked one."""
     ours, theirs = map(_merits, (first, second), overlap.inside(), overlap.shares)
     shown, padding, resolution, fineness = np.subtract(ours, theirs)
-    sharper = fineness if abs(log(overlap.zoom)) < SHOWN_SLACK else 0
-    lead = (
-        SHOWN_WEIGHT * np.sign(shown) * max(abs(shown) - SHOWN_SLACK / 3, 0)
-        - PADDING_WEIGHT * padding
-        + RESOLUTION_WEIGHT * resolution
-        - MARK_WEIGHT * _marked(overlap)
-        + sharper
-    )
+    sharper = fineness if abs(log(overlap.zoom)) < SAME_ZOOM else 0
+    lead = sharper + RESOLUTION_WEIGHT * resolution - MARK_WEIGHT * _marked(overlap)
+    if abs(shown + padding) > SAME_SHARE:  # unlike the frames of a burst, which are only shifted
+        lead += SHOWN_WEIGHT * np.sign(shown) * max(abs(shown) - SAME_SHARE, 0)
+        lead -= PADDING_WEIGHT * padding
     return float(np.clip(lead, -30, 30)), float(sharper)
 
 
 def _merits(it: Candidate, inside: Gray, share: float) -> list[float]:
-    """Logarithms, of what it shows and of its plain area for the part that is shared, of its
-    pixels in that part, and of its usual detail there."""
-    levels = cv2.calcHist([it.detail], [0], inside, [256], [0, 256]).ravel()
-    usual = float(levels @ _ROOTS / levels.sum()) ** 2
+    """How much more it shows than the shared part, how much plain area it adds to that, and its
+    pixels and its detail in that part. All are logarithms."""
+    usual = cv2.norm(it.detail, cv2.NORM_L2, inside) / cv2.countNonZero(inside) ** 0.5
     is_busy = it.detail > int(CALM_SHARE * usual + 1)
     near = cv2.dilate(inside, np.ones((9, 9), np.uint8)) > 0
     shown = log((np.count_nonzero(is_busy) + 1) / (np.count_nonzero(is_busy & near) + 1))
@@ -114,7 +107,11 @@ def _merits(it: Candidate, inside: Gray, share: float) -> list[float]:
 
 
 def _marked(overlap: Overlap) -> float:
-    """The share of the area in which the first has something of its own, less the second's."""
+    """The share of the area in which the first has something of its own; negative for the second.
+
+    What has moved between two frames is in both, and counts for neither.
+    """
     half_difference = power(np.subtract(*overlap.bands)) / 2
-    lacking = [np.count_nonzero(half_difference > it) for it in overlap.powers]
-    return (lacking[1] - lacking[0]) / half_difference.size
+    theirs, ours = (np.count_nonzero(half_difference > it) for it in overlap.powers)
+    is_one_sided = max(ours, theirs) > 3 * min(ours, theirs)
+    return (ours - theirs) / half_difference.size if is_one_sided else 0

@@ -10,7 +10,13 @@ from tui_nav.descriptor import Rows
 from tui_nav.library.check.findings import Steps, checking
 from tui_nav.library.check.judge import Judge
 from tui_nav.library.check.matching.links import Families, Links, Pair
-from tui_nav.library.check.matching.proposals import PROPOSED, Ranking, Vectors, rankings, vectors_of
+from tui_nav.library.check.matching.proposals import (
+    PROPOSED,
+    Ranking,
+    Vectors,
+    rankings,
+    vectors_of,
+)
 from tui_nav.library.check.matching.trials import QUICK, THOROUGH
 from tui_nav.library.check.matching.verdict import Verdict
 
