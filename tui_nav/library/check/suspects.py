@@ -18,26 +18,25 @@ from tui_nav.library.entry import Entry
 
 def find(check: Check, kinds: Sequence[str]) -> Steps[list[Suspect]]:
     flagged = yield from _flagged(check, kinds)
-    softest = (yield from _softest(check, flagged)) if "blurry" in kinds else []
-    flagged += [(entry, "blurry") for entry in softest]
+    soft = (yield from _soft_frames(check)) if "blurry" in kinds else set()
+    others = soft - {entry.row for entry, kind in flagged if kind == "blurry"}
+    flagged += [(Entry(check.collection, row), "blurry") for row in sorted(others)]
     if flagged:
         yield from check.search_links()
-    found, soft_rows = [], {entry.row for entry in softest}
+    found = []
     for part, progress in in_steps(flagged):
         for entry, kind in part:
             path, ruling = ruled(check, entry)
-            note = "the softest of its twins" if kind == "blurry" and entry.row in soft_rows else ""
+            note = "the softest of its twins" if kind == "blurry" and entry.row in soft else ""
             found.append(Suspect(path, kind, note=note, **ruling.fields))
         yield progress
     return sorted(found, key=lambda it: kinds.index(it.kind))
 
 
-def _softest(check: Check, flagged: list[tuple[Entry, str]]) -> Steps[list[Entry]]:
-    """Frames that are soft only beside the others of their burst."""
+def _soft_frames(check: Check) -> Steps[set[int]]:
+    """The rows of those that are soft beside the others of their burst."""
     groups = yield from twins.find(check, ())
-    rows = set(check.collection.rows_of(path for it in groups for path in it.soft).tolist())
-    rows -= {entry.row for entry, kind in flagged if kind == "blurry"}
-    return [Entry(check.collection, row) for row in sorted(rows)]
+    return set(check.collection.rows_of(path for it in groups for path in it.soft).tolist())
 
 
 def ruled(check: Check, entry: Entry) -> tuple[Path, Ruling]:
