@@ -40,7 +40,8 @@ def merging_model(reference, tmp_path_factory):
     (folder / publisher.TOKENIZER).write_bytes(tiny.tokenizer_model())
     (folder / publisher.WEIGHTS).write_bytes(tiny.safetensors(reference.weights))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(merging, "SHARES_LEFT", {0: 8 / 16, 1: 5 / 16})
+        patch.setattr(merging, "LAYER", 0)
+        patch.setattr(merging, "SHARE_LEFT", 5 / 16)
         list(convert(folder, folder))
     return folder
 

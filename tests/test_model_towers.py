@@ -9,7 +9,7 @@ from tests.photos import picture
 from tests.tiny_model import LENGTH, PHRASES, Reference
 from tui_nav import Library
 from tui_nav.model import install, publisher
-from tui_nav.model.location import require_model
+from tui_nav.model.location import IMAGE_GRAPH, TEXT_GRAPH, require_model
 from tui_nav.model.towers import TextTower, image_tower, text_tower
 
 SAMPLES = Path(__file__).parents[1] / "sample_data"
@@ -32,6 +32,17 @@ def test_a_vector_does_not_depend_on_its_batch(tiny_model):
     pictures = [picture("red"), picture((0, 0, 0), noise=0), picture((255, 255, 255), noise=0)]
     assert np.array_equal(image_tower()(pictures)[:1], image_tower()(pictures[:1]))
     assert image_tower()([]).shape == text_tower()([]).shape == (0, 768)
+
+
+def test_no_pair_of_products_exceeds_16_bits(tiny_model):
+    """A processor with VNNI would not show it."""
+    from onnx import load, numpy_helper
+
+    for name in (IMAGE_GRAPH, TEXT_GRAPH):
+        arrays = map(numpy_helper.to_array, load(require_model() / name).graph.initializer)
+        weights = [it.astype(int) for it in arrays if it.dtype == np.int8]
+        assert max(abs(it).max() for it in weights) == 127
+        assert max(abs(it[::2] + it[1::2]).max() for it in weights) * 255 < 2**15
 
 
 def test_tokens_are_those_of_sentencepiece(tiny_model, published):

@@ -52,17 +52,14 @@ def _image_tower(weights: Checkpoint, target: Path) -> Iterator[None]:
         graph = Graph(file)
         x = graph.op("Reshape", "input", np.array([1, side * side, -1]))
         x = graph.linear(x, kernel / 127.5, positions + bias - kernel.sum(axis=1))
-        sizes, count = None, len(positions)
+        count, left = len(positions), round(merging.SHARE_LEFT * len(positions))
+        sizes = leanings = None
         for number, layer in enumerate(_read_layers(weights, "vision_model")):
             layer, samples = balanced(layer, samples)
-            leanings = sizes and graph.op(
-                "Expand", graph.op("Log", sizes), np.array([1, 1, count, count])
-            )
-            y = graph.int8_linear(_attention(graph, layer, x, leanings), *layer.out)
-            x = graph.op("Add", x, y)
-            if share := merging.SHARES_LEFT.get(number):
-                looks, left = _norm(graph, layer.second_norm, x), round(share * len(positions))
-                (x, sizes), count = merging.merged(graph, x, looks, sizes, count, left), left
+            x = graph.op("Add", x, _attention(graph, layer, x, leanings))
+            if number == merging.LAYER:
+                x, sizes = merging.merged(graph, x, _norm(graph, layer.second_norm, x), count, left)
+                leanings = graph.op("Expand", graph.op("Log", sizes), np.array([1, 1, left, left]))
             x = graph.op("Add", x, _perceptron(graph, layer, x))
             yield
         x = _norm(graph, _pair(weights, "vision_model.post_layernorm"), x)
@@ -77,8 +74,7 @@ def _text_tower(weights: Checkpoint, target: Path) -> Iterator[None]:
         graph = Graph(file)
         x = graph.op("Add", "input", positions)
         for layer in _read_layers(weights, "text_model"):
-            [y] = graph.int8_products(_attention(graph, layer, x), layer.out.weight)
-            x = graph.op("Add", x, graph.op("Add", y, layer.out.bias))
+            x = graph.op("Add", x, _attention(graph, layer, x))
             x = graph.op("Add", x, _perceptron(graph, layer, x))
             yield
         x = graph.op("Gather", x, np.array(-1), axis=1)
@@ -96,7 +92,7 @@ def _token_table(weights: Checkpoint, target: Path) -> Iterator[None]:
         for start in range(0, count, TOKENS_A_STEP):
             rows = weights.rows(TOKEN_TABLE, slice(start, start + TOKENS_A_STEP))
             records = np.empty(len(rows), record)
-            records["steps"], records["scale"] = quantized(rows, 127)
+            records["steps"], records["scale"] = quantized(rows)
             file.write(records.tobytes())
             yield
 
@@ -107,14 +103,16 @@ def _read_layers(weights: Checkpoint, tower: str) -> Iterator[Layer]:
 
 
 def _attention(graph: Graph, layer: Layer, x: str, leanings: str | None = None) -> str:
-    """Before its last projection. The `leanings` are added to the scores."""
+    """The `leanings` are added to the scores."""
     matrices, biases = zip(layer.query, layer.key, layer.value, strict=True)
     projections = graph.int8_products(_norm(graph, layer.first_norm, x), *matrices)
     inputs: list[Value] = [*projections, np.concatenate(biases)]
     if leanings:
         inputs += "", leanings
     heads = len(biases[0]) // HEAD_WIDTH
-    return graph.op("MultiHeadAttention", *inputs, num_heads=heads, domain=FUSED)
+    x = graph.op("MultiHeadAttention", *inputs, num_heads=heads, domain=FUSED)
+    [x] = graph.int8_products(x, layer.out.weight)
+    return graph.op("Add", x, layer.out.bias)
 
 
 def _perceptron(graph: Graph, layer: Layer, x: str) -> str:

@@ -13,14 +13,19 @@ Value = str | NDArray[Any]  # the name of a result, or a constant
 
 FUSED = "com.microsoft"
 ALIGNMENT = 4096
-# Without VNNI, x86 sums pairs of products in 16 bits. 2 × 255 × 64 just fits, so that with weights
-# of this size nothing saturates, and every processor gives the same vectors.
-WEIGHT_STEPS = 64
+ZERO_OVER_DIP = 37  # of the 256 levels, so many lie below zero
 
 
-def quantized(rows: Floats, steps: int) -> tuple[NDArray[np.int8], Floats]:
-    """Whole numbers up to `steps`, and the scale of each row."""
-    scales = np.maximum(np.abs(rows).max(axis=1), 1e-12) / steps
+def quantized(rows: Floats, *, in_pairs: bool = False) -> tuple[NDArray[np.int8], Floats]:
+    """Whole numbers up to 127, and the scale of each row.
+
+    Without VNNI, x86 sums each pair of products in 16 bits. `in_pairs`, two neighbors add up to
+    128 at most, so that nothing saturates, and every processor gives the same vectors.
+    """
+    largest = np.abs(rows).max(axis=1)
+    if in_pairs:
+        largest = np.maximum(largest, np.abs(rows[:, ::2] + rows[:, 1::2]).max(axis=1))
+    scales = np.maximum(largest, 1e-12) / 127
     return np.rint(rows / scales[:, None]).astype(np.int8), scales
 
 
@@ -47,22 +52,21 @@ class Graph:
     def linear(self, x: Value, weight: Floats, bias: Floats) -> str:
         return self.op("Add", self.op("MatMul", x, weight.T), bias)
 
-    def int8_linear(self, x: str, weight: Floats, bias: Floats) -> str:
-        """For tokens that are all of about one size."""
-        steps, scales = quantized(weight, WEIGHT_STEPS)
-        return self.op("DynamicQuantizeMatMul", x, steps.T, scales, "", bias, domain=FUSED)
-
     def int8_products(self, x: str, *weights: Floats, dip: float | None = None) -> list[str]:
-        """Each token is divided by its own largest value first, or the few that are huge would
-        leave the others no precision. With a `dip`, no value is further below zero than that."""
-        largest = self.op("ReduceMax", x if dip else self.op("Abs", x), axes=[-1])
-        largest = self.op("Max", largest, np.array(dip or 1e-6, np.float32))
-        x = self.op("Mul", x, self.op("Reciprocal", largest))
+        """Each token has a scale of its own, or the few that are huge would leave the others no
+        precision. With a `dip`, no value is further below zero than that."""
+        op, zero = self.op, np.array(ZERO_OVER_DIP if dip else 128, np.uint8)
+        largest = op("ReduceMax", x if dip else op("Abs", x), axes=[-1])
+        step = op("Mul", largest, np.array(1 / (255 - zero), np.float32))
+        step = op("Max", step, np.array((dip or 1e-6) / zero, np.float32))
+        flat = op("Reshape", step, np.array([-1]))
+        levels = op("QuantizeLinear", x, flat, op("Expand", zero, op("Shape", flat)), axis=1)
+        one = np.array(1, np.float32)
         products = [
-            self.op("DynamicQuantizeMatMul", x, steps.T, scales, domain=FUSED)
-            for steps, scales in (quantized(weight, WEIGHT_STEPS) for weight in weights)
+            op("MatMulIntegerToFloat", levels, steps.T, one, scales, zero, domain=FUSED)
+            for steps, scales in (quantized(weight, in_pairs=True) for weight in weights)
         ]
-        return [self.op("Mul", product, largest) for product in products]
+        return [op("Mul", product, step) for product in products]
 
     def save(self, path: Path, input: str, shape: list[int], output: str) -> None:
         graph = helper.make_graph(

@@ -7,7 +7,7 @@ from pathlib import Path
 from tui_nav.errors import ModelError
 
 # The number is the format of the converted files: raise it with any change to them.
-INSTALLED = "tui-nav-siglip2-2"
+INSTALLED = "tui-nav-siglip2-3"
 
 MANIFEST = "manifest.json"
 IMAGE_GRAPH, IMAGE_WEIGHTS = "image.onnx", "image.weights"

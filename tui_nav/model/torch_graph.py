@@ -56,10 +56,6 @@ class TorchGraph:
         return values[self._output]
 
 
-def _product(x: Tensor, steps: Tensor, scales: Tensor, _: None = None, bias: Any = 0) -> Tensor:
-    return x @ steps * scales + bias
-
-
 def _attention(
     query: Tensor,
     key: Tensor,
@@ -83,11 +79,10 @@ def _first_largest(x: Tensor, axis: int) -> Tensor:
     return (places == x.argmax(axis, keepdim=True)).float()
 
 
-_OPERATORS: dict[str, Callable[..., Tensor]] = {
+_OPERATORS: dict[str, Callable[..., Tensor | torch.Size]] = {
     "Abs": torch.abs,
     "Add": torch.add,
     "Div": torch.div,
-    "DynamicQuantizeMatMul": _product,
     "Expand": lambda x, shape: x.expand(shape),
     "FastGelu": lambda x, bias=0: functional.gelu(x + bias, approximate="tanh"),
     "Gather": lambda x, places, axis: x.index_select(axis, places),
@@ -100,15 +95,18 @@ _OPERATORS: dict[str, Callable[..., Tensor]] = {
     "Log": torch.log,
     "LpNormalization": lambda x: functional.normalize(x, dim=-1),
     "MatMul": torch.matmul,
+    "MatMulIntegerToFloat": lambda x, steps, step, scales, _: x @ steps * (step * scales),
     "Max": torch.maximum,
     "Mul": torch.mul,
     "MultiHeadAttention": _attention,
     "Neg": torch.neg,
+    "QuantizeLinear": lambda x, steps, _, axis: x / steps[:, None],
     "Reciprocal": torch.reciprocal,
     "ReduceL2": lambda x, axes: torch.linalg.vector_norm(x, dim=axes, keepdim=True),
     "ReduceMax": lambda x, axes: x.amax(axes, keepdim=True),
     "ReduceMin": lambda x, axes, keepdims: x.amin(axes, keepdim=bool(keepdims)),
     "Reshape": torch.reshape,
+    "Shape": lambda x: x.shape,
     "Softmax": lambda x: x.softmax(-1),
     "Sqrt": torch.sqrt,
     "Sub": torch.sub,
