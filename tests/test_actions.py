@@ -140,6 +140,15 @@ def test_captions_and_annotations_go_along_and_those_of_others_stay(tmp_path):
         assert added(verb, tmp_path / folder) == [f"{folder}/{it}.txt" for it in "abc"]
 
 
+def test_an_annotation_that_another_tree_needs_is_copied(tmp_path):
+    root = make(tmp_path / "set", "v1/images/a.jpg v1/JPEGImages/a.jpg v1/Annotations/a.xml")
+    make(root, "v1/labels/b.txt v2/images/b.jpg")
+    (root / "v2/labels").symlink_to("../v1/labels")
+    planned, _ = act("set aside", root, "v1/images/a.jpg v2/images/b.jpg", tmp_path / "aside")
+    assert planned.shared == 2
+    assert listed(root) == "v1/Annotations/a.xml v1/JPEGImages/a.jpg v1/labels/b.txt"
+
+
 def test_undoing_never_takes_the_file_that_another_action_put_in_its_place(tmp_path):
     mine, theirs, inbox = make(tmp_path / "a", "1.jpg"), tmp_path / "b", tmp_path / "inbox"
     put(theirs / "1.jpg", "another picture")

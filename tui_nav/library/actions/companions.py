@@ -2,13 +2,14 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Container, Iterable
+from collections.abc import Callable, Container, Iterable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 from tui_nav.imaging.formats import SUFFIXES
 from tui_nav.library.check.companions import COMMENTS, Companions, picture_trees
+from tui_nav.library.refresh.files import suffix_of
 
 # A check fears for every file that has the picture's name. But report.pdf is no part of report.png.
 _SIDECARS = frozenset({".xmp", ".aae", ".json", ".pp3", ".dop", ".on1"})
@@ -23,7 +24,8 @@ class Luggage:
     def __init__(self) -> None:
         self._namesakes = cache(Companions().of)
         self._owners = cache(self._owners_in)
-        self._claims = cache(_claims_in)
+        self._claims, self._parallel = cache(_claims_in), cache(_parallel_folders)
+        self._real: Callable[[str], str] = cache(os.path.realpath)
 
     def of(self, picture: str) -> list[str]:
         """One of each name, since they may come to lie in one folder."""
@@ -38,8 +40,10 @@ class Luggage:
         return set(map(str, self._namesakes(Path(picture)))).difference(self.of(picture))
 
     def is_needed(self, companion: str, pictures: Iterable[str], leaving: Container[str]) -> bool:
-        """Whether it also belongs to a file that stays, beside one of these pictures."""
-        folders = set(map(os.path.dirname, pictures))
+        """Whether it also belongs to a file that stays, or lies in a tree that others may share."""
+        if self._real(home := os.path.dirname(companion)) != home:
+            return True
+        folders = {it for picture in pictures for it in self._parallel(Path(picture).parent)}
         owners = [it for folder in folders for it in self._owners(folder)[companion]]
         if any(it not in leaving for it in owners):
             return True
@@ -63,7 +67,7 @@ class Luggage:
         owners = defaultdict(list)
         with suppress(OSError):
             for name in os.listdir(folder):
-                if os.path.splitext(name)[1].lower() in SUFFIXES:
+                if os.fsdecode(suffix_of(os.fsencode(name))) in SUFFIXES:
                     for companion in self.of(picture := os.path.join(folder, name)):
                         owners[companion].append(picture)
         return owners
@@ -79,6 +83,16 @@ def folder_for(companion: str, picture: str, home: str) -> str:
     if tree.exists() and not annotations.is_dir():
         return home
     return str(annotations / there.relative_to(tree))
+
+
+def _parallel_folders(folder: Path) -> set[str]:
+    """With itself. `images` and `JPEGImages` may lie side by side, and share their annotations."""
+    folders = {str(folder)}
+    for tree in picture_trees(folder):
+        with suppress(OSError):
+            trees = (it for it in tree.parent.iterdir() if it in picture_trees(it))
+            folders |= {str(it / folder.relative_to(tree)) for it in trees}
+    return folders
 
 
 def _claims_in(folder: Path) -> set[str]:
