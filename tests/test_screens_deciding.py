@@ -5,6 +5,7 @@ import os
 import random
 import re
 
+import numpy as np
 import pytest
 from PIL import Image, ImageFilter, ImageOps
 from PIL.ExifTags import GPS, IFD, Base
@@ -175,6 +176,14 @@ def test_what_was_done_to_a_picture_is_spelled_out(library, tmp_path):
     for words, picture in made.items():
         said = library.differences(put(tmp_path / "second.png", picture), first)
         assert [it for it in said if not re.search(r"×|B (larg|small)er", it)] == [words]
+    light, *chroma = (np.array(it) for it in original.convert("YCbCr").split())
+    grain = np.random.default_rng(0).normal(0, 12, (2, *light.shape))
+    planes = np.dstack([light, *(chroma + grain)]).clip(0, 255).astype(np.uint8)
+    grainy = Image.frombytes("YCbCr", original.size, planes.tobytes()).convert("RGB")
+    # Compression takes the grain out of the colors.
+    grainy.save(tmp_path / "plain.jpg", quality=40)
+    said = library.differences(tmp_path / "plain.jpg", put(tmp_path / "grainy.png", grainy))
+    assert said[0] == "same view"
     put(tmp_path / "copy.xmp", "notes")
     said = library.differences(put(tmp_path / "copy.png", first), first)
     assert said == ["same bytes", "has its .xmp"]

@@ -19,6 +19,7 @@ LEAST_TURN = 2  # degrees
 LEAST_STRETCH, LEAST_LIGHT, LEAST_SHARPNESS = 1.04, 1.04, 1.4  # ratios
 GRAY, LEAST_TINT, PLAIN, LEAST_CHANGE = 2, 5, 12, 30  # levels
 LEAST_PLAIN, LEAST_SPOT = 0.8, 0.002  # shares of an area
+COLOR_BLUR = 4  # pixels: compression drops the finest colors, which is no tint
 
 _RIM = np.ones((9, 9), np.uint8)
 
@@ -40,7 +41,7 @@ def _edits(ours: Floats, theirs: Floats, affine: Affine) -> Iterator[str]:
     laid_over = _warped(_blurred(theirs, max(zoom - 1, 0) / 2), back, ours)
     inner = np.asarray(cv2.erode(shared.view(np.uint8), _RIM, borderValue=0)) > 0
     if inner.any():
-        yield from _in_colors(ours[inner], laid_over[inner])
+        yield from _in_colors(*(_blurred(it, COLOR_BLUR)[inner] for it in (ours, laid_over)))
         yield from _in_detail(ours.mean(axis=2), laid_over.mean(axis=2), inner, zoom)
 
 
