@@ -58,7 +58,8 @@ def measure(title: str, *arguments: object) -> float:
         _, _, usage = os.wait4(command.pid, 0)
     seconds = time.perf_counter() - started
     said = "; ".join(it for it in lines if it.startswith(("Checked", "Near", "Twins")))
-    print(f"{title}: {seconds:.1f} s, {usage.ru_maxrss / 1000:.0f} MB in one process. {said}")
+    cost = f"{usage.ru_utime + usage.ru_stime:.1f} s of CPU, {usage.ru_maxrss / 1000:.0f} MB"
+    print(f"{title}: {seconds:.1f} s, {cost} in the largest process. {said}", flush=True)
     return seconds
 
 
