@@ -12,7 +12,7 @@ import pytest
 from PIL import Image, ImageDraw, ImageFilter, ImageFont, ImageOps
 
 from benchmarks import twins_cases
-from benchmarks.duplicates_cases import noisy, page
+from benchmarks.duplicates_cases import WORDS, noisy, page
 from tests.photos import check, photo, put
 from tui_nav import Library, TuiNavError
 from tui_nav.library.check import judge
@@ -99,11 +99,18 @@ def test_small_steps_do_not_join_a_whole_pan_but_a_still_scene_is_one_group(tmp_
     assert all(20 * (group[-1] - group[0]) < 2 * 240 for group in groups[:-1])
 
 
-def test_one_layout_one_watermark_or_one_digit_makes_no_twins(tmp_path):
+def test_one_layout_watermark_backdrop_or_digit_makes_no_twins(tmp_path):
     for number, total in enumerate(["Total due: 1,230.00", "Total due: 1,280.00", "Paid"]):
         put(tmp_path / f"p/invoice {number}.png", page((620, 800), 14, total))
     for number in range(3):
         put(tmp_path / f"p/marked {number}.jpg", twins_cases.watermarked(scene(number), Random(1)))
+        backdrop, desktop = scene(7), scene(8, (640, 400))
+        backdrop.paste(photo(20 + number, (150, 120)), (85, 60))
+        put(tmp_path / f"p/product {number}.jpg", backdrop)
+        (draw := ImageDraw.Draw(desktop)).rectangle((20, 20, 260, 180), "black")
+        words = (" ".join(Random(number * line).sample(WORDS, 5)) for line in range(1, 11))
+        draw.text((25, 25), "\n".join(words), "white", ImageFont.load_default(12))
+        put(tmp_path / f"p/desktop {number}.png", desktop)
         digit = Image.new("L", (224, 224))
         font = ImageFont.load_default(170 + 15 * number)
         ImageDraw.Draw(digit).text((112, 112), "5", 255, font, "mm", stroke_width=2 + number)
@@ -123,6 +130,7 @@ def data_set(tmp_path, monkeypatch):
     put(train / "cat/crop of d.jpg", scene(3).crop((0, 30, 260, 220)))
     put(train / "dog/half of e.jpg", Image.open(train / "dog/e.jpg").reduce(2))
     os.link(train / "dog/f.jpg", train / "dog/link to f.jpg")
+    os.symlink("g.jpg", put(train / "dog/g.jpg", scene(6)).with_name("a link to g.jpg"))
     put(train / "dog/more of f.jpg", train / "dog/f.jpg")
 
 
@@ -143,8 +151,8 @@ def test_leaks_include_twins_and_lists_can_be_cleaned_of_them(command):
     assert "--not-in" in listed.err
 
     names, said = kept("--not-in", "data/test", "--unique")
-    assert names == ["d", "e", "f"]
-    for words in "3 images found in data/test", "4 images with a better", "cat and dog (2)":
+    assert names == ["d", "e", "f", "g"]
+    for words in "3 images found in data/test", "5 images with a better", "cat and dog (2)":
         assert words in said
     assert kept("--unique", "--filter", "cat/")[0] == ["a", "b", "c", "crop of d"]
     assert kept("--not-in", "data/test", "--unique", folder="data")[0] == names

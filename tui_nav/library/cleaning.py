@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -42,22 +42,29 @@ class Cleaning:
     def drop_repeated(self) -> None:
         if not self.collection:
             return
-        findings, collection = self._findings("exact", "near", "twins"), self.collection
+        findings = self._findings("exact", "near", "twins")
         groups = [it.paths for it in findings.duplicates] + [it.paths for it in findings.twins]
-        lesser = collection.rows_of(path for group in groups for path in group[1:])
-        leaders = collection.rows_of(group[0] for group in groups)
-        # A finding names a file once, however many links to it there are.
-        rows = collection.by_name(collection.rows)
-        rows = np.concatenate([leaders, lesser, rows])
-        digests = collection.files["digest"][rows]
-        _, firsts, content = np.unique(digests, return_index=True, return_inverse=True)
-        same = np.column_stack([rows[firsts[content]], rows])[rows[firsts[content]] != rows]
-        groups += [list(map(Path, collection.paths(it))) for it in same]
+        groups += self._other_names({path for group in groups for path in group})
         self._note_conflicts(_joined(groups))
-        self.repeated = self._drop(np.concatenate([lesser, same[:, 1]]))
+        self.repeated = self._drop(
+            self.collection.rows_of(it for group in groups for it in group[1:])
+        )
 
     def require_complete(self, spell: Spell = os.fspath) -> None:
         require_complete(self.unchecked, spell)
+
+    def _other_names(self, named: Container[Path]) -> Iterator[list[Path]]:
+        """Each file with its links, which no finding names."""
+        rows = self.collection.by_name(self.collection.rows)
+        digests = self.collection.files["digest"][rows]
+        _, contents, counts = np.unique(digests, return_inverse=True, return_counts=True)
+        is_repeated, names = counts[contents] > 1, defaultdict(list)
+        paths = map(Path, self.collection.paths(rows[is_repeated]))
+        for content, path in zip(contents[is_repeated].tolist(), paths, strict=True):
+            names[content].append(path)
+        for same in names.values():
+            same.sort(key=lambda it: (it not in named, it.resolve() != it))
+            yield [same[0], *(it for it in same[1:] if it not in named)]
 
     def _findings(self, *kinds: str) -> Findings:
         findings = self.check(self.collection, kinds)

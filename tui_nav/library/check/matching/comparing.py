@@ -10,13 +10,20 @@ from PIL.Image import Image
 
 from tui_nav.library.check.matching.aligning import Affine, Gray, Pattern, alignments
 from tui_nav.library.check.matching.overlap import Overlap, power
-from tui_nav.library.check.matching.pages import LEGIBLE_EDGE, is_page, say_the_same
+from tui_nav.library.check.matching.pages import (
+    LEGIBLE_EDGE,
+    have_other_print,
+    is_page,
+    may_have_other_print,
+    say_the_same,
+)
 from tui_nav.library.check.matching.verdict import Verdict
 
 LEAST_SCORE = 0.72
 WORTH_REFINING = 0.3, 0.85
 LEAST_SHARE = 0.36  # of one of the two, which with its rim is a little over a third
 LEAST_PATCHES = 12  # a digit, a blob or a plain shape has fewer, and is like many others
+UNMOVED = 0.93  # of both is shared, which is all but their rims
 CALM_SHARE = 0.1  # of a picture's usual detail: a part with less shows nothing
 
 # What counts in a lead, beside the sharpness.
@@ -66,13 +73,26 @@ def _verdict(first: Candidate, second: Candidate, affine: Affine) -> Verdict:
         overlap = max(overlap, overlap.refined(), key=_score)
     if overlap.score < LEAST_SCORE or overlap.patches < LEAST_PATCHES:
         return Verdict()
-    if first.is_page and second.is_page and not _are_one_page(first, second, overlap.affine):
+    if _say_other_things(first, second, overlap):
         return Verdict()
     return Verdict(overlap.score, *_leads(first, second, overlap))
 
 
 def _score(overlap: Overlap) -> float:
     return overlap.score if max(overlap.shares) >= LEAST_SHARE else 0
+
+
+def _say_other_things(first: Candidate, second: Candidate, overlap: Overlap) -> bool:
+    if first.is_page and second.is_page:
+        return not _are_one_page(first, second, overlap.affine)
+    is_one_frame = (first.pixels, first.gray.shape) == (second.pixels, second.gray.shape)
+    return (
+        is_one_frame
+        and min(overlap.shares) > UNMOVED
+        and may_have_other_print(first.gray, second.gray)
+        and first.legible.shape == second.legible.shape
+        and have_other_print(first.legible, second.legible)
+    )
 
 
 def _are_one_page(first: Candidate, second: Candidate, affine: Affine) -> bool:

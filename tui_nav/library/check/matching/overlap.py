@@ -12,7 +12,7 @@ from tui_nav.library.check.matching.aligning import Affine, Gray
 SCORED_EDGE = 96  # of a square with the area at which the part is scored
 FINE, BROAD = 0.9, 3.2  # the blurs whose difference is compared, in pixels at that size
 NOISE = 1.2  # gray levels; what varies less says nothing
-MOST_FOR_SHAPES = 0.1
+MOST_FOR_SHAPES, MIDDLE_SLACK = 0.1, 0.2
 WINDOW = (11, 11)
 MARGIN = 1.5  # pixels at the rim, which a frame may have bled into
 
@@ -34,10 +34,15 @@ class Overlap:
     def score(self) -> float:
         """How much of the area agrees, and less so whether the boldest shapes do.
 
-        Those may be a watermark, or else different things before one background.
+        Those may be a watermark, or else different things before one background. These also stand
+        in the middle, which must agree about as well as the rest.
         """
-        by_area = _correlation(*self._leveled)
-        return by_area - min((by_area - _correlation(*self.bands)) / 3, MOST_FOR_SHAPES)
+        one, other = self._leveled
+        by_area = _correlation(one, other)
+        middle = tuple(slice(side // 4, side - side // 4) for side in self._mask.shape)
+        in_the_middle = _correlation(one[middle], other[middle], blank=0.02)
+        by_shapes = by_area - min((by_area - _correlation(*self.bands)) / 3, MOST_FOR_SHAPES)
+        return min(by_shapes, in_the_middle + MIDDLE_SLACK)
 
     @property
     def patches(self) -> int:
@@ -119,8 +124,12 @@ def power(values: Floats) -> Floats:
     return np.asarray(cv2.blur(values * values, WINDOW))
 
 
-def _correlation(one: Floats, other: Floats) -> float:
-    return float(np.vdot(one, other) / np.sqrt(np.vdot(one, one) * np.vdot(other, other) + 1))
+def _correlation(one: Floats, other: Floats, *, blank: float = 0) -> float:
+    """With `blank`, two that have no more power than that are taken to agree."""
+    shared, ours, theirs = (
+        np.vdot(*it) + blank * one.size for it in ((one, other), (one, one), (other, other))
+    )
+    return float(shared / np.sqrt(ours * theirs + 1))
 
 
 def _corners(gray: Gray) -> Floats:

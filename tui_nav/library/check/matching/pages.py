@@ -2,6 +2,7 @@
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from tui_nav.library.check.matching.aligning import Affine, Gray
 from tui_nav.library.check.matching.overlap import Overlap, power
@@ -11,10 +12,12 @@ GLANCE_EDGE = 300  # most pages of one layout differ at this size already
 EVEN, LEAST_PAPER = 6, 0.6  # levels, and the share of a page whose ground is so even
 INK, LEAST_PRINT = 14, 0.7  # levels, and the share of the ink that lies on that ground
 LEAST_FLAT, LEAST_STRAIGHT = 0.5, 0.7  # of a screenshot's pixels, and of its edges
+LEAST_DIFFERING, LEAST_GROUND = 0.002, 0.02  # shares of a picture
+BOLD_INK, MANY_SIGNS = 50, 40
 FAINT_SHARE = 0.03  # of the boldest print's power: a spot with less is noise
 MOST_USUAL, LEAST_SPOT, SPOT_OVER_USUAL = 0.1, 0.03, 6
 
-_STROKE, _AROUND = np.ones((7, 7), np.uint8), np.ones((5, 5), np.uint8)
+_STROKE, _AROUND, _NEIGHBORS = (np.ones((it, it), np.uint8) for it in (7, 5, 3))
 
 
 def is_page(gray: Gray) -> bool:
@@ -33,6 +36,26 @@ def say_the_same(first: Gray, second: Gray, affine: Affine) -> bool:
     """Whether two legible pages differ in no spot much more than they do everywhere."""
     glance = Overlap(first, second, affine, GLANCE_EDGE).refined()
     return _agree(glance) and _agree(Overlap(first, second, glance.affine, LEGIBLE_EDGE))
+
+
+def may_have_other_print(first: Gray, second: Gray) -> bool:
+    """Of two small pictures in one frame: whether reading them is worth its cost."""
+    differing = np.count_nonzero(cv2.absdiff(first, second) >= INK)
+    flat = np.count_nonzero(_is_flat(first) & _is_flat(second))
+    return bool(differing >= LEAST_DIFFERING * first.size and flat >= LEAST_GROUND * first.size)
+
+
+def have_other_print(first: Gray, second: Gray) -> bool:
+    """Whether each has many signs of its own on flat ground, as a window on one desktop has."""
+    is_ground = cv2.blur((_is_flat(first) & _is_flat(second)).astype(np.float32), (21, 21)) > 0.2
+    own = (cv2.subtract(*it) >= BOLD_INK for it in ((first, second), (second, first)))
+    return all(
+        cv2.connectedComponents((it & is_ground).view(np.uint8))[0] > MANY_SIGNS for it in own
+    )
+
+
+def _is_flat(gray: Gray) -> NDArray[np.bool_]:
+    return np.asarray(cv2.morphologyEx(gray, cv2.MORPH_GRADIENT, _NEIGHBORS) <= 1)
 
 
 def _is_made_of_boxes(gray: Gray) -> bool:
