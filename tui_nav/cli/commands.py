@@ -1,12 +1,16 @@
 """The table of commands. Each is imported only when it is run."""
 
-from collections.abc import Sequence
+from __future__ import annotations
 
-from cyclopts import App, CycloptsError, Parameter, UnusedCliTokensError
+import os
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from tui_nav import __version__
-from tui_nav.cli.browse import browse
 from tui_nav.errors import TuiNavError
+
+if TYPE_CHECKING:
+    from cyclopts import CycloptsError
 
 COMMANDS = {
     "index": "Bring the catalog up to date, and say what changed.",
@@ -20,6 +24,23 @@ COMMANDS = {
 
 
 def dispatch(arguments: Sequence[str]) -> int:
+    if _is_at_most_a_folder(arguments):  # the parser would add a tenth to the start
+        from tui_nav.cli.screens import run_screens
+
+        return run_screens(arguments[0] if arguments else ".")
+    return _parse_and_run(arguments)
+
+
+def _is_at_most_a_folder(arguments: Sequence[str]) -> bool:
+    has_options = "TUI_NAV_GRAPHICS" in os.environ or any(it.startswith("-") for it in arguments)
+    return len(arguments) <= 1 and not has_options and COMMANDS.keys().isdisjoint(arguments)
+
+
+def _parse_and_run(arguments: Sequence[str]) -> int:
+    from cyclopts import App, CycloptsError, Parameter
+
+    from tui_nav.cli.browse import browse
+
     app = App(
         name="tui-nav",
         version=__version__,
@@ -29,7 +50,8 @@ def dispatch(arguments: Sequence[str]) -> int:
     )
     for index, (name, summary) in enumerate(COMMANDS.items()):
         app.command(f"tui_nav.cli.{name}:{name}", name=name, help=summary, sort_key=index)
-    app.register_install_completion_command()
+    if COMMANDS.keys().isdisjoint(arguments[:1]):  # a command need not wait for it to load
+        app.register_install_completion_command()
     try:
         return int(app(arguments, exit_on_error=False, print_error=False) or 0)
     except CycloptsError as error:
@@ -37,6 +59,8 @@ def dispatch(arguments: Sequence[str]) -> int:
 
 
 def _problem(error: CycloptsError, arguments: Sequence[str]) -> str:
+    from cyclopts import UnusedCliTokensError
+
     if isinstance(error, UnusedCliTokensError) and error.unused_tokens:
         from difflib import get_close_matches
 

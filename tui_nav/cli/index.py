@@ -26,7 +26,7 @@ def index(
     """Bring the catalog up to date, and say what changed."""
     if scope.no_refresh:
         raise TuiNavError("index does nothing but refresh: leave out --no-refresh, or use info")
-    target = Target(folder, scope)
+    target = Target(folder, scope.exclude, hidden=scope.hidden)
     with target.library:
         report = target.index(jobs=jobs, rebuild=rebuild, scheduler=scheduler, subjects=subjects)
         target.tell_skipped()

@@ -1,5 +1,6 @@
 """From the command line to the screens, and from their marks back to standard output."""
 
+import gc
 import os
 import sys
 import time
@@ -14,7 +15,6 @@ from tui_nav.browsing.views.browse import BrowseView
 from tui_nav.browsing.views.colors import ColorsView
 from tui_nav.browsing.views.similar import SimilarView
 from tui_nav.cli import INTERRUPTED
-from tui_nav.cli.options import Scope
 from tui_nav.cli.output import note, print_paths, survives_a_list
 from tui_nav.cli.target import Target
 from tui_nav.errors import FolderError
@@ -26,18 +26,21 @@ from tui_nav.text import counted
 
 NOTHING_PICKED = 1
 SWITCH_SECONDS = 0.001  # how long indexing may hold the interpreter while a key waits
+PLAIN = Options()
 
 
 def run_screens(
-    folder: str,
-    like: Sequence[str],
-    options: Options,
-    graphics: str,
-    scope: Scope,
+    folder: str = ".",
+    like: Sequence[str] = (),
+    options: Options = PLAIN,
+    graphics: str = "auto",
     *,
-    words: str,
-    resume: bool,
-    null: bool,
+    exclude: Sequence[str] = (),
+    hidden: bool = False,
+    refresh: bool = True,
+    words: str = "",
+    resume: bool = False,
+    null: bool = False,
 ) -> int:
     if os.path.isfile(meant(folder)):
         folder, like = os.path.dirname(folder) or ".", (folder, *like)
@@ -46,13 +49,16 @@ def run_screens(
             raise FolderError(f"cannot open {other}: give --against and --keep a folder")
     if words.strip():
         require_model()
-    target = Target(folder, scope)
+    target = Target(folder, exclude, hidden=hidden)
     with target.library as library, on_terminal():
         browser = start_browser(library, options, like, words, seed=time.time_ns(), resume=resume)
+        # All that was imported stays to the end, and each collection would look through it.
+        gc.freeze()
         from tui_nav.tui.app import NavApp
 
+        gc.freeze()
         sys.setswitchinterval(SWITCH_SECONDS)
-        app = NavApp(probe(graphics), library, browser, refresh=not scope.no_refresh)
+        app = NavApp(probe(graphics), library, browser, refresh=refresh)
         chosen = app.run()
     if app.return_code:  # after a signal, as after a crash, the marks wait for --resume
         return app.return_code

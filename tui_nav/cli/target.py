@@ -7,8 +7,8 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
+from typing import TYPE_CHECKING
 
-from tui_nav.cli.options import Scope
 from tui_nav.cli.output import note
 from tui_nav.cli.progress import progress_bar
 from tui_nav.descriptor import Rows
@@ -16,14 +16,17 @@ from tui_nav.errors import FolderError
 from tui_nav.library.api import Collection, Failure, Library, Report, locate, meant
 from tui_nav.text import counted
 
+if TYPE_CHECKING:
+    from tui_nav.cli.options import Scope
+
 STANDARD_INPUT = "-"
 
 
 class Target:
-    def __init__(self, folder: str, scope: Scope) -> None:
+    def __init__(self, folder: str, exclude: Sequence[str], *, hidden: bool) -> None:
         self.folder = folder
         given = named_images(folder)
-        self.library = Library.open(given, exclude=scope.exclude, hidden=scope.hidden)
+        self.library = Library.open(given, exclude=exclude, hidden=hidden)
         self._listed = [] if isinstance(given, str) else given
         self._root = os.path.join(self.library.root, "")
         self._typed_root = os.path.join(meant(folder), "")
@@ -93,7 +96,7 @@ def opened(
     folder: str, scope: Scope, *, tell_failures: bool = True, tell_empty: bool = True
 ) -> Iterator[Target]:
     """The library, brought up to date unless the user said not to."""
-    target = Target(folder, scope)
+    target = Target(folder, scope.exclude, hidden=scope.hidden)
     with target.library:
         failed = [] if scope.no_refresh else target.index().failed
         if tell_failures:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from textual import events
-from textual.app import SystemCommand
+from textual.app import App, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 from textual.theme import Theme
@@ -50,7 +50,9 @@ class NavApp(PictureApp[Sequence[Path]]):
         self.animation_level = "none"
         self.register_theme(DARKROOM)
         if "TEXTUAL_THEME" not in os.environ:
-            self.theme = DARKROOM.name
+            # Assigning the theme would have all styles parsed and applied a second time.
+            self.set_reactive(App.theme, DARKROOM.name)
+            self.stylesheet.set_variables(self.get_css_variables())
         self.main = Main(library, browser, refresh=refresh)
 
     def get_default_screen(self) -> Screen[Any]:

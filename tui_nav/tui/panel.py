@@ -23,6 +23,21 @@ from tui_nav.tui.canvas import Canvas, Label, Tile
 
 Scene = tuple[list[Tile], list[Label]]
 
+# As component classes in the style sheet, these would be matched for every panel at each start.
+INKS = {
+    "accent": "bold $text-accent",
+    "busy": "$text-accent",
+    "cursor": "bold reverse $text-accent",
+    "idle": "bold $foreground",
+    "band": "bold $foreground on $foreground 12%",
+    "muted": "$foreground 65%",
+    "faint": "$foreground 25%",
+    "mark": "bold $text-success",
+    "tag": "bold $text-secondary",
+    "like": "$text-error",
+    "warning": "$text-warning",
+}
+
 
 class Clicked(Message):
     """A click asks for a move."""
@@ -42,22 +57,6 @@ class Panel(Canvas):
 
     ALLOW_SELECT = False
     INSET: ClassVar[int] = 0  # of the heading from both edges
-    COMPONENT_CLASSES: ClassVar[set[str]] = {
-        f"ink--{name}"
-        for name in (
-            "accent",
-            "band",
-            "busy",
-            "cursor",
-            "idle",
-            "muted",
-            "faint",
-            "mark",
-            "like",
-            "tag",
-            "warning",
-        )
-    }
 
     model: ViewModel | None = None
 
@@ -72,7 +71,7 @@ class Panel(Canvas):
         self.show(*(self.draw(self.model) if self.model and self.size else ([], [])))
 
     def ink(self, name: str) -> Style:
-        style = self.get_component_rich_style(f"ink--{name}")
+        style = (self.visual_style + self.app.stylesheet.parse_style(INKS[name])).rich_style
         return style.without_color if self.app.no_color else style
 
     def heading(self, title: str, right: str = "", *, active: bool) -> Label:
