@@ -2,8 +2,10 @@ import numpy as np
 import pytest
 
 from tui_nav import TuiNavError
+from tui_nav.descriptor import SUBJECT_WIDTH, pack_subjects
 from tui_nav.search.arrays import normalized
 from tui_nav.search.pyramid import Group
+from tui_nav.search.subject import SubjectSpace
 
 
 def leaves(group):
@@ -31,6 +33,19 @@ def test_every_match_is_reached_once_however_many_and_however_alike(count, disti
     top = pyramid(vectors)
     assert sorted(leaves(top)) == list(range(count))
     assert depth(top) <= np.log(count) / np.log(4) + 2
+
+
+def test_the_quick_division_by_subject_agrees_with_the_vectors():
+    random = np.random.default_rng(0)
+    kinds = random.normal(size=(9, SUBJECT_WIDTH))[random.integers(9, size=1500)]
+    shown, looks = kinds + random.normal(size=kinds.shape) + 1, random.normal(size=(1500, 8))
+    subjects = pack_subjects(normalized(shown.astype(np.float32)))
+    space = SubjectSpace(subjects, random.random(1500) < 0.9, normalized(looks.astype(np.float32)))
+    rows = np.arange(1, 1500)
+    centers = np.stack([it.center for it in Group(rows[:200], space.vectors).children])
+    exact = (space.vectors(rows) @ centers.T).argmax(axis=1)
+    assert len(set(exact)) == 4
+    assert (space.nearest(rows, centers) == exact).mean() > 0.98
 
 
 def test_256_matches_make_four_even_levels(samples):

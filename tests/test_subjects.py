@@ -134,7 +134,9 @@ def test_chosen_rows_in_steps_on_the_same_worker(library, photos):
     assert reopened(photos) == having(newest)
 
 
-def test_rows_are_computed_in_their_order(library):
+@pytest.mark.parametrize("many", [0, 1000], ids=["listed", "looked up"])
+def test_rows_are_computed_in_their_order(library, monkeypatch, many):
+    monkeypatch.setattr("tui_nav.library.subjects.MANY", many)
     collection = library.collection
     with closing(library.subjects(jobs=1)) as subjects:
         with closing(subjects.compute(collection, collection.rows[::-1])) as steps:

@@ -102,6 +102,6 @@ def _size(part: Sequence[Group]) -> int:
 def _face(part: Sequence[Group], favored: Sequence[int], taken: Sequence[int]) -> int:
     """The image that stands for a part."""
     rows: Rows = np.concatenate([it.rows for it in part])
-    known = [row for row, is_in in zip(favored, np.isin(favored, rows), strict=True) if is_in]
+    known = (row for row in favored if row in rows)
     choices = chain(known, (it.medoid for it in part), map(int, rows))
     return next((row for row in choices if row not in taken), int(rows[0]))

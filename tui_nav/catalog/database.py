@@ -8,7 +8,7 @@ from tui_nav.catalog.location import CATALOG
 from tui_nav.catalog.schema import APPLICATION_ID, MIGRATIONS, TABLES
 from tui_nav.catalog.snapshots import SnapshotFolder
 from tui_nav.errors import DamagedCatalogError, TuiNavError
-from tui_nav.parts import PARTS
+from tui_nav.parts import PARTS, on_demand_parts
 from tui_nav.sqlite import SqliteFile
 
 _APPLICATION_ID_AT = 68
@@ -30,7 +30,14 @@ class Database(SqliteFile):
     def _additions(self, connection: sqlite3.Connection) -> list[str]:
         present = {name for _, name, *_ in connection.execute("PRAGMA table_info(pictures)")}
         wanted = (column for part in PARTS for column in (part.name, f"{part.name}_version"))
-        return [f"ALTER TABLE pictures ADD COLUMN {it}" for it in wanted if it not in present]
+        columns = [f"ALTER TABLE pictures ADD COLUMN {it}" for it in wanted if it not in present]
+        indexes = {name for _, name, *_ in connection.execute("PRAGMA index_list(pictures)")}
+        return columns + [
+            f"CREATE INDEX pictures_with_{name} ON pictures ({name}_version, digest) "
+            f"WHERE {name}_version IS NOT NULL"
+            for name in (part.name for part in on_demand_parts())
+            if f"pictures_with_{name}" not in indexes
+        ]
 
     def _on_damage(self) -> TuiNavError:
         with CATALOG.writing_in(self.path.parent), suppress(FileNotFoundError):

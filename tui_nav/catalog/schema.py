@@ -1,7 +1,8 @@
 """The catalog's tables. Its format version is the number of migrations that it has been through.
 
 Each part of a picture has two columns in `pictures`, NAME and NAME_version. Those of a new part are
-added when the catalog is opened, and need no migration. All statements must suit SQLite 3.26.
+added when the catalog is opened, with an index if it is made on demand, and need no migration. All
+statements must suit SQLite 3.26.
 """
 
 APPLICATION_ID = int.from_bytes(b"tnav")

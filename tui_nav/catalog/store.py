@@ -142,6 +142,16 @@ class Catalog:
         query = f"digest FROM pictures WHERE {part.name}_version = {part.version} AND digest"
         return {digest for (digest,) in self._select(query, digests)}
 
+    def all_having(self, part: Part) -> Iterator[list[bytes]]:
+        """`having` of all pictures, for a part that is made on demand, in short transactions."""
+        query = f"""SELECT digest FROM pictures
+            WHERE {part.name}_version = {part.version} AND digest > ? ORDER BY digest LIMIT 4096"""
+        digests = [b""]
+        while digests:
+            with self._database.transaction() as db:
+                digests = [digest for (digest,) in db.execute(query, digests[-1:])]
+            yield digests
+
     def thumbnail(self, digest: bytes) -> bytes | None:
         with self._database.transaction() as db:
             row = db.execute("SELECT jpeg FROM thumbnails WHERE digest = ?", [digest]).fetchone()

@@ -220,14 +220,10 @@ def file_columns(files: Files) -> dict[str, NDArray[Any]]:
 def _in_side_folders(names: list[bytes]) -> Mask:
     if not names:  # the patterns take a millisecond to load
         return np.zeros(0, bool)
-    from tui_nav.library.check.folders import is_disposable, is_unsorted
+    from tui_nav.library.check.folders import is_side_name
 
-    @cache
-    def is_side_folder(name: bytes) -> bool:
-        root = Path("/")
-        folder = root / os.fsdecode(name)
-        return is_disposable(folder, root) or is_unsorted(folder, root)
-
+    is_aside = cache(lambda name: is_side_name(os.fsdecode(name)))
+    is_side_folder = cache(lambda folder: any(map(is_aside, folder.split(b"/"))))
     return np.array([is_side_folder(it.rpartition(b"/")[0]) for it in names])
 
 

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tui_nav.descriptor import Rows
+from tui_nav.search.arrays import CHUNK
 
 NameOf = Callable[[int], bytes]
 
@@ -60,7 +61,7 @@ class Outline(NamedTuple):
     def including(self, names: Sequence[bytes], name_of: NameOf) -> Outline:
         """With further rows, which have these names. `name_of` need only know the present ones."""
         known = len(self.rows)
-        keys = list(map(_key, names))
+        keys = [key for at in range(0, len(names), CHUNK) for key in _keys(names[at : at + CHUNK])]
         order = sorted(range(len(keys)), key=keys.__getitem__)
         key_of = cache(lambda row: _key(name_of(row)))
         places = np.array([bisect_left(self.rows, keys[it], key=key_of) for it in order], np.intp)
@@ -69,8 +70,9 @@ class Outline(NamedTuple):
         shared = np.insert(self.shared, places, 0)
 
         places += np.arange(len(places))
-        changed = np.union1d(places, places + 1)
-        changed = changed[(changed > 0) & (changed < len(rows))]
+        is_new = np.zeros(len(rows), bool)
+        is_new[places] = True
+        changed = np.flatnonzero(is_new[1:] | is_new[:-1]) + 1
 
         def folder(row: int) -> bytes:
             return (name_of(row) if row < known else names[row - known]).rpartition(b"/")[0]
@@ -90,21 +92,27 @@ def _shared_depth(one: bytes, other: bytes) -> int:
 
 
 def _key(name: bytes) -> str:
-    own = name.rfind(b"/") + 1
-    return _folder_key(name[:own]) + _FILE + _natural(name[own:])
+    return _keys([name])[0]
+
+
+def _keys(names: Sequence[bytes]) -> list[str]:
+    parted = [name.rpartition(b"/") for name in names]
+    return [
+        f"{_folder_key(folder + slash)}{_FILE}{own}"
+        for (folder, slash, _), own in zip(parted, _natural([it[2] for it in parted]), strict=True)
+    ]
 
 
 @lru_cache(maxsize=1024)
 def _folder_key(folder: bytes) -> str:
-    return "".join(f"{_FOLDER}{_natural(it)}\0" for it in folder.split(b"/")[:-1])
+    return "".join(f"{_FOLDER}{it}\0" for it in _natural(folder.split(b"/"))[:-1])
 
 
-def _natural(name: bytes) -> str:
+def _natural(names: Sequence[bytes]) -> list[str]:
     """Numbers go by value, and `a.jpg` before `a (1).jpg`. Case and accents only break ties."""
-    text = os.fsdecode(name)
+    text = os.fsdecode(b"\0".join(names))
     plain = text if text.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
     pieces = _DIGITS.split(plain.casefold().replace(".", "\1"))
-    for at in range(1, len(pieces), 2):
-        digits = pieces[at].lstrip("0")
-        pieces[at] = f"0{chr(len(digits) + 1)}{digits}"
-    return f"{''.join(pieces)}\0{text}"
+    numbers = (it.lstrip("0") for it in pieces[1::2])
+    pieces[1::2] = [f"0{chr(len(digits) + 1)}{digits}" for digits in numbers]
+    return list(map("\0".join, zip("".join(pieces).split("\0"), text.split("\0"), strict=True)))

@@ -16,16 +16,18 @@ from tui_nav.library.collection import ABSENT, Collection
 from tui_nav.library.methods import AUTO, SUBJECT, resolve_method
 from tui_nav.library.query import Results
 from tui_nav.library.refresh.completing import Completion
+from tui_nav.library.refresh.files import FILE, content_keys
 from tui_nav.library.refresh.index import Index
 from tui_nav.library.refresh.run import Plan, is_provisional
 from tui_nav.library.refresh.work import content_digest, describe_subject
 from tui_nav.library.report import Failure, Progress
 from tui_nav.model.location import is_installed, require_model
 from tui_nav.parts import SUBJECT_PART
-from tui_nav.search.arrays import CHUNK, spread
+from tui_nav.search.arrays import CHUNK, among, spread
 from tui_nav.search.subject import unit_vectors
 
 FEW = 48  # subjects that take only seconds, so that `auto` waits for them
+MANY = 16_384  # to look up more takes longer than to list all that the catalog has
 
 
 class Subjects:
@@ -63,6 +65,13 @@ class Subjects:
     def recalling(self, collection: Collection, rows: Rows) -> Iterator[Records]:
         """The files that `recall` would take in, a few at a time."""
         missing = self.missing(collection, rows)
+        if len(missing) > MANY:
+            known = []
+            for digests in self._index.catalog.all_having(SUBJECT_PART):
+                known.append(content_keys(np.array(digests, FILE["digest"])))
+                yield collection.files[:0]
+            keys = content_keys(collection.files["digest"])[missing]
+            missing = missing[among(keys, np.concatenate(known))]
         for start in range(0, len(missing), CHUNK):
             yield collection.files[self._completion.stored(collection, missing[start:][:CHUNK])]
 

@@ -4,7 +4,6 @@ import os
 from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +14,7 @@ from tui_nav.library.collection import Collection
 from tui_nav.library.dataset import split_by_class
 from tui_nav.library.entry import Entry
 from tui_nav.library.fields import FIELDS
+from tui_nav.library.outline import Span
 from tui_nav.library.vocabulary.naming import shown_in
 from tui_nav.search.arrays import spread
 from tui_nav.search.tree import LEAF
@@ -127,6 +127,10 @@ def _odd_sizes(collection: Collection) -> list[OddSize]:
 
 
 def _top_folders(collection: Collection) -> dict[str, int]:
-    names = compress(collection.names.tobytes().split(b"\0"), collection.alive.tolist())
-    counts = Counter(name.partition(b"/")[0] if b"/" in name else b"." for name in names)
-    return {os.fsdecode(name): count for name, count in counts.most_common()}
+    outline, counts = collection.outline, Counter[bytes]()
+    starts = outline.children(Span(0, len(outline.rows)), 0).tolist()
+    before = np.append(0, collection.alive[outline.rows].cumsum())
+    for start, count in zip([None, *starts], np.diff(before[[0, *starts, -1]]), strict=True):
+        name = b"." if start is None else collection.name(outline.rows[start]).partition(b"/")[0]
+        counts[name] += int(count)
+    return {os.fsdecode(name): count for name, count in (+counts).most_common()}

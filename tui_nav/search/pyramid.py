@@ -16,6 +16,7 @@ MOST_LINKED = 1024  # linkage needs all pairs, so larger groups are divided by w
 SAMPLE = 256
 
 VectorsOf = Callable[[Rows], Floats]
+Nearest = Callable[[Rows, Floats], Rows]  # for each row, which of some centers is nearest
 
 # Corners in a 2×2 are numbered in reading order. These are the pairs that share an edge.
 _TOUCHING = ((0, 1), (2, 3), (0, 2), (1, 3))
@@ -28,6 +29,7 @@ class Group:
     rows: Rows
     vectors_of: VectorsOf = field(repr=False)
     parts: Sequence[Group] = field(default=(), repr=False)  # where linkage already found them
+    nearest: Nearest | None = field(default=None, repr=False)  # a quicker way than by `vectors_of`
     # The center of each group that this one touches, with the two corners that lie next to it.
     neighbors: list[tuple[Floats, list[int]]] = field(default_factory=list, repr=False)
 
@@ -45,7 +47,7 @@ class Group:
         """Up to four groups, in reading order of a 2×2 in which similar ones touch."""
         if len(self.rows) < 2:
             return ()
-        children = self._placed(self.parts or _divide(self.rows, self.vectors_of))
+        children = self._placed(self.parts or self._divided())
         for first, second in _TOUCHING:
             if second < len(children):
                 near, far = ([1, 3], [0, 2]) if second - first == 1 else ([2, 3], [0, 1])
@@ -71,17 +73,20 @@ class Group:
 
         return [parts[part] for part in max(permutations(range(len(parts))), key=harmony)]
 
+    def _divided(self) -> Sequence[Group]:
+        rows, vectors_of = self.rows, self.vectors_of
+        if len(rows) <= MOST_LINKED:
+            return _link(rows, vectors_of)
+        sample = rows[spread(len(rows), SAMPLE)]
+        centers = np.stack([group.center for group in _link(sample, vectors_of)])
+        nearest = (self.nearest or self._nearest)(rows, centers)
+        parts = [rows.compress(nearest == corner) for corner in range(4)]
+        if max(map(len, parts)) > 0.9 * len(rows):  # mostly copies of one picture
+            parts = np.array_split(rows[np.argsort(nearest, kind="stable")], 4)
+        return [Group(part, vectors_of, nearest=self.nearest) for part in parts if len(part)]
 
-def _divide(rows: Rows, vectors_of: VectorsOf) -> Sequence[Group]:
-    if len(rows) <= MOST_LINKED:
-        return _link(rows, vectors_of)
-    sample = rows[spread(len(rows), SAMPLE)]
-    centers = np.stack([group.center for group in _link(sample, vectors_of)])
-    nearest = by_chunks(lambda part: (vectors_of(rows[part]) @ centers.T).argmax(axis=1), len(rows))
-    parts = [rows[nearest == corner] for corner in range(4)]
-    if max(map(len, parts)) > 0.9 * len(rows):  # mostly copies of one picture
-        parts = np.array_split(rows[np.argsort(nearest, kind="stable")], 4)
-    return [Group(part, vectors_of) for part in parts if len(part)]
+    def _nearest(self, rows: Rows, centers: Floats) -> Rows:
+        return by_chunks(lambda at: (self.vectors_of(rows[at]) @ centers.T).argmax(1), len(rows))
 
 
 def _link(rows: Rows, vectors_of: VectorsOf) -> Sequence[Group]:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tui_nav.descriptor import SUBJECT_WIDTH, Floats, Records, Rows
-from tui_nav.search.arrays import best, normalized, refined, spread
+from tui_nav.search.arrays import best, by_chunks, normalized, refined, spread
 from tui_nav.search.regression import Feedback, Regression
 
 FEEDBACK = Feedback(sharpness=2.0, ridge=0.2, passed_over_ridge=6.0)
@@ -50,13 +50,8 @@ class SubjectSpace:
 
     def cosines(self, direction: Floats) -> Floats:
         """Of each row's subject with a unit vector: the highest exact, the others to 0.001."""
-        from simsimd import cdist
-
-        # NumPy would turn the whole column into floats first, which takes five times as long.
-        step = max(float(np.abs(direction).max()), 1e-12) / 127
-        steps = np.rint(direction[None] / step).astype(np.int8)
-        products = np.asarray(cdist(steps, self.subjects["steps"], "dot", out_dtype="float32"))
-        cosines: Floats = products.ravel() * self._scales * step
+        steps, step = _in_steps(direction[None])
+        cosines: Floats = _products(steps, self.subjects).ravel() * self._scales * step
         highest = best(cosines, EXACT)
         cosines[highest] = unit_vectors(self.subjects[highest]) @ direction
         return cosines
@@ -72,6 +67,23 @@ class SubjectSpace:
         subjects = self.subjects[rows]
         subjects["scale"] *= self.has[rows]
         return self.joined(subjects, self.looks[rows], look_weight)
+
+    def nearest(self, rows: Rows, centers: Floats) -> Rows:
+        """Which of the centers is nearest to each row's vector, near ties aside.
+
+        Building the vectors would take thirty times as long.
+        """
+        shows, looks = np.hsplit(centers[1:] - centers[0], [SUBJECT_WIDTH])
+        steps, step = _in_steps(shows * self._weights / self._usual_length)
+        offsets = (steps @ self.mean)[:, None]
+
+        def nearest_of(part: slice) -> Rows:
+            subjects, has = self.subjects.take(rows[part]), self.has[rows[part]]
+            leads = (_products(steps, subjects) * subjects["scale"] - offsets) * has * step
+            leads += LOOK_WEIGHT * looks @ self.looks.take(rows[part], axis=0).T
+            return np.where(leads.max(axis=0) > 0, leads.argmax(axis=0) + 1, 0)
+
+        return by_chunks(nearest_of, len(rows))
 
     def apart(self, rows: Rows) -> Floats:
         """Unit vectors in which a kind that fills the library still lies close together."""
@@ -93,8 +105,26 @@ class SubjectSpace:
         return np.asarray((squares + PRIOR / SUBJECT_WIDTH) ** -0.5)
 
     @cached_property
+    def _usual_length(self) -> float:
+        """Of a centered and weighted subject. Each weight gives its number a mean square of 1/n."""
+        return float(np.sqrt(SUBJECT_WIDTH / (len(self.sample) + PRIOR)))
+
+    @cached_property
     def _scales(self) -> Floats:
         return np.ascontiguousarray(self.subjects["scale"])
+
+
+def _in_steps(directions: Floats) -> tuple[NDArray[np.int8], float]:
+    """As whole steps, and the size of one."""
+    step = max(float(np.abs(directions).max()), 1e-12) / 127
+    return np.rint(directions / step).astype(np.int8), step
+
+
+def _products(steps: NDArray[np.int8], subjects: Records) -> Floats:
+    """NumPy would turn the subjects into floats first, which takes five times as long."""
+    from simsimd import cdist
+
+    return np.asarray(cdist(steps, subjects["steps"], "dot", out_dtype="float32"))
 
 
 def on_scale_of(scores: Floats, rough: Floats, others: Floats) -> Floats:

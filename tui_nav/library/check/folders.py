@@ -31,13 +31,22 @@ def _is_disposable_name(name: str) -> bool:
     return bool(_DISPOSABLE.search(name)) or os.fsencode(name) in LITTER
 
 
+def _is_unsorted_name(name: str) -> bool:
+    return bool(_UNSORTED.search(name) or _COPIED.search(name))
+
+
+def is_side_name(name: str) -> bool:
+    """Whether a folder of this name is disposable or unsorted."""
+    return _is_disposable_name(name) or _is_unsorted_name(name)
+
+
 @lru_cache(maxsize=4096)
 def is_disposable(folder: Path, root: Path) -> bool:
     return any(map(_is_disposable_name, _names_below(root, folder)))
 
 
 def is_unsorted(folder: Path, root: Path) -> bool:
-    return any(_UNSORTED.search(it) or _COPIED.search(it) for it in _names_below(root, folder))
+    return any(map(_is_unsorted_name, _names_below(root, folder)))
 
 
 def is_named_as_copy(file: Path, stems: Container[str]) -> bool:

@@ -44,6 +44,8 @@ class Completion:
     def lacking(self, collection: Collection, rows: Rows) -> Rows:
         """Those of the rows that lack the part, and have not failed to give it."""
         rows = rows.compress(~collection.has[self._part.name][rows])
+        if not self._failed:
+            return rows
         failed = np.fromiter(self._failed, np.uint64)
         return rows.compress(~np.isin(_states(collection, rows), failed))
 
