@@ -87,6 +87,11 @@ class Check:
         if self._judge:
             self._judge.close()
 
+    @property
+    def is_alone(self) -> bool:
+        """Whether no other library takes part."""
+        return not (self.against or self._keep)
+
     @cached_property
     def contents(self) -> Contents:
         return Contents(list(self._sides()), self.disk)

@@ -33,9 +33,16 @@ def find(check: Check, kinds: Sequence[str]) -> Steps[list[Duplicates]]:
 
 
 def near_duplicates(check: Check) -> Steps[list[NearGroup]]:
+    """The groups depend on the contents alone, and the Check view asks for them after each `K`."""
+    memory = check.collection.memory if check.is_alone else {}
+    if near_duplicates in memory:
+        return list(memory[near_duplicates])
     ours, kept = check.contents.counts(*OURS), check.contents.counts(Role.KEEP)
     outside = np.flatnonzero((ours == 0) & (kept > 0))
-    return near_groups(check.judge, outside, np.flatnonzero(ours))
+    groups = yield from near_groups(check.judge, outside, np.flatnonzero(ours))
+    if not check.judge.unanswered:
+        memory[near_duplicates] = groups
+    return groups
 
 
 def identical_files(check: Check) -> Steps[dict[int, list[File]]]:

@@ -1,7 +1,7 @@
 """Pictures that are probably of no use."""
 
-import os
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -51,14 +51,14 @@ def _flagged(check: Check, kinds: Sequence[str]) -> Steps[list[tuple[Entry, str]
     if not len(collection):
         return []
     norms = Norms(collection.facts[collection.rows])
+    fits = cache(lambda suffix, format: suffix_fits(suffix, FORMATS[format]))
     rows: dict[str, list[int]] = {kind: [] for kind in kinds}
     for part, progress in in_steps(collection.by_name(collection.rows).tolist()):
         facts = collection.facts[part]
         flags = flaws(facts, collection.miniatures[part], collection.lab[part], norms)
         if "suffix" in kinds:
-            suffixes = (os.fsdecode(os.path.splitext(collection.name(row))[1]) for row in part)
-            formats = (FORMATS[it] for it in facts["format"].tolist())
-            flags["suffix"] = ~np.fromiter(map(suffix_fits, suffixes, formats), bool)
+            suffixes = (it[it.rfind(".") :] for it in collection.paths(np.array(part), ""))
+            flags["suffix"] = ~np.fromiter(map(fits, suffixes, facts["format"].tolist()), bool)
         for kind in kinds:
             rows[kind] += np.compress(flags[kind], part).tolist()
         yield progress
