@@ -21,9 +21,9 @@ from PIL import Image
 
 from benchmarks.duplicates import upright
 from benchmarks.duplicates_cases import noisy
+from benchmarks.pictures import pictures_in
 from benchmarks.scratch import scratch
 from benchmarks.timing import TUI_NAV
-from benchmarks.twins import pictures
 
 TILE, PER_FOLDER, PHOTOS_EACH = 50, 2500, 400
 
@@ -72,7 +72,7 @@ def main() -> None:
     with scratch() as home:
         folder = options.folder
         if options.collages or options.frames:
-            photos, folder, every = pictures(folder), home / "photos", range(options.collages)
+            photos, folder, every = pictures_in(folder), home / "photos", range(options.collages)
             folder.mkdir()
             with ProcessPoolExecutor() as pool:
                 parts = [every[at : at + PER_FOLDER] for at in every[::PER_FOLDER]]

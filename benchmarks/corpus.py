@@ -10,6 +10,8 @@ from pathlib import Path
 
 from PIL import Image
 
+from benchmarks.pictures import pictures_in
+
 WEB_SIZES = [(500, 375), (500, 333), (375, 500), (640, 480), (640, 427)]
 
 
@@ -37,16 +39,18 @@ def main() -> None:
     parser.add_argument("kind", choices=["web", "camera"], help="camera keeps size and EXIF")
     parser.add_argument("count", type=int)
     parser.add_argument("out", type=Path, help="a new folder")
-    parser.add_argument("sources", type=Path, nargs="+", help="folders of JPEGs")
+    parser.add_argument("sources", type=Path, nargs="+", help="folders of pictures")
     options = parser.parse_args()
-    files = sorted(path for folder in options.sources for path in folder.rglob("*.jp*g"))
+    files = pictures_in(*options.sources)
     chance = random.Random(0)
     options.out.mkdir(parents=True)
     for place, path in enumerate(files):
         numbers = range(place, options.count, len(files))
         with Image.open(path) as source:
             web = options.kind == "web"
-            saving = {"quality": 88} if web else {"quality": 94, "exif": source.info["exif"]}
+            saving = (
+                {"quality": 88} if web else {"quality": 94, "exif": source.info.get("exif", b"")}
+            )
             for number, image in zip(
                 numbers, variants(source.convert("RGB"), web, chance), strict=False
             ):

@@ -22,6 +22,7 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from benchmarks.duplicates_cases import EDITS, Random, lookalikes
+from benchmarks.pictures import pictures_in
 from tui_nav import Library
 
 Groups = list[list[str]]  # of file names
@@ -97,7 +98,7 @@ def lay_traps(photos: Sequence[Path], folder: Path, random: Random) -> dict[Path
     """Each set of lookalikes gets a folder, in which any group is wrong."""
     scenes = [upright(it) for it in photos if min(Image.open(it).size) >= 480][:SCENES]
     traps = {}
-    for place, (name, files) in enumerate(lookalikes(scenes, random)):
+    for place, (name, files) in enumerate(it for it in lookalikes(scenes, random) if it[1]):
         (trap := folder / f"trap-{place}").mkdir()
         traps[trap] = name
         for number, (suffix, data) in enumerate(files):
@@ -129,7 +130,7 @@ def main() -> None:
     random = np.random.default_rng(options.seed)
     photos = []
     for folder in options.folders:
-        paths = sorted(it for it in folder.rglob("*") if it.suffix.lower() in (".jpg", ".jpeg"))
+        paths = pictures_in(folder, least=2)
         photos += [paths[it] for it in random.permutation(len(paths))[: options.each]]
     photos = [photos[it] for it in random.permutation(len(photos))]
     finders: dict[str, Finder] = {"tui-nav": tui_nav}

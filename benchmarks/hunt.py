@@ -9,11 +9,13 @@ import os
 import statistics
 from collections.abc import Sequence
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
 
 from benchmarks import simulated
+from benchmarks.pictures import pictures_in, require_model
 from benchmarks.scratch import scratch
 from tui_nav import Library, Match
 
@@ -96,6 +98,10 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--cache", type=Path, help="keep what the two models saw in this folder")
     options = parser.parse_args()
+    pictures_in(*options.folders, least=2)
+    require_model()
+    if not options.cache and not find_spec("transformers"):
+        raise SystemExit("this needs torch and transformers, or a --cache that they filled")
     with scratch() as home:
         cache = options.cache or home
         os.environ["TUI_NAV_CACHE"] = str(cache)

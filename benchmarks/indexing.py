@@ -11,9 +11,9 @@ from collections.abc import Callable, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
+from benchmarks.pictures import pictures_in
 from benchmarks.scratch import scratch
 from benchmarks.timing import TUI_NAV, best_of, run, until_thumbnails
-from tui_nav.imaging.formats import SUFFIXES
 
 FLOOR = """import sys
 from PIL import Image
@@ -54,7 +54,7 @@ def main() -> None:
     parser.add_argument("--skip", nargs="+", default=[], choices=["vipsthumbnail", "cleanvision"])
     options = parser.parse_args()
     folder, jobs = options.folder, options.jobs
-    files = sorted(path for path in folder.rglob("*") if path.suffix.lower() in SUFFIXES)
+    files = pictures_in(folder)
     size = sum(len(path.read_bytes()) for path in files)
     print(f"{len(files):,} files of {size / len(files) / 1000:,.0f} kB, {jobs} processes")
     with scratch() as out:

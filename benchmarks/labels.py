@@ -13,6 +13,7 @@ from typing import NamedTuple, TypeVar, cast
 
 import numpy as np
 
+from benchmarks.pictures import require_classes, require_model
 from tui_nav import Library
 from tui_nav.descriptor import (
     MINIATURE_EDGE,
@@ -157,6 +158,9 @@ def main() -> None:
         for images in options.images:
             scale(images, options.classes)
     for folder in options.folders:
+        require_classes(folder, 2, 10)
+        if options.method == "subject":
+            require_model()
         found(folder, options.method, options.seeds)
         if options.strangers:
             strangers(folder, options.strangers, options.method)

@@ -9,11 +9,13 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.pictures import pictures_in, require_model
 from benchmarks.scratch import scratch
 from benchmarks.timing import TUI_NAV, run
 from tests.terminal import FakeTerminal
 
 PRESSES = 100
+LEAST = 2000  # pictures, so that their subjects outlast the presses
 CURSOR = "▗" + "▄" * 12  # the top of its frame
 
 
@@ -31,7 +33,9 @@ def latencies(terminal: FakeTerminal) -> list[float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    folder = str(parser.parse_args().folder)
+    folder = parser.parse_args().folder
+    pictures_in(folder, least=LEAST)
+    require_model()
     with scratch() as home:
         run(TUI_NAV, "index", folder)
         cases = {
@@ -40,7 +44,7 @@ def main() -> None:
             "all workers, for words": ({}, "wa tiger\r", "/s ·"),
         }
         for name, (environment, keys, sign) in cases.items():
-            with FakeTerminal([str(TUI_NAV), folder], env=environment) as terminal:
+            with FakeTerminal([str(TUI_NAV), str(folder)], env=environment) as terminal:
                 terminal.wait_for("sample")
                 terminal.press(keys)
                 terminal.wait_for(sign)

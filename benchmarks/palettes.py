@@ -6,12 +6,13 @@ python -m benchmarks.palettes FOLDER
 import argparse
 import time
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 
-import imagequant
 import numpy as np
 from PIL import Image, ImageFilter
 
+from benchmarks.pictures import pictures_in
 from benchmarks.scratch import scratch
 from tui_nav import Library
 from tui_nav.graphics.fitted import THUMBNAIL_COLORS
@@ -23,14 +24,17 @@ QUANTIZERS = {
     "ours": partial(quantize, size=COLORS),
     "Pillow, octree": partial(PILLOW, method=Image.Quantize.FASTOCTREE),
     "Pillow, median cut": partial(PILLOW, method=Image.Quantize.MEDIANCUT),
-    "imagequant": partial(imagequant.quantize_pil_image, dithering_level=0, max_colors=COLORS),
 }
+if find_spec("imagequant"):
+    from imagequant import quantize_pil_image
+
+    QUANTIZERS["imagequant"] = partial(quantize_pil_image, dithering_level=0, max_colors=COLORS)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    with scratch(), Library.open(parser.parse_args().folder) as library:
+    with scratch(), Library.open(pictures_in(parser.parse_args().folder)) as library:
         library.index()
         images = [library.thumbnail(it, SIZE).resize(SIZE) for it in library.find(shuffle=0)]
     edges = [it.convert("L").filter(ImageFilter.FIND_EDGES) for it in images]

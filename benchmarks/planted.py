@@ -6,16 +6,16 @@ It asks whether they stay in one leaf, and whether a search finds them.
 import argparse
 import random
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, groupby
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
+from benchmarks.pictures import pictures_in, require_classes
 from benchmarks.quality import METHODS
 from benchmarks.scratch import scratch
 from tui_nav import Library
-from tui_nav.imaging.formats import SUFFIXES
 from tui_nav.search.tree import ColorTree
 
 CROPS = 300
@@ -42,13 +42,13 @@ def crops(originals: list[Path], folder: Path) -> Iterator[Family]:
 
 
 def tiles(textures: Path, folder: Path) -> Iterator[Family]:
-    for number, texture in enumerate(_images(textures)):
+    for number, texture in enumerate(pictures_in(textures)):
         family = [folder / f"tile-{number}-{place}.png" for place in range(6)]
         with Image.open(texture) as image:
             width, height = image.width // 3, image.height // 2
             for place, tile in enumerate(family):
                 left, top = place % 3 * width, place // 3 * height
-                image.crop((left, top, left + width, top + height)).save(tile)
+                image.convert("RGB").crop((left, top, left + width, top + height)).save(tile)
         yield family
 
 
@@ -88,8 +88,10 @@ def main() -> None:
     parser.add_argument("--textures", type=Path, required=True, help="one file a texture")
     options = parser.parse_args()
     with scratch() as folder:
-        crowd = [path for source in options.collection for path in _images(source)]
-        views = [found for each in sorted(options.views.iterdir()) if (found := _images(each))]
+        crowd = [it.resolve() for it in pictures_in(*options.collection)]
+        require_classes(options.views, 1, 2)
+        seen = pictures_in(options.views.resolve())
+        views = [list(it) for _, it in groupby(seen, lambda it: it.parent)]
         cropped = list(crops(crowd[:: max(1, len(crowd) // CROPS)], folder))
         tiled = list(tiles(options.textures, folder))
         with Library.open(
@@ -104,10 +106,6 @@ def main() -> None:
             )
             report(library, "crops", cropped, cropped)
             report(library, "tiles", tiled, tiled)
-
-
-def _images(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.resolve().rglob("*") if path.suffix.lower() in SUFFIXES)
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks import simulated
+from benchmarks.pictures import require_classes
 from benchmarks.scratch import scratch
 from tui_nav import Library, Node
 from tui_nav.search.arrays import spread
@@ -73,7 +74,8 @@ def remembered(library: Library, trials: int) -> Iterator[str]:
     eye, targets = simulated.Eye(paths, simulated.colors(paths)), evenly(library, trials)
     for method in METHODS[:2]:
         starts = [
-            random.Random(seed).sample(paths, simulated.SCREEN) for seed in range(len(targets))
+            random.Random(seed).sample(paths, min(simulated.SCREEN, len(paths)))
+            for seed in range(len(targets))
         ]
         rates = [
             np.mean(
@@ -95,6 +97,8 @@ def main() -> None:
     parser.add_argument("--only", choices=PARTS, nargs="+", default=PARTS)
     parser.add_argument("--queries", type=int, default=1000, help="a quarter for all but search")
     options = parser.parse_args()
+    for folder in options.folders:
+        require_classes(folder, 2, 3)
     with scratch():
         paths = []
         for folder in options.folders:

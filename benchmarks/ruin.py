@@ -20,6 +20,7 @@ import numpy as np
 import pillow_heif
 from PIL import Image, ImageSequence
 
+from benchmarks.pictures import pictures_in
 from tui_nav.errors import BrokenPictureError, PictureError
 from tui_nav.imaging.decode import decode
 
@@ -104,7 +105,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = parser.parse_args(arguments)
     pillow_heif.register_heif_opener()
     chance = random.Random(options.seed)
-    paths = chance.sample(sorted(options.folder.rglob("*.jpg")), options.photos)
+    paths = pictures_in(options.folder)
+    paths = chance.sample(paths, min(options.photos, len(paths)))
     photos = [Image.open(path).convert("RGB") for path in paths]
     print("Called broken + only reported / visibly ruined\n")
     print("| Format | sound, refused |", " | ".join(RUINS), "|")

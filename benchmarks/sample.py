@@ -5,11 +5,13 @@ python -m benchmarks.sample FOLDER... [--images 1000000]
 
 import argparse
 import time
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
 
 from benchmarks.labels import synthetic
+from benchmarks.pictures import pictures_in, require_classes, require_model
 from tui_nav import Library
 from tui_nav.search.covering import covering
 from tui_nav.search.subject import SubjectSpace
@@ -20,7 +22,9 @@ RAREST = 3
 
 def covered(folder: Path) -> None:
     """The classes are cut to a long tail, and the sample has one place for each."""
-    classes = [sorted(it.iterdir()) for it in sorted(folder.iterdir()) if it.is_dir()]
+    require_classes(folder, 2, RAREST)
+    require_model()
+    classes = [list(it) for _, it in groupby(pictures_in(folder), lambda it: it.parent)]
     sizes = np.geomspace(max(map(len, classes)), RAREST, len(classes)).round().astype(int)
     counts: dict[str, list[int]] = {"subject": [], "look": [], "chance": []}
     for seed in range(SEEDS):

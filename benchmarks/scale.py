@@ -21,6 +21,7 @@ import numpy as np
 import psutil
 
 from benchmarks.phrases import phrases
+from benchmarks.pictures import pictures_in, require_model
 from benchmarks.scratch import scratch
 from benchmarks.timing import TUI_NAV, run, seconds, until_thumbnails
 from tests.terminal import FakeTerminal
@@ -33,10 +34,11 @@ EMPTY_APP = """from textual.app import App
 from textual.widgets import Label
 class Empty(App):
     def compose(self):
-        yield Label("▄ ready")
+        yield Label("▆ ready")
 Empty().run()
 """
 FOLDER_SIZE = 20
+LEAST = 500  # images, which last for all rounds of a hunt
 CAMERAS = [b"Canon EOS 5D", b"NIKON D3100", b"Apple iPhone 12", "Caméra".encode(), b""]
 EVENTS = ["Rome", "Zürich", "birthday party", "garden", "Summer holidays", "school", "misc"]
 FIRST_DAY, YEARS = datetime(2005, 1, 1, tzinfo=UTC), 20
@@ -47,7 +49,7 @@ def derive(source: Library, folder: Path, count: int, subjects: Floats | None) -
     matches, random = source.find(limit=None), np.random.default_rng(0)
     real = np.concatenate([source.catalog.descriptors([match.digest]) for match in matches])
     originals = [folder / f".{number}{match.path.suffix}" for number, match in enumerate(matches)]
-    folder.mkdir()
+    folder.mkdir(parents=True)
     for match, original in zip(matches, originals, strict=True):
         original.write_bytes(match.path.read_bytes())
     places = random.integers(len(real), size=count)
@@ -129,7 +131,7 @@ def commands(folder: str, example: str) -> None:
         "find --order date",
         "find --color red --json",
         "info",
-        "check --only exact --only suspects",
+        "check --only exact,blank,dark,bright,tiny,shape,suffix",
     ):
         command, *options = line.split()
         tell(line, until_done([ours, command, folder, "--no-refresh", *options]))
@@ -170,8 +172,10 @@ def api_with_subjects(library: Library) -> None:
 
 
 SUBJECT_STEPS = {
+    "survey": ["2", "enter", "1"],
     "search plus pyramid": "sssss",
     "feedback round": ["fr"] * 5,
+    "hunt round": ["3", *["enter"] * 4, "2"],
     "words": [f"w\x15{words}\r" for words in phrases()[:5]],
     "feedback round with words": ["fr"] * 5,
     "diagram step with words": ["1", "right", "up", "right", "up"],
@@ -210,7 +214,7 @@ def screens(folder: str, steps: Mapping[str, Sequence[str]], *options: str) -> N
             for key in keys:
                 pressed, spent = time.monotonic(), sum(process.cpu_times()[:2])
                 terminal.press(key)
-                terminal.settle(1)
+                terminal.settle(0.6)
                 times.append(terminal.arrivals[-1][0] - pressed)
                 costs.append(sum(process.cpu_times()[:2]) - spent)
             cost = f"CPU {statistics.median(costs) * 1000:,.0f}, at most {max(costs) * 1000:,.0f}"
@@ -220,24 +224,22 @@ def screens(folder: str, steps: Mapping[str, Sequence[str]], *options: str) -> N
         print(f"screens: {memory / 1e6:,.0f} MB resident, the mapped snapshot included")
 
 
-def measure(folder: Path, catalog_bytes_before: int) -> None:
-    index = partial(run, TUI_NAV, "index", folder)
-    tell("first snapshot", seconds(index))
+def measure(folder: Path) -> None:
     with Library.open(folder) as library:
-        added = library.catalog.disk_bytes() - catalog_bytes_before
-        print(f"catalog: {added / len(library):,.0f} bytes an image")
         example = library.find(limit=1)[0].path
         api(library)
     commands(str(folder), str(example))
     screens(str(folder), STEPS)
     screens(str(folder), BROWSE_STEPS, "--no-refresh")
-    for number in range(10):
-        (folder / f"{number}{example.suffix}").write_bytes(example.read_bytes() + bytes(number))
-    tell("refresh, 10 new files", seconds(index))
+    new = [folder / f"{number}{example.suffix}" for number in range(10)]
+    for path in new:
+        path.write_bytes(example.read_bytes() + os.urandom(8))
+    tell("refresh, 10 new files", seconds(partial(run, TUI_NAV, "index", folder)))
+    for path in new:
+        path.unlink()
 
 
 def measure_subjects(folder: Path) -> None:
-    tell("first snapshot", seconds(partial(run, TUI_NAV, "index", folder)))
     with Library.open(folder) as library:
         api_with_subjects(library)
     search = [str(TUI_NAV), "find", str(folder), "--no-refresh", "--words", "a tiger"]
@@ -245,25 +247,38 @@ def measure_subjects(folder: Path) -> None:
     screens(str(folder), SUBJECT_STEPS)
 
 
+def prepare(folder: Path, large: Path, count: int, subjects: Floats | None) -> None:
+    with Library.open(folder) as source:
+        source.index()
+        before = source.catalog.disk_bytes()
+        derive(source, large, count, subjects)
+        tell("first snapshot", seconds(partial(run, TUI_NAV, "index", large)))
+        print(f"catalog: {(source.catalog.disk_bytes() - before) / count:,.0f} bytes an image")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("count", type=int)
     parser.add_argument("--subjects", action="store_true", help="FOLDER's go into your catalog")
+    parser.add_argument("--keep", type=Path, help="derive into this folder, or use what is there")
     options = parser.parse_args()
+    if options.count < LEAST:
+        raise SystemExit(f"the searches need a COUNT of {LEAST} or more")
+    pictures_in(options.folder)
     subjects = None
     if options.subjects:
+        require_model()
         with Library.open(options.folder) as source:
             source.index(subjects=True)
             subjects = source.vectors()
-    with scratch() as home, Library.open(options.folder) as source:
-        source.index()
-        before = source.catalog.disk_bytes()
-        derive(source, home / "large", options.count, subjects)
-        if options.subjects:
-            measure_subjects(home / "large")
+    with scratch(options.keep) as home:
+        large = home / "large"
+        if large.exists():
+            run(TUI_NAV, "index", large)
         else:
-            measure(home / "large", before)
+            prepare(options.folder, large, options.count, subjects)
+        (measure_subjects if options.subjects else measure)(large)
 
 
 if __name__ == "__main__":

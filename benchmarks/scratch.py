@@ -8,8 +8,10 @@ from pathlib import Path
 
 
 @contextmanager
-def scratch() -> Iterator[Path]:
-    with tempfile.TemporaryDirectory() as folder:
+def scratch(kept: Path | None = None) -> Iterator[Path]:
+    """With `kept`, they are in that folder, and stay."""
+    with tempfile.TemporaryDirectory() as passing:
+        folder = kept.resolve() if kept else passing
         os.environ["TUI_NAV_CACHE"] = f"{folder}/cache"
         os.environ["TUI_NAV_DATA"] = f"{folder}/data"
         os.environ["XDG_STATE_HOME"] = f"{folder}/state"

@@ -2,7 +2,7 @@
 
     python -m benchmarks.spares [--seed 0] [--all] FOLDER ...
 
-Each JPEG gets one export or edit, and one plain copy; with `--all`, one of each kind.
+Each photo gets one export or edit, and one plain copy; with `--all`, one of each kind.
 """
 
 import argparse
@@ -21,6 +21,7 @@ from PIL import Image, ImageOps
 from PIL.Image import Resampling
 
 from benchmarks.duplicates_cases import Encoded, brightened, encoded, scaled
+from benchmarks.pictures import pictures_in
 from tui_nav import Library
 
 Maker = Callable[[Image.Image], Encoded]
@@ -72,7 +73,7 @@ def measure(photos: Sequence[Path], folder: Path, every_kind: bool = False) -> T
     makers, originals, planted = COPIES | EXPORTS | EDITS, {}, {}
     turns = [(cycle(it), len(it) if every_kind else 1) for it in (COPIES, EXPORTS | EDITS)]
     for number, photo in enumerate(photos):
-        originals[shutil.copyfile(photo, folder / f"{number}.jpg")] = photo
+        originals[shutil.copyfile(photo, folder / f"{number}{photo.suffix}")] = photo
         pixels = ImageOps.exif_transpose(Image.open(photo)).convert("RGB")
         for kind in (kind for kinds, count in turns for kind in islice(kinds, count)):
             suffix, data = makers[kind](pixels)
@@ -99,8 +100,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--all", action="store_true")
     options = parser.parse_args()
-    paths = sorted(it for folder in options.folders for it in folder.rglob("*"))
-    photos = [it for it in paths if it.suffix.lower() in (".jpg", ".jpeg")]
+    photos = pictures_in(*options.folders)
     random.Random(options.seed).shuffle(photos)
     with TemporaryDirectory() as cache, TemporaryDirectory() as folder:
         os.environ["TUI_NAV_CACHE"] = cache

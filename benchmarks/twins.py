@@ -19,10 +19,10 @@ from pathlib import Path
 from random import Random
 
 from benchmarks.duplicates import Finder, Groups, cleanvision, phash, print_table, upright
+from benchmarks.pictures import pictures_in
 from benchmarks.scratch import scratch
 from benchmarks.twins_cases import EDITS
 from tui_nav import Library
-from tui_nav.imaging.formats import SUFFIXES
 
 Pairs = dict[str, list[list[str]]]  # of file names, by their kind
 
@@ -36,13 +36,9 @@ def tui_nav(folder: Path) -> Groups:
     return [[path.name for path in group.paths] for group in (*found.duplicates, *found.twins)]
 
 
-def pictures(folder: Path) -> list[Path]:
-    return sorted(it for it in folder.rglob("*") if it.suffix.lower() in SUFFIXES)
-
-
 def gather(pairs: Path, sources: list[Path], folder: Path) -> Pairs:
     for number, source in enumerate(sources):
-        for place, path in enumerate(pictures(source)):
+        for place, path in enumerate(pictures_in(source)):
             name = f"{number}-{place}{path.suffix}" if number else path.name
             shutil.copyfile(path, folder / name)
     return {"listed pairs": [line.split("\t") for line in pairs.read_text().splitlines()]}
@@ -50,7 +46,7 @@ def gather(pairs: Path, sources: list[Path], folder: Path) -> Pairs:
 
 def plant(source: Path, folder: Path, chance: Random) -> Pairs:
     pairs = defaultdict(list)
-    for number, (photo, edit) in enumerate(zip(pictures(source), cycle(EDITS))):
+    for number, (photo, edit) in enumerate(zip(pictures_in(source), cycle(EDITS))):
         names = [f"{number}{photo.suffix}", f"{number}-twin.jpg"]
         shutil.copyfile(photo, folder / names[0])
         edit(upright(photo), chance).save(folder / names[1], quality=85)
