@@ -33,9 +33,9 @@ class Effort(NamedTuple):
 
 
 # For the rankings by standing out in `look`, by nearness in it, and by standing out in shape.
-QUICK_EFFORTS = Effort(0.8, 300, 0.12), Effort(np.inf, 24, 0.004), Effort(0.6, 40, 0.02)
-THOROUGH_EFFORT = Effort(0.66, 120, 0.02)
-FAILURES_FOR_A_TWIN = 3  # each twin that is found makes up for so many
+QUICK_EFFORTS = Effort(0.8, 300, 0.08), Effort(np.inf, 24, 0.004), Effort(0.6, 40, 0.02)
+THOROUGH_EFFORT = Effort(0.7, 150, 0.03)
+FAILURES_FOR_A_TWIN = 3  # each twin that is found makes up for so many of the latest
 MOST_TRIES = 6  # that fail, for one picture
 LEAST_THOROUGH = 6  # among a few pictures, none can stand out
 LEAST_ROUND = 24
@@ -89,49 +89,51 @@ class Search:
 
     def _try_all(self, vectors: Vectors, ours: Rows, theirs: Rows) -> Steps[None]:
         ranked = yield from checking(rankings(vectors, ours, theirs), len(ours))
+        likely, _ = self._next_round(
+            [], filter(self._is_new, _within(ranked[0], LIKELY)), len(ours)
+        )
+        yield from self.match(likely)
         for ranking, effort in zip(ranked, QUICK_EFFORTS, strict=True):
-            pairs = (it for it in _within(ranking, effort) if self._is_new(it))
-            likely = int(ranking.ratios.searchsorted(LIKELY)) if ranking is ranked[0] else 0
-            yield from self._try(pairs, effort.patience(len(ours)), likely)
-        failed = [it for it in _within(ranked[0], THOROUGH_EFFORT) if it in self._failed]
+            pairs = filter(self._is_new, _within(ranking, effort.ratio))
+            yield from self._try(pairs, effort.patience(len(ours)))
+        failed = [it for it in _within(ranked[0], THOROUGH_EFFORT.ratio) if it in self._failed]
         if len(failed) < LEAST_THOROUGH:
-            anyhow = _within(ranked[0], THOROUGH_EFFORT._replace(ratio=np.inf))
+            anyhow = _within(ranked[0], np.inf)
             failed = list(islice(filter(self._failed.__contains__, anyhow), LEAST_THOROUGH))
         yield from self._try(iter(failed), THOROUGH_EFFORT.patience(len(ours)), thorough=True)
 
     def _is_new(self, pair: Pair) -> bool:
         return pair not in self._failed and min(self._failures[list(pair)]) < MOST_TRIES
 
-    def _try(
-        self, pairs: Iterator[Pair], patience: int, likely: int = 0, *, thorough: bool = False
-    ) -> Steps[None]:
-        waiting = list(islice(pairs, likely))
+    def _try(self, pairs: Iterator[Pair], patience: int, *, thorough: bool = False) -> Steps[None]:
+        waiting: list[Pair] = []
+        most = patience
         while patience > 0:
-            least, likely = likely, 0
-            chosen, waiting = self._next_round(waiting, pairs, max(patience, LEAST_ROUND), least)
+            chosen, waiting = self._next_round(waiting, pairs, max(patience, LEAST_ROUND))
             if not chosen:
                 return
             found = yield from self.match(chosen, thorough=thorough)
-            patience += (0 if thorough else FAILURES_FOR_A_TWIN) * found - (len(chosen) - found)
+            regained = 0 if thorough else FAILURES_FOR_A_TWIN * found
+            patience = min(patience + regained - (len(chosen) - found), most)
 
     def _next_round(
-        self, waiting: list[Pair], pairs: Iterator[Pair], wanted: int, least_seen: int
+        self, waiting: list[Pair], pairs: Iterator[Pair], wanted: int
     ) -> tuple[list[Pair], list[Pair]]:
         """Pairs that each join two families, and those that will if one of the former fails."""
         chosen: list[Pair] = []
         later: list[Pair] = []
         hoped, earlier = Families(), iter(waiting)
-        for seen, pair in enumerate(chain(earlier, pairs), 1):
+        for pair in chain(earlier, pairs):
             first, second = map(self.links.families.of, pair)
             if first != second:
                 (chosen if hoped.join(first, second) else later).append(pair)
-            if len(chosen) >= wanted and seen >= least_seen:
+            if len(chosen) == wanted:
                 break
         # Side by side, those that share a picture decode it once.
         chosen.sort(key=lambda it: hoped.of(self.links.families.of(it[0])))
         return chosen, [*later, *earlier]
 
 
-def _within(ranking: Ranking, effort: Effort) -> Iterator[Pair]:
-    pairs = ranking.pairs[: ranking.ratios.searchsorted(effort.ratio)]
+def _within(ranking: Ranking, ratio: float) -> Iterator[Pair]:
+    pairs = ranking.pairs[: ranking.ratios.searchsorted(ratio)]
     return zip(*pairs.T.tolist(), strict=True)
