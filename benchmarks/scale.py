@@ -134,7 +134,7 @@ def commands(folder: str, example: str) -> None:
         "check --only exact,blank,dark,bright,tiny,shape,suffix",
     ):
         command, *options = line.split()
-        tell(line, until_done([ours, command, folder, "--no-refresh", *options]))
+        tell(line[:40], until_done([ours, command, folder, "--no-refresh", *options]))
 
 
 def api(library: Library) -> None:

@@ -19,8 +19,10 @@ NO_MEMORY = "not enough memory: free some, or work on a smaller folder"
 
 
 def main() -> None:
-    # More threads gain nothing here, and on a large server take long to start.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", str(min(os.cpu_count() or 1, 4)))
+    # Threads wait for each other at each product, which on a busy machine makes a search ten times
+    # as slow. Only a check has products that are large enough to gain.
+    threads = min(os.cpu_count() or 1, 4) if sys.argv[1:2] == ["check"] else 1
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", str(threads))
     for number in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) is not signal.SIG_IGN:  # as under nohup
             signal.signal(number, _leave)

@@ -21,7 +21,9 @@ def dates(collection: Collection, at: At) -> Any:
 
 @remembered
 def all_dates(collection: Collection) -> NDArray[np.int64]:
-    return np.asarray(dates(collection, slice(None)))
+    moments, undated = collection.dates.copy(), np.flatnonzero(collection.dates == NO_DATE)
+    moments[undated] = dates(collection, undated)
+    return moments
 
 
 def days_of(collection: Collection, rows: Rows) -> NDArray[np.int64]:

@@ -38,5 +38,13 @@ def histogram_scores(
     query = weighted(liked, rarities).mean(axis=0)
     if len(unliked):
         query -= UNLIKED_WEIGHT * weighted(unliked, rarities).mean(axis=0)
-    query = normalized(query)
-    return by_chunks(lambda part: weighted(histograms[part], rarities) @ query, len(histograms))
+    query = normalized(query) * rarities
+
+    def cosines(part: slice) -> Floats:
+        """As of `weighted`, with the weights moved to the short side of each product."""
+        shares = unpack_shares(histograms[part])
+        products = shares @ query
+        shares *= shares
+        return np.asarray(products / np.maximum(np.sqrt(shares @ rarities**2), 1e-12))
+
+    return by_chunks(cosines, len(histograms))

@@ -16,7 +16,15 @@ from numpy.typing import NDArray
 from tui_nav.catalog.store import Catalog
 from tui_nav.descriptor import DESCRIPTOR, NO_DATE, Records, Rows
 from tui_nav.library.collection import ABSENT, Collection
-from tui_nav.library.refresh.files import DIGEST_BYTES, SEEN, Fault, Files, Skipped, name_id
+from tui_nav.library.refresh.files import (
+    DIGEST_BYTES,
+    SEEN,
+    Fault,
+    Files,
+    Skipped,
+    content_keys,
+    name_id,
+)
 from tui_nav.library.refresh.indexer import Indexer
 from tui_nav.library.refresh.pacing import PreviewPacer
 from tui_nav.library.refresh.scan import CHUNK_FILES, Source
@@ -216,8 +224,7 @@ class Refresh:
 
 
 def is_provisional(digests: Records, rows: Rows) -> NDArray[np.bool_]:
-    start = digests[rows].view((np.void, len(PROVISIONAL)))[::2]
-    return np.asarray(start == np.void(PROVISIONAL))
+    return np.asarray(content_keys(digests)[rows] == np.frombuffer(PROVISIONAL, np.uint64))
 
 
 def _alters(changes: Changes, collection: Collection) -> bool:
