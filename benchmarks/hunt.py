@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks import simulated
-from benchmarks.pictures import pictures_in, require_model
+from benchmarks.pictures import needs_model, pictures_in
 from benchmarks.scratch import scratch
 from tui_nav import Library, Match
 
@@ -99,7 +99,7 @@ def main() -> None:
     parser.add_argument("--cache", type=Path, help="keep what the two models saw in this folder")
     options = parser.parse_args()
     pictures_in(*options.folders, least=2)
-    require_model()
+    needs_model()
     if not options.cache and not find_spec("transformers"):
         raise SystemExit("this needs torch and transformers, or a --cache that they filled")
     with scratch() as home:

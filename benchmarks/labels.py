@@ -13,7 +13,7 @@ from typing import NamedTuple, TypeVar, cast
 
 import numpy as np
 
-from benchmarks.pictures import require_classes, require_model
+from benchmarks.pictures import needs_classes, needs_model
 from tui_nav import Library
 from tui_nav.descriptor import (
     MINIATURE_EDGE,
@@ -158,9 +158,9 @@ def main() -> None:
         for images in options.images:
             scale(images, options.classes)
     for folder in options.folders:
-        require_classes(folder, 2, 10)
+        needs_classes(folder, 2, 10)
         if options.method == "subject":
-            require_model()
+            needs_model()
         found(folder, options.method, options.seeds)
         if options.strangers:
             strangers(folder, options.strangers, options.method)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.pictures import pictures_in, require_model
+from benchmarks.pictures import needs_model, pictures_in
 from benchmarks.scratch import scratch
 from benchmarks.timing import TUI_NAV, run
 from tests.terminal import FakeTerminal
@@ -35,7 +35,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     folder = parser.parse_args().folder
     pictures_in(folder, least=LEAST)
-    require_model()
+    needs_model()
     with scratch() as home:
         run(TUI_NAV, "index", folder)
         cases = {

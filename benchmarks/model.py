@@ -19,6 +19,7 @@ from resource import RUSAGE_CHILDREN, getrusage
 import numpy as np
 from PIL import Image, ImageOps
 
+from benchmarks.pictures import needs_model, pictures_in
 from benchmarks.scratch import scratch
 from tui_nav import Library
 from tui_nav.library.refresh.work import describe_subject, prepare_subject
@@ -45,7 +46,6 @@ PHRASES = [
     "바닷가의 등대",
     "🐘",
 ]
-JPEG = (".jpg", ".jpeg")
 FRESH = """import time
 started = time.process_time()
 import numpy
@@ -70,7 +70,7 @@ def agreement(folders: list[Path], count: int, reference: str) -> None:
     assert tokens.input_ids.tolist() == [text_tower().tokens(it) for it in PHRASES]
     compare("phrases", text_tower()(PHRASES), units([model.get_text_features(tokens.input_ids)]))
     for folder in folders:
-        paths = jpegs(folder, count)
+        paths = some_of(folder, count)
         with scratch(), Library.open(paths) as library:
             library.index()
             ours = library.vectors(paths)
@@ -84,8 +84,8 @@ def agreement(folders: list[Path], count: int, reference: str) -> None:
             print(f"  ours: {quality(ours, labels)}\n  theirs: {quality(theirs, labels)}")
 
 
-def jpegs(folder: Path, count: int) -> list[Path]:
-    paths = sorted(path for path in folder.rglob("*") if path.suffix.lower() in JPEG)
+def some_of(folder: Path, count: int) -> list[Path]:
+    paths = pictures_in(folder)
     return paths[:: max(len(paths) // count, 1)][:count]
 
 
@@ -112,7 +112,7 @@ def on_torch(folders: list[Path], count: int) -> None:
     device = "cuda" if torch.cuda.is_available() else "cpu"
     graph = TorchGraph(require_model() / IMAGE_GRAPH, device)
     for folder in folders:
-        inputs = np.stack([prepare_subject(it.read_bytes()) for it in jpegs(folder, count)])
+        inputs = np.stack([prepare_subject(it.read_bytes()) for it in some_of(folder, count)])
         started = time.perf_counter()
         found = np.concatenate([graph(inputs[at : at + 16]) for at in range(0, len(inputs), 16)])
         print(
@@ -138,7 +138,7 @@ def speed(folders: list[Path], count: int) -> None:
     }.items():
         print(f"{name:22} {seconds * 1000:4.0f} ms")
     for folder in folders:
-        files = [it.read_bytes() for it in jpegs(folder, count)]
+        files = [it.read_bytes() for it in some_of(folder, count)]
         rounds = [[cpu(partial(describe_subject, it)), cpu(baseline)] for it in files]
         whole, beside = np.median(rounds, axis=0) * 1000
         print(f"a file of {folder.name:12} {whole:4.0f} ms, beside the baseline's {beside:.0f} ms")
@@ -197,10 +197,11 @@ def cpu(work: Callable[[], object]) -> float:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measure", choices=["agreement", "speed", "torch", "command"])
-    parser.add_argument("folders", nargs="*", type=Path, help="of JPEGs")
+    parser.add_argument("folders", nargs="*", type=Path)
     parser.add_argument("--count", type=int, default=40, help="of pictures from each folder")
     parser.add_argument("--reference", default=publisher.NAME)
     given = parser.parse_args()
+    needs_model()
     text_tower()  # before anything else imports the runtime
     if given.measure == "speed":
         speed(given.folders, given.count)

@@ -22,7 +22,7 @@ def pictures_in(*folders: Path, least: int = 1) -> list[Path]:
     return files
 
 
-def require_classes(folder: Path, classes: int, each: int) -> None:
+def needs_classes(folder: Path, classes: int, each: int) -> None:
     sizes = Counter(it.parent for it in pictures_in(folder) if it.parent != folder)
     if sum(size >= each for size in sizes.values()) < classes:
         raise SystemExit(
@@ -30,7 +30,7 @@ def require_classes(folder: Path, classes: int, each: int) -> None:
         )
 
 
-def require_model() -> None:
+def needs_model() -> None:
     if not is_installed():
         raise SystemExit("this needs the model: run `tui-nav model install`")
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from benchmarks.pictures import pictures_in, require_classes
+from benchmarks.pictures import needs_classes, pictures_in
 from benchmarks.quality import METHODS
 from benchmarks.scratch import scratch
 from tui_nav import Library
@@ -89,7 +89,7 @@ def main() -> None:
     options = parser.parse_args()
     with scratch() as folder:
         crowd = [it.resolve() for it in pictures_in(*options.collection)]
-        require_classes(options.views, 1, 2)
+        needs_classes(options.views, 1, 2)
         seen = pictures_in(options.views.resolve())
         views = [list(it) for _, it in groupby(seen, lambda it: it.parent)]
         cropped = list(crops(crowd[:: max(1, len(crowd) // CROPS)], folder))

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks import simulated
-from benchmarks.pictures import require_classes
+from benchmarks.pictures import needs_classes
 from benchmarks.scratch import scratch
 from tui_nav import Library, Node
 from tui_nav.search.arrays import spread
@@ -98,7 +98,7 @@ def main() -> None:
     parser.add_argument("--queries", type=int, default=1000, help="a quarter for all but search")
     options = parser.parse_args()
     for folder in options.folders:
-        require_classes(folder, 2, 3)
+        needs_classes(folder, 2, 3)
     with scratch():
         paths = []
         for folder in options.folders:

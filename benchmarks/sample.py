@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.labels import synthetic
-from benchmarks.pictures import pictures_in, require_classes, require_model
+from benchmarks.pictures import needs_classes, needs_model, pictures_in
 from tui_nav import Library
 from tui_nav.search.covering import covering
 from tui_nav.search.subject import SubjectSpace
@@ -22,8 +22,8 @@ RAREST = 3
 
 def covered(folder: Path) -> None:
     """The classes are cut to a long tail, and the sample has one place for each."""
-    require_classes(folder, 2, RAREST)
-    require_model()
+    needs_classes(folder, 2, RAREST)
+    needs_model()
     classes = [list(it) for _, it in groupby(pictures_in(folder), lambda it: it.parent)]
     sizes = np.geomspace(max(map(len, classes)), RAREST, len(classes)).round().astype(int)
     counts: dict[str, list[int]] = {"subject": [], "look": [], "chance": []}

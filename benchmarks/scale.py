@@ -21,7 +21,7 @@ import numpy as np
 import psutil
 
 from benchmarks.phrases import phrases
-from benchmarks.pictures import pictures_in, require_model
+from benchmarks.pictures import needs_model, pictures_in
 from benchmarks.scratch import scratch
 from benchmarks.timing import TUI_NAV, run, seconds, until_thumbnails
 from tests.terminal import FakeTerminal
@@ -268,7 +268,7 @@ def main() -> None:
     pictures_in(options.folder)
     subjects = None
     if options.subjects:
-        require_model()
+        needs_model()
         with Library.open(options.folder) as source:
             source.index(subjects=True)
             subjects = source.vectors()

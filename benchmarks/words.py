@@ -13,7 +13,7 @@ import numpy as np
 
 from benchmarks import simulated
 from benchmarks.phrases import phrases
-from benchmarks.pictures import require_classes, require_model
+from benchmarks.pictures import needs_classes, needs_model
 from benchmarks.quality import evenly
 from tui_nav import Library
 from tui_nav.library.api import Collection, Query, Results, likeliest
@@ -97,9 +97,9 @@ def main() -> None:
     parser.add_argument("--only", choices=PARTS, nargs="+", default=PARTS)
     parser.add_argument("--queries", type=int, default=1000, help="a fifth for feedback")
     options = parser.parse_args()
-    require_model()
+    needs_model()
     for folder in options.folders:
-        require_classes(folder, 2, 3)
+        needs_classes(folder, 2, 3)
         with Library.open(folder) as library:
             print(f"{folder.name}: {library.index(subjects=True).images:,} images")
             for part in options.only:
