@@ -269,6 +269,7 @@ def main() -> None:
     subjects = None
     if options.subjects:
         needs_model()
+    if options.subjects and not (options.keep and (options.keep / "large").exists()):
         with Library.open(options.folder) as source:
             source.index(subjects=True)
             subjects = source.vectors()
