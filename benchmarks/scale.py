@@ -38,6 +38,7 @@ class Empty(App):
 Empty().run()
 """
 FOLDER_SIZE = 20
+IDLE_PERCENT = 20
 LEAST = 500  # images, which last for all rounds of a hunt
 CAMERAS = [b"Canon EOS 5D", b"NIKON D3100", b"Apple iPhone 12", "Caméra".encode(), b""]
 EVENTS = ["Rome", "Zürich", "birthday party", "garden", "Summer holidays", "school", "misc"]
@@ -207,15 +208,23 @@ def screens(folder: str, steps: Mapping[str, Sequence[str]], *options: str) -> N
     """From a key to the last byte of the screen that answers it, thumbnails included."""
     with FakeTerminal([str(TUI_NAV), folder, *options], size=(160, 48)) as terminal:
         process = psutil.Process(terminal.process.pid)
+
+        def rest(seconds: float) -> None:
+            """A scan or a slow search sends nothing while it works."""
+            process.cpu_percent()
+            terminal.settle(seconds)
+            while process.cpu_percent() > IDLE_PERCENT:
+                terminal.settle(seconds)
+
         terminal.wait_for("sample")
-        terminal.settle(3)
+        rest(3)
         for name, keys in steps.items():
             times, costs = [], []
             for key in keys:
                 pressed, spent = time.monotonic(), sum(process.cpu_times()[:2])
                 terminal.press(key)
-                terminal.settle(0.6)
-                times.append(terminal.arrivals[-1][0] - pressed)
+                rest(0.3)
+                times.append(max(terminal.arrivals[-1][0] - pressed, 0))
                 costs.append(sum(process.cpu_times()[:2]) - spent)
             cost = f"CPU {statistics.median(costs) * 1000:,.0f}, at most {max(costs) * 1000:,.0f}"
             remark = f"at most {max(times) * 1000:,.0f}; {cost}"
@@ -225,6 +234,7 @@ def screens(folder: str, steps: Mapping[str, Sequence[str]], *options: str) -> N
 
 
 def measure(folder: Path) -> None:
+    os.environ["TUI_NAV_MODEL"] = str(folder.parent / "no model")
     with Library.open(folder) as library:
         example = library.find(limit=1)[0].path
         api(library)
