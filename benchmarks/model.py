@@ -97,11 +97,13 @@ def compare(name: str, ours: np.ndarray, theirs: np.ndarray) -> None:
 def quality(vectors: np.ndarray, labels: list[str]) -> str:
     names, classes = np.unique(labels, return_inverse=True)
     centered, fits = normalized(vectors - vectors.mean(axis=0)), text_tower()(names) @ vectors.T
-    nearest = np.argsort(-centered @ centered.T)[:, 1:4]
-    example = np.mean(classes[nearest] == classes[:, None])
+    hits = classes[np.argsort(-centered @ centered.T)[:, 1:]] == classes[:, None]
+    precisions = hits.cumsum(axis=1) / np.arange(1, len(classes))
+    average = np.mean((precisions * hits).sum(axis=1) / hits.sum(axis=1).clip(min=1))
+    example = f"{precisions[:, 2].mean():.3f}, mAP {average:.3f}"
     name = np.mean(classes[np.argsort(-fits)[:, :4]] == np.arange(len(names))[:, None])
     zero_shot = np.mean(fits.argmax(axis=0) == classes)
-    return f"example {example:.3f}, name {name:.3f}, zero-shot {zero_shot:.3f}"
+    return f"example {example}, name {name:.3f}, zero-shot {zero_shot:.3f}"
 
 
 def on_torch(folders: list[Path], count: int) -> None:
@@ -130,8 +132,8 @@ def speed(folders: list[Path], count: int) -> None:
     baseline, pictures = float_baseline(), image_tower()
     rounds = [[cpu(baseline), cpu(lambda: pictures([picture]))] for _ in range(20)]
     for name, seconds in {
-        "a picture": np.min(rounds, axis=0)[1],
-        "the baseline": np.min(rounds, axis=0)[0],
+        "a picture": np.median(rounds, axis=0)[1],
+        "the baseline": np.median(rounds, axis=0)[0],
         "importing NumPy": numpy,
         "then the first phrase": first,
         "a later phrase": min(cpu(lambda: text_tower()([next(phrases)])) for _ in PHRASES),
