@@ -14,8 +14,7 @@ from tui_nav.library.api import KINDS, Collection, Library
 if TYPE_CHECKING:
     from tui_nav.library.api import CheckProgress, Findings
 
-TWINS, BLURRY, LABELS = "twins", "blurry", "labels"
-_WITH_TWINS = TWINS, BLURRY  # a soft frame is told by the others of its burst
+TWINS, LABELS = "twins", "labels"
 
 Pair = tuple[Path, Path]  # a file, and the one that it is compared with
 
@@ -45,13 +44,10 @@ class Checked:
         return replace(self, library=self.library.at(collection), done=self.done - {LABELS})
 
     def next_stage(self, options: Options, *, with_labels: bool) -> list[str]:
-        left_out = {*_WITH_TWINS, LABELS} if options.against else {*_WITH_TWINS, LABELS, "leaks"}
-        stages = [it for it in KINDS if it not in left_out], _WITH_TWINS, [LABELS] * with_labels
-        undone = ([it for it in stage if it not in self.done] for stage in stages)
-        due: list[str] = next(filter(None, undone), [])
-        if BLURRY in due:  # the new suspects will replace all earlier ones
-            return [it for it in KINDS if it in due or KINDS[it].field == KINDS[BLURRY].field]
-        return due
+        left_out = {TWINS, LABELS} if options.against else {TWINS, LABELS, "leaks"}
+        stages = [it for it in KINDS if it not in left_out], [TWINS], [LABELS] * with_labels
+        due = ([it for it in stage if it not in self.done] for stage in stages)
+        return next(filter(None, due), [])
 
     def checking(self, kinds: Sequence[str], options: Options) -> Generator[CheckProgress]:
         against = options.against or None

@@ -58,6 +58,13 @@ class Contents:
             values[is_here] = getattr(side.collection, name)[self._rows[firsts[is_here]]]
         return values
 
+    def of_rows(self, collection: Collection, rows: Rows) -> Rows:
+        """The contents of any array of rows of one of the libraries."""
+        is_there = np.array([it.collection is collection for it in self._sides])[self._side]
+        contents = np.empty(len(collection.alive), np.intp)
+        contents[self._rows[is_there]] = self._content[is_there]
+        return contents[rows]
+
     def digests(self, contents: Rows) -> list[bytes]:
         return list(self.column("files", contents)["digest"].tolist())
 

@@ -235,11 +235,9 @@ class Twins(Finding):
 
     paths: list[Path]  # the best first
     score: float  # how well the least sure of them agrees with its twin, up to 1
-    soft: Sequence[Path] = field(kw_only=True, default=())  # frames much softer than the sharpest
 
     def files(self) -> list[tuple[Path, str]]:
-        notes = {self.paths[0]: BEST, **dict.fromkeys(self.soft, "soft")}
-        return [(path, notes.get(path, "twin")) for path in self.paths]
+        return [(self.paths[0], BEST), *((path, "twin") for path in self.paths[1:])]
 
     @property
     def gist(self) -> str:

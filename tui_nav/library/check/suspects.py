@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from tui_nav.imaging.formats import FORMATS, suffix_fits
-from tui_nav.library.check import twins
+from tui_nav.library.check.bursts import soft_frames
 from tui_nav.library.check.check import Check, in_steps
 from tui_nav.library.check.contents import unchanged
 from tui_nav.library.check.findings import Steps, Suspect
@@ -18,7 +18,7 @@ from tui_nav.library.entry import Entry
 
 def find(check: Check, kinds: Sequence[str]) -> Steps[list[Suspect]]:
     flagged = yield from _flagged(check, kinds)
-    soft = (yield from _soft_frames(check)) if "blurry" in kinds else set()
+    soft = (yield from soft_frames(check)) if "blurry" in kinds else set()
     others = soft - {entry.row for entry, kind in flagged if kind == "blurry"}
     flagged += [(Entry(check.collection, row), "blurry") for row in sorted(others)]
     if flagged:
@@ -31,12 +31,6 @@ def find(check: Check, kinds: Sequence[str]) -> Steps[list[Suspect]]:
             found.append(Suspect(path, kind, note=note, **ruling.fields))
         yield progress
     return sorted(found, key=lambda it: kinds.index(it.kind))
-
-
-def _soft_frames(check: Check) -> Steps[set[int]]:
-    """The rows of those that are soft beside the others of their burst."""
-    groups = yield from twins.find(check, ())
-    return set(check.collection.rows_of(path for it in groups for path in it.soft).tolist())
 
 
 def ruled(check: Check, entry: Entry) -> tuple[Path, Ruling]:

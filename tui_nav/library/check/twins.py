@@ -17,14 +17,9 @@ from tui_nav.library.collection import Mask
 
 # Softness that is too fine for a thumbnail still makes a frame's file smaller.
 BYTES_WEIGHT = 1
-MUCH_SOFTER = 0.6  # as a logarithm: about half of the finest detail
 
 
 def find(check: Check, _: Sequence[str]) -> Steps[list[Twins]]:
-    return check.once(_twins)
-
-
-def _twins(check: Check) -> Steps[list[Twins]]:
     """The best of some duplicates stands for them all."""
     counts = check.contents.counts(*OURS)
     distinct = counts > 0
@@ -33,17 +28,14 @@ def _twins(check: Check) -> Steps[list[Twins]]:
     twins = yield from twins_within(check.judge, np.flatnonzero(distinct))
     if not len(twins):
         return []
-    are_frames = _are_frames(check, twins)
     sizes = check.contents.column("files", twins["content"])["size"]
-    leads = twins["lead"] + BYTES_WEIGHT * np.log(sizes) * are_frames
-    order = np.lexsort((twins["content"], -leads, twins["other"]))
-    twins, is_soft = twins[order], (are_frames & _are_softer(twins))[order]
+    leads = twins["lead"] + BYTES_WEIGHT * np.log(sizes) * _are_frames(check, twins)
+    twins = twins[np.lexsort((twins["content"], -leads, twins["other"]))]
     paths = yield from _paths(check, twins["content"], counts)
     found, scores = [], twins["score"].tolist()
     bounds = np.flatnonzero(np.diff(twins["other"], prepend=-1, append=-1)).tolist()
     for start, end in pairwise(bounds):
-        soft = [paths[it] for it in range(start + 1, end) if is_soft[it]]
-        found.append(Twins(paths[start:end], round(min(scores[start:end]), 3), soft=soft))
+        found.append(Twins(paths[start:end], round(min(scores[start:end]), 3)))
     return sorted(found, key=lambda it: (-it.score, str(it.paths[0])))
 
 
@@ -51,13 +43,6 @@ def _are_frames(check: Check, twins: Records) -> Mask:
     """For each, whether its whole group has one size and was saved alike, as a burst is."""
     own, other = (check.contents.column("facts", twins[it])[SAVING] for it in ("content", "other"))
     return np.isin(twins["other"], twins["other"][own != other], invert=True)
-
-
-def _are_softer(twins: Records) -> Mask:
-    """Than the sharpest of the same group, by much."""
-    sharpest = np.full(twins["other"].max() + 1, -np.inf)
-    np.maximum.at(sharpest, twins["other"], twins["sharper"])
-    return np.asarray(twins["sharper"] < sharpest[twins["other"]] - MUCH_SOFTER)
 
 
 def _paths(check: Check, contents: Rows, counts: Rows) -> Steps[list[Path]]:

@@ -12,12 +12,10 @@ from tui_nav.library.check.matching.search import Search
 from tui_nav.library.check.matching.verdict import MATCHING_VERSION
 from tui_nav.library.refresh.work import content_digest
 
-# The fields of a Verdict follow. `other` is the same for a group, or else the twin in `theirs`.
-TWIN = np.dtype(
-    [("content", "<i4"), ("other", "<i4"), ("score", "<f4"), ("lead", "<f4"), ("sharper", "<f4")]
-)
+# `other` is the same for a group, or else the twin in `theirs`.
+TWIN = np.dtype([("content", "<i4"), ("other", "<i4"), ("score", "<f4"), ("lead", "<f4")])
 
-_Found = list[tuple[int, int, float, float, float]]
+_Found = list[tuple[int, int, float, float]]
 
 
 def twins_within(judge: Judge, contents: Rows) -> Steps[Records]:
@@ -26,7 +24,9 @@ def twins_within(judge: Judge, contents: Rows) -> Steps[Records]:
     def find(search: Search) -> Steps[_Found]:
         yield from search.within()
         groups = yield from groups_of(search)
-        return [(it.picture, group[0].picture, *it.verdict) for group in groups for it in group]
+        return [
+            (it, group[0].picture, score, lead) for group in groups for it, score, lead in group
+        ]
 
     return _remembered(judge, contents, 0, find if len(contents) > 1 else None)
 
@@ -36,8 +36,12 @@ def twins_across(judge: Judge, theirs: Rows, ours: Rows) -> Steps[Records]:
 
     def find(search: Search) -> Steps[_Found]:
         yield from search.across(len(theirs))
-        linked = ((it, twins) for it, twins in search.links.twins_of.items() if it >= len(theirs))
-        return [(it, other, *twins[other]) for it, twins in linked for other in list(twins)[:1]]
+        return [
+            (it, other, verdict.score, verdict.lead)
+            for it, twins in search.links.twins_of.items()
+            for other, verdict in twins.items()
+            if it >= len(theirs)
+        ]
 
     contents = np.concatenate([theirs, ours])
     return _remembered(judge, contents, len(theirs), find if len(theirs) and len(ours) else None)

@@ -8,14 +8,14 @@ from typing import NamedTuple
 from tui_nav.library.check.findings import Steps
 from tui_nav.library.check.matching.links import Links, Pair
 from tui_nav.library.check.matching.search import Search
-from tui_nav.library.check.matching.verdict import Verdict
 
 FIRST_REACH = 8
 
 
 class Member(NamedTuple):
     picture: int
-    verdict: Verdict  # its leads over some other member, and the score of its link to the group
+    score: float  # of its link to the group
+    lead: float  # over the center
 
 
 def groups_of(search: Search) -> Steps[list[list[Member]]]:
@@ -66,10 +66,8 @@ def _split(links: Links, family: list[int]) -> Generator[list[Pair], None, list[
 
 
 def _members(links: Links, group: list[int]) -> list[Member]:
-    verdicts = {group[0]: Verdict(1)}
+    members = {group[0]: Member(group[0], 1, 0)}
     for known, picture in links.walk(group[0], set(group)):
-        step, before = links.twins_of[picture][known], verdicts[known]
-        verdicts[picture] = Verdict(
-            step.score, before.lead + step.lead, before.sharper + step.sharper
-        )
-    return [Member(*it) for it in verdicts.items()]
+        step = links.twins_of[picture][known]
+        members[picture] = Member(picture, step.score, members[known].lead + step.lead)
+    return list(members.values())
