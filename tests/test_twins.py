@@ -71,6 +71,15 @@ def test_two_pictures_alone_can_be_twins(tmp_path):
     assert stems(check(tmp_path / "p")) == [["a", "b"]]
 
 
+@pytest.mark.parametrize("box", [(10, 8, 310, 232), (0, 40, 320, 240)], ids=["rim", "sky"])
+def test_the_whole_leads_though_its_crop_lacks_little(tmp_path, box):
+    whole = scene(1)
+    whole.paste("skyblue", (0, 0, 320, 60))
+    put(tmp_path / "p/whole.jpg", whole, quality=90)
+    put(tmp_path / "p/crop.jpg", whole.crop(box), quality=90)
+    assert stems(check(tmp_path / "p")) == [["whole", "crop"]]
+
+
 def test_the_sharpest_frame_leads_a_burst_and_a_soft_one_is_a_suspect(tmp_path):
     wide, random = scene(3, (360, 260)), np.random.default_rng(0)
     ImageDraw.Draw(wide).text((60, 100), "Exit", "white", ImageFont.load_default(40))
@@ -91,7 +100,7 @@ def test_small_steps_do_not_join_a_whole_pan_but_a_still_scene_is_one_group(tmp_
         put(tmp_path / f"p/{step}.jpg", strip.crop((20 * step, 0, 20 * step + 240, 180)))
     random = np.random.default_rng(0)
     for number in range(30):
-        left, top = random.integers(0, 40, 2)
+        left, top = random.integers(0, 40, 2).tolist()
         put(tmp_path / f"p/{100 + number}.jpg", scene(9).crop((left, top, left + 260, top + 190)))
     groups = sorted(sorted(map(int, it)) for it in stems(check(tmp_path / "p", only="twins")))
     assert groups[-1] == list(range(100, 130))

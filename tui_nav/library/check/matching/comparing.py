@@ -24,11 +24,14 @@ WORTH_REFINING = 0.3, 0.85
 LEAST_SHARE = 0.36  # of one of the two, which with its rim is a little over a third
 LEAST_PATCHES = 12  # a digit, a blob or a plain shape has fewer, and is like many others
 UNMOVED = 0.93  # of both is shared, which is all but their rims
-CALM_SHARE = 0.1  # of a picture's usual detail: a part with less shows nothing
+PLAIN_LEVELS, PLAIN_SHARE = 4, 0.7  # a frame stays so near to one gray, in so much of its area
+GOING_ON_SHARE = 0.85  # of the rim within it: if so much has that gray, it is no frame
 
 # What counts in a lead, beside the sharpness.
 SHOWN_WEIGHT, PADDING_WEIGHT, RESOLUTION_WEIGHT, MARK_WEIGHT = 6, 1, 0.5, 12
 SAME_ZOOM, SAME_SHARE = 0.15, 0.04  # logarithms of ratios of areas
+
+_REACH = np.ones((5, 5), np.uint8)
 
 cv2.setNumThreads(1)
 
@@ -117,13 +120,27 @@ def _leads(first: Candidate, second: Candidate, overlap: Overlap) -> tuple[float
 
 
 def _merits(it: Candidate, inside: Gray, share: float) -> list[float]:
-    """How much more it shows than the shared part, how much plain area it adds to that, and its
+    """How much more it shows than the shared part, how much of a frame it adds to that, and its
     pixels and its detail in that part. All are logarithms."""
     usual = cv2.norm(it.detail, cv2.NORM_L2, inside) / cv2.countNonZero(inside) ** 0.5
-    is_busy = it.detail > int(CALM_SHARE * usual + 1)
-    near = cv2.dilate(inside, np.ones((9, 9), np.uint8)) > 0
-    shown = log((np.count_nonzero(is_busy) + 1) / (np.count_nonzero(is_busy & near) + 1))
-    return [shown, -log(share) - shown, log(it.pixels * share), log(usual + 0.05)]
+    padding = -log(share) if _is_framed(it.gray, inside) else 0
+    return [-log(share) - padding, padding, log(it.pixels * share), log(usual + 0.05)]
+
+
+def _is_framed(gray: Gray, inside: Gray) -> bool:
+    """Whether all is plain around the shared part, and does not go on in it as a sky would."""
+    around = 1 - cv2.dilate(inside, _REACH)
+    levels = _histogram(gray, around)
+    commonest = int(levels.argmax())
+    plain = slice(max(commonest - PLAIN_LEVELS, 0), commonest + PLAIN_LEVELS + 1)
+    if levels[plain].sum() <= PLAIN_SHARE * levels.sum():
+        return False
+    rim = _histogram(gray, cv2.dilate(around, _REACH, iterations=3) * inside)
+    return bool(rim[plain].sum() < GOING_ON_SHARE * rim.sum())
+
+
+def _histogram(gray: Gray, mask: cv2.typing.MatLike) -> cv2.typing.MatLike:
+    return cv2.calcHist([gray], [0], mask, [256], [0, 256])
 
 
 def _marked(overlap: Overlap) -> float:
