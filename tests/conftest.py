@@ -1,3 +1,4 @@
+import gc
 import io
 import os
 import sys
@@ -7,6 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from tests import workers
 from tests.photos import fill
 from tests.tiny_model import publish
 from tui_nav import Library
@@ -15,6 +17,15 @@ from tui_nav.model import install, publisher
 from tui_nav.model.location import model_folder
 
 USERS_MODEL = model_folder()
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each full collection goes through all that has been imported
+    gc.set_threshold(100_000)  # as the command does
+
+
+def pytest_sessionfinish():
+    workers.close_spared()
 
 
 @pytest.fixture(autouse=True)
@@ -27,6 +38,12 @@ def private_folders(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("TUI_NAV_MODEL", str(home / "model"))
     monkeypatch.setenv("HF_ENDPOINT", "no-hub:")
     monkeypatch.delenv("TUI_NAV_GRAPHICS", raising=False)
+
+
+@pytest.fixture(autouse=True)
+def lent_workers(request, monkeypatch):
+    if not (request.node.get_closest_marker("new_workers") or os.environ.get("NEW_WORKERS")):
+        monkeypatch.setattr("tui_nav.workers.processes.Process", workers.LentProcess)
 
 
 @pytest.fixture(scope="session")

@@ -2,6 +2,9 @@
 
 import asyncio
 from contextlib import asynccontextmanager
+from unittest.mock import patch
+
+from textual.events import Callback
 
 from tui_nav.browsing.browser import Options
 from tui_nav.cli.screens import start_browser
@@ -10,8 +13,9 @@ from tui_nav.tui.app import NavApp
 
 
 class User:
-    def __init__(self, pilot):
+    def __init__(self, pilot, messages):
         self.pilot, self.app, self.main = pilot, pilot.app, pilot.app.main
+        self._messages = messages
 
     @property
     def model(self):
@@ -49,6 +53,22 @@ class User:
         browser = self.main._browser
         await self.until(lambda: browser.is_indexed and not browser.progress)
 
+    async def catch_up(self, *_):
+        """Wait until every message has been handled and drawn, and no move is under way.
+
+        It takes the place of Pilot's own wait, which guesses this from the use of the processor.
+        """
+        while self.app.is_running and not self.app._exit:
+            self._messages.clear()
+            async with self.main._turn:
+                pass
+            await self.pilot._wait_for_screen()
+            self.app._check_resize()
+            self.app.screen._on_timer_update()
+            await asyncio.sleep(0)
+            if all(isinstance(it, Callback) for it in self._messages):
+                return
+
     async def until(self, condition):
         async with asyncio.timeout(60):
             while not condition():
@@ -66,8 +86,13 @@ async def browsing(library, size=(120, 36), refresh=False, seed=0, keep=(), **op
         start_browser(library, Options(keep=keep), seed=seed, **options),
         refresh=refresh,
     )
-    async with app.run_test(size=size) as pilot:
-        user = User(pilot)
-        await user.until(lambda: user.model)
-        await pilot.pause()
-        yield user
+    messages = []
+    async with app.run_test(size=size, message_hook=messages.append) as pilot:
+        user = User(pilot, messages)
+        with (
+            patch("textual.app.wait_for_idle", user.catch_up),
+            patch("textual.pilot.wait_for_idle", user.catch_up),
+        ):
+            await user.until(lambda: user.model)
+            await pilot.pause()
+            yield user

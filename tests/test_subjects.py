@@ -117,6 +117,7 @@ def test_a_panorama_keeps_its_detail_and_art_gets_a_backdrop(library, tmp_path):
     assert flat @ image_tower()([flatten(art)])[0] > 0.999 > flat @ seen([tmp_path / "art.png"])[0]
 
 
+@pytest.mark.new_workers
 def test_chosen_rows_in_steps_on_the_same_worker(library, photos):
     first, others = library.collection, set(psutil.Process().children())
     workers = set()
