@@ -25,7 +25,6 @@ LEAST_SHARE = 0.36  # of one of the two, which with its rim is a little over a t
 LEAST_PATCHES = 12  # a digit, a blob or a plain shape has fewer, and is like many others
 UNMOVED = 0.93  # of both is shared, which is all but their rims
 PLAIN_LEVELS, PLAIN_SHARE = 4, 0.7  # a frame stays so near to one gray, in so much of its area
-GOING_ON_SHARE = 0.85  # of the rim within it: if so much has that gray, it is no frame
 
 # What counts in a lead, beside the sharpness.
 SHOWN_WEIGHT, PADDING_WEIGHT, RESOLUTION_WEIGHT, MARK_WEIGHT = 6, 1, 0.5, 12
@@ -136,7 +135,7 @@ def _is_framed(gray: Gray, inside: Gray) -> bool:
     if levels[plain].sum() <= PLAIN_SHARE * levels.sum():
         return False
     rim = _histogram(gray, cv2.dilate(around, _REACH, iterations=3) * inside)
-    return bool(rim[plain].sum() < GOING_ON_SHARE * rim.sum())
+    return bool(rim[plain].sum() < PLAIN_SHARE * rim.sum())
 
 
 def _histogram(gray: Gray, mask: cv2.typing.MatLike) -> cv2.typing.MatLike:
