@@ -50,7 +50,7 @@ def test_edits_are_twins_and_never_spares(tmp_path, command, monkeypatch):
     found = [[Path(it).stem for it in group["paths"]] for group in groups]
     assert done.status == 1
     assert sorted(map(sorted, found)) == sorted(sorted([it, f"whole {it}"]) for it in EDITS)
-    for name in "cropped", "framed", "squeezed", "turned crop":
+    for name in "cropped", "framed", "squeezed", "turned crop", "gray":
         assert [f"whole {name}", name] in found
     scores = [group["score"] for group in groups]
     assert scores == sorted(scores, reverse=True)
@@ -125,6 +125,15 @@ def test_one_layout_watermark_backdrop_or_digit_makes_no_twins(tmp_path):
         ImageDraw.Draw(digit).text((112, 112), "5", 255, font, "mm", stroke_width=2 + number)
         put(tmp_path / f"p/digit {number}.png", digit.rotate(5 * number, Image.Resampling.BICUBIC))
     assert check(tmp_path / "p").twins == []
+
+
+def test_tiny_things_of_one_shape_are_no_twins(tmp_path):
+    random = np.random.default_rng(0)
+    shape = random.normal(128, 60, (10, 10))
+    for number in range(4):
+        thing = (shape + random.normal(0, 20, shape.shape)).clip(0, 255).astype(np.uint8)
+        put(tmp_path / f"p/{number}.png", Image.fromarray(thing).resize((28, 28)))
+    assert check(tmp_path / "p", only="twins").twins == []
 
 
 @pytest.fixture

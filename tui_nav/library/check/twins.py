@@ -17,6 +17,7 @@ from tui_nav.library.collection import Mask
 
 # Softness that is too fine for a thumbnail still makes a frame's file smaller.
 BYTES_WEIGHT = 1
+COLOR_WEIGHT = 2  # for having any
 
 
 def find(check: Check, _: Sequence[str]) -> Steps[list[Twins]]:
@@ -30,6 +31,7 @@ def find(check: Check, _: Sequence[str]) -> Steps[list[Twins]]:
         return []
     sizes = check.contents.column("files", twins["content"])["size"]
     leads = twins["lead"] + BYTES_WEIGHT * np.log(sizes) * _are_frames(check, twins)
+    leads += COLOR_WEIGHT * (check.contents.column("facts", twins["content"])["tint"] > 0)
     twins = twins[np.lexsort((twins["content"], -leads, twins["other"]))]
     paths = yield from _paths(check, twins["content"], counts)
     found, scores = [], twins["score"].tolist()

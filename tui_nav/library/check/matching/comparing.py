@@ -71,9 +71,11 @@ def _verdict(first: Candidate, second: Candidate, affine: Affine) -> Verdict:
     overlap = Overlap(first.gray, second.gray, affine)
     if _score(overlap) < WORTH_REFINING[0]:
         return Verdict()
-    if overlap.score < WORTH_REFINING[1]:
+    # Among few pixels, different things of one shape agree well.
+    least = 1 - (1 - LEAST_SCORE) * overlap.resolution
+    if overlap.score < max(WORTH_REFINING[1], least):
         overlap = max(overlap, overlap.refined(), key=_score)
-    if overlap.score < LEAST_SCORE or overlap.patches < LEAST_PATCHES:
+    if overlap.score < least or overlap.patches < LEAST_PATCHES:
         return Verdict()
     if _say_other_things(first, second, overlap):
         return Verdict()

@@ -29,6 +29,7 @@ class Overlap:
         area, self._outline = cv2.intersectConvexConvex(placed, _corners(second))
         self.shares = area / self.zoom / first.size, area / second.size
         self._scale = min(edge / max(area, 1) ** 0.5, 1, self.zoom**-0.5)
+        self.resolution = self._scale * area**0.5 / edge  # 1, unless the part has fewer pixels
 
     @cached_property
     def score(self) -> float:
