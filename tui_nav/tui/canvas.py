@@ -11,7 +11,7 @@ from rich.segment import Segment
 from rich.text import Text
 from textual import events, on
 from textual.filter import LineFilter, Monochrome, NoColor
-from textual.geometry import Region
+from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -61,6 +61,7 @@ class Canvas(PictureWidget):
 
     _tiles: Sequence[Tile] = ()
     _labels: Sequence[Label] = ()
+    _shown_at = Size()
     _parts: frozenset[tuple[int, int, tuple[Segment, ...]]] = frozenset()  # y, x, content
     _rendered: Mapping[int, tuple[Text, tuple[Segment, ...]]] = {}  # the labels' texts, by identity
     _in_text: Sequence[FittedPicture | str | None] = ()
@@ -74,6 +75,11 @@ class Canvas(PictureWidget):
     def settled(self) -> bool:
         """Whether every tile has its picture, or its reason for having none."""
         return all(self._host.cache.get(tile.cache_key) is not None for tile in self._tiles)
+
+    @property
+    def is_resized(self) -> bool:
+        """Whether the scene was made for another size."""
+        return self.size != self._shown_at
 
     def show(self, tiles: Sequence[Tile], labels: Sequence[Label]) -> None:
         """Replace the whole scene. Only what differs is painted."""
@@ -153,7 +159,10 @@ class Canvas(PictureWidget):
                     (row, x, line) for row, line in enumerate(_styled(content, console), y)
                 )
         changed, self._parts = parts ^ self._parts, frozenset(parts)
-        if changed:
+        if self.is_resized:
+            self._shown_at = self.size
+            self.refresh()
+        elif changed:
             self.refresh(
                 *(Region(x, y, Segment.get_line_length(list(part)), 1) for y, x, part in changed)
             )

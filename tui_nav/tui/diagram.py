@@ -56,16 +56,13 @@ def _odd(cells: int) -> int:
 
 
 class DiagramPane(Panel, TrueColors):
-    _drawn = Size()
-
     def present(self, model: ViewModel | None) -> None:
         """Hundreds of cells take long to draw, and most moves leave them as they are."""
         before, self.model = self.model, model
-        if not (before and model and _looks(before) == _looks(model)) or self.size != self._drawn:
+        if not (before and model and _looks(before) == _looks(model)) or self.is_resized:
             self.redraw()
 
     def draw(self, model: ViewModel) -> Scene:
-        self._drawn = self.size
         if not isinstance(side := model.side, DiagramModel):
             return [], []
         labels = [self.heading("pick a color", active=model.state.pane is Pane.SIDE)]

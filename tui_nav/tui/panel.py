@@ -1,10 +1,7 @@
 """The base of all that is drawn from a view model, and the small pieces that they share."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import partial
 from typing import ClassVar
 
@@ -45,11 +42,6 @@ class Clicked(Message):
     def __init__(self, move: Move) -> None:
         super().__init__()
         self.move = move
-
-
-@dataclass
-class Resized(Message):
-    panel: Panel
 
 
 class Panel(Canvas):
@@ -102,9 +94,6 @@ class Panel(Canvas):
         self.app.theme_changed_signal.subscribe(
             self, lambda _: self.call_after_refresh(self.redraw)
         )
-
-    def on_resize(self) -> None:
-        self.post_message(Resized(self))
 
 
 class PicturePanel(Panel):

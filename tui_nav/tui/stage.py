@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, TypeVar
 
 from textual.app import ComposeResult
 from textual.message import Message
-from textual.screen import Screen
 
 from tui_nav.browsing.browser import Browser, Capacity, Move
 from tui_nav.browsing.model import ViewModel, after
@@ -19,8 +18,9 @@ from tui_nav.library.api import Library
 from tui_nav.tui.background import Refresher, job_for, recovery_job
 from tui_nav.tui.bars import KeyBar, StatusBar, TopBar
 from tui_nav.tui.jobs import JobQueue
-from tui_nav.tui.panel import Clicked, Resized
+from tui_nav.tui.panel import Clicked, Panel
 from tui_nav.tui.panes import Panes
+from tui_nav.tui.pictures.screen import ThriftyScreen
 from tui_nav.tui.subjects import SubjectsJob
 from tui_nav.tui.viewer import Viewer
 
@@ -40,7 +40,7 @@ class News(Message):
     move: Move
 
 
-class Stage(Screen[None]):
+class Stage(ThriftyScreen):
     def __init__(self, library: Library, browser: Browser, *, refresh: bool) -> None:
         super().__init__()
         self.model: ViewModel | None = None
@@ -60,13 +60,22 @@ class Stage(Screen[None]):
         self._arrange(self._browser.state)
         yield from (self.top, self.panes, self.viewer, self.status, self.key_bar)
 
-    def on_mount(self) -> None:
+    async def on_mount(self) -> None:
         self.jobs.add(self._recovery)
         self.jobs.add(self._refresh, HEAD_START_SECONDS if self._browser.collection else 0)
         self.subjects.start()
+        await self.move(lambda _: None)  # before the first layout, so that nothing is painted blank
 
-    def on_resize(self) -> None:
-        self._arrange(self._browser.state)
+    async def on_resize(self) -> None:
+        if self._capacity() != self._browser.capacity:
+            await self.move(lambda _: None)
+        else:
+            self._arrange(self._browser.state)
+
+    def before_paint(self) -> None:
+        for panel in self.walk_children(Panel):
+            if panel.is_resized:
+                panel.redraw()
 
     async def on_unmount(self) -> None:
         await asyncio.to_thread(self.jobs.close)
@@ -85,12 +94,6 @@ class Stage(Screen[None]):
 
     async def on_clicked(self, clicked: Clicked) -> None:
         await self.move(partial(by_user, clicked.move))
-
-    async def on_resized(self, resized: Resized) -> None:
-        if self._capacity() != self._browser.capacity or not self.model:
-            await self.move(lambda _: None)
-        else:
-            resized.panel.redraw()
 
     async def on_news(self, news: News) -> None:
         await self.move(news.move)
