@@ -1,6 +1,7 @@
 import json
 import os
 import resource
+import shlex
 import shutil
 import signal
 import stat
@@ -140,8 +141,9 @@ def test_wrong_files_are_refused_and_left_alone(published, command, tmp_path):
         file.write(b"else")
     assert_fails(command("model", "install", "--from", source), f"{weights} is not that of")
     weights.unlink()
-    assert_fails(command("model", "install", "--from", source), f"{weights} is missing")
-    assert_fails(command("model", "install", "--from", tmp_path / "none"), "is missing")
+    urls = [file.url for file in publisher.FILES]
+    assert_fails(command("model", "install", "--from", source), f"put {urls[1]} there")
+    assert_fails(command("model", "install", "--from", tmp_path / "none"), " and ".join(urls))
     assert_fails(command("model", "--from", source), "goes with install")
     assert os.listdir(source) == [publisher.TOKENIZER]
     assert not model_folder().exists()
@@ -264,6 +266,19 @@ def test_without_the_extra(tiny_model, command, photos, monkeypatch):
     assert_fails(command("model", "install"), "the extra 'model'")
     assert_fails(command("index", photos, "--subjects"), "the extra 'model'")
     assert command("find", photos, "--color", "red").status == 0
+
+
+def test_the_advice_fits_the_installer(command, monkeypatch, tmp_path):
+    def advised():
+        return shlex.split(command("model").lines[1].split("`")[1])
+
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    monkeypatch.setitem(sys.modules, "pip", None)
+    assert advised()[:5] == ["uv", "pip", "install", "--python", sys.executable]
+    (tmp_path / "pipx_metadata.json").touch()
+    monkeypatch.setattr(sys, "prefix", str(tmp_path))
+    words = [word.partition(">=")[0] for word in advised()]
+    assert words == ["pipx", "inject", "tui-nav", "onnx", "onnxruntime", "sentencepiece"]
 
 
 def test_what_does_not_need_the_model_does_not_load_it(tiny_model, photos):

@@ -17,16 +17,20 @@ from tui_nav.text import byte_size
 
 Action = Annotated[
     Literal["install", "remove"] | None,
-    Parameter(help="Leave it out to see what is installed, and where."),
+    Parameter(help="Leave it out to see what is installed, and where. TUI_NAV_MODEL moves it."),
 ]
 Source = Annotated[
     str | None,
-    Parameter(name="--from", help="Install from a folder that holds the publisher's files."),
+    Parameter(
+        name="--from",
+        help=f"Install from a folder with the publisher's {publisher.WEIGHTS} "
+        f"and {publisher.TOKENIZER}.",
+    ),
 ]
 
 
 def model(action: Action = None, /, *, source: Source = None, json: Json = False) -> None:
-    """Install or remove the model that knows what pictures show. TUI_NAV_MODEL names its folder."""
+    """Install or remove the model that knows what pictures show."""
     if source is not None and action != "install":
         raise TuiNavError("--from goes with install: `tui-nav model install --from FOLDER`")
     freed = remove() if action == "remove" else 0

@@ -13,6 +13,7 @@ from tui_nav.cli.output import note
 from tui_nav.cli.progress import progress_bar
 from tui_nav.descriptor import Rows
 from tui_nav.errors import FolderError
+from tui_nav.extras import how_to_install
 from tui_nav.library.api import Collection, Failure, Library, Report, locate, meant
 from tui_nav.text import counted
 
@@ -75,8 +76,7 @@ class Target:
                 jobs=jobs, rebuild=rebuild, scheduler=scheduler, subjects=subjects, on_progress=show
             )
         if report.missing_extras:
-            extras = " and ".join(map(repr, report.missing_extras))
-            note(f"some files were skipped: install the extra {extras} to read them")
+            note(f"some files were skipped: to read them, {how_to_install(*report.missing_extras)}")
         return report
 
     def tell_skipped(self) -> None:

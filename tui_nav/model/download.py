@@ -46,13 +46,18 @@ def download(folder: Path) -> Iterator[Step]:
 def verify(folder: Path) -> Iterator[Step]:
     """For a folder of the user's, which is only read."""
     try:
-        missing = [file for file in publisher.FILES if not (folder / file.name).is_file()]
-        wrong = missing[0] if missing else (yield from _first_wrong(folder))
+        # All at once: each may take a trip to a machine with internet.
+        if urls := [it.url for it in publisher.FILES if not (folder / it.name).is_file()]:
+            raise ModelError(
+                f"{folder} lacks the publisher's files: put {' and '.join(urls)} there"
+            )
+        wrong = yield from _first_wrong(folder)
     except OSError as error:
         raise ModelError(f"cannot read {error.filename or folder}: {cause_of(error)}") from error
     if wrong:
-        problem = "is missing" if missing else f"is not that of {publisher.NAME}"
-        raise ModelError(f"{folder / wrong.name} {problem}: get it from {wrong.url}")
+        raise ModelError(
+            f"{folder / wrong.name} is not that of {publisher.NAME}: get it from {wrong.url}"
+        )
 
 
 def _first_wrong(folder: Path) -> Generator[Step, None, PublishedFile | None]:

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tui_nav.errors import ModelError
+from tui_nav.extras import how_to_install
 from tui_nav.model import location, publisher
 from tui_nav.model.location import CONVERTED, INSTALLED, MANIFEST, model_folder, size_of
 from tui_nav.model.manifest import DRAFT, Manifest
@@ -42,7 +43,7 @@ def status(*, verifying: bool = False) -> Status:
 
 def require_extra() -> None:
     if not all(map(find_spec, EXTRA)):
-        raise ModelError(f"{location.NEEDED}{location.GET_EXTRA} first")
+        raise ModelError(f"{location.NEEDED}first {how_to_install('model')}")
 
 
 def installing(source: Path | None = None) -> Generator[Step]:

@@ -5,6 +5,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from tui_nav.errors import ModelError
+from tui_nav.extras import how_to_install
 
 # The number is the format of the converted files: raise it with any change to them.
 INSTALLED = "tui-nav-siglip2-3"
@@ -16,7 +17,6 @@ TOKENS, PIECES = "tokens.npy", "pieces.npy"
 CONVERTED = (IMAGE_GRAPH, IMAGE_WEIGHTS, TEXT_GRAPH, TEXT_WEIGHTS, TOKENS, PIECES)
 
 NEEDED = "this needs the model: "
-GET_EXTRA = "install the extra 'model'"
 
 
 def model_folder() -> Path:
@@ -46,7 +46,7 @@ def require_model() -> Path:
     folder = model_folder()
     if not has_extra():
         then = "" if has_files() else ", then run `tui-nav model install`"
-        raise ModelError(f"{NEEDED}{GET_EXTRA}{then}")
+        raise ModelError(f"{NEEDED}{how_to_install('model')}{then}")
     try:
         (folder / INSTALLED / MANIFEST).stat()
     except (FileNotFoundError, NotADirectoryError):

@@ -4,6 +4,7 @@ from concurrent.futures import Future
 from typing import Any
 
 from tui_nav.errors import WorkerError
+from tui_nav.extras import how_to_install
 from tui_nav.workers.pool import LOST_SCHEDULER
 from tui_nav.workers.process import Answer, Task
 from tui_nav.workers.processes import ProcessPerThread
@@ -21,7 +22,7 @@ class Cluster:
         try:
             from distributed import Client
         except ImportError:
-            raise WorkerError("--scheduler needs the extra 'cluster': install it") from None
+            raise WorkerError(f"--scheduler needs Dask: {how_to_install('cluster')}") from None
         connect: Any = Client
         try:
             self._client = connect(address, timeout=10, set_as_default=False)
