@@ -69,6 +69,7 @@ def test_a_terminal_gets_what_it_can_show(identified, name, model, features, pro
     assert terminal.protocol == protocol
     assert [advice in line for line in terminal.advice] == ([True] if advice else [])
     assert terminal.truecolor == ("mosh" not in advice)
+    assert bool(terminal.remedy) == (advice not in ("", "use a terminal"))
 
 
 def test_the_limits_of_copying_are_known(identified):

@@ -104,3 +104,9 @@ def test_doctor_sees_the_terminal_behind_tmux(tmux, passthrough, kind, report):
         terminal.wait_for("If not, try")
         assert report in terminal.text
         assert bool(terminal.pictures or terminal.inline) == (passthrough == "on")
+
+
+def test_the_first_screen_says_how_to_let_pictures_through(tmux, tmp_path):
+    screens = shlex.join([sys.executable, "-m", "tui_nav", str(tmp_path)])
+    with session(tmux, screens, "off", "kitty") as terminal:
+        terminal.wait_for("set -g allow-passthrough on")

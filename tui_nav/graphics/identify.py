@@ -25,6 +25,10 @@ _MODELS = {
     r"6[15];\d{4};1": "VTE",
 }
 
+_ANOTHER_TERMINAL = (
+    "For sharp pictures, use a terminal with Kitty graphics, inline images or Sixel.",
+)
+
 
 class _Choice(NamedTuple):
     protocol: Protocol
@@ -54,6 +58,8 @@ def identify(terminal: Terminal, measured_cell: Cell | None) -> Terminal:
     elif terminal.choice != "auto":
         reason = f"you chose it; left to itself, tui-nav would use {protocol}"
         protocol = cast(Protocol, terminal.choice)
+    elif advice and advice != _ANOTHER_TERMINAL:
+        terminal = replace(terminal, remedy=advice[0])
     return replace(terminal, protocol=protocol, reason=reason, advice=advice + _settings(terminal))
 
 
@@ -150,10 +156,10 @@ def _clipboard(name: str) -> int | None:
 
 def _sixel_advice(name: str) -> tuple[str, ...]:
     if name.startswith("xterm.js") or os.environ.get("TERM_PROGRAM") == "vscode":
-        return ("In VS Code, turn on terminal.integrated.enableImages.",)
+        return ("For sharp pictures, turn on VS Code's terminal.integrated.enableImages.",)
     if name.startswith("XTerm"):
-        return ("Start xterm with: xterm -ti vt340 -xrm '*numColorRegisters: 256'",)
-    return ("For sharp pictures, use a terminal with Kitty graphics, inline images or Sixel.",)
+        return ("For sharp pictures, start: xterm -ti vt340 -xrm '*numColorRegisters: 256'",)
+    return _ANOTHER_TERMINAL
 
 
 def _settings(terminal: Terminal) -> tuple[str, ...]:

@@ -33,6 +33,8 @@ class Terminal:
     """Why `protocol` is what it is."""
     advice: tuple[str, ...] = ()
     """Settings that would make pictures or copying work better."""
+    remedy: str = ""
+    """The one that stands between blocks and better pictures, unless the user chose blocks."""
     clipboard: int | None = None
     """The most bytes that it copies, where a limit is known."""
     tmux: bool = False

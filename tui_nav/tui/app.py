@@ -53,6 +53,7 @@ class NavApp(PictureApp[Sequence[Path]]):
             # Assigning the theme would have all styles parsed and applied a second time.
             self.set_reactive(App.theme, DARKROOM.name)
             self.stylesheet.set_variables(self.get_css_variables())
+        browser.notice = browser.notice or terminal.remedy
         self.main = Main(library, browser, refresh=refresh)
 
     def get_default_screen(self) -> Screen[Any]:
