@@ -1,12 +1,14 @@
 """The screens while the library changes, and while their jobs fail."""
 
 import shutil
+import threading
 
 import pytest
 
 from tests.photos import fill, save
 from tests.pilot import browsing
 from tui_nav import Library
+from tui_nav.library.report import Progress
 from tui_nav.tui import background
 from tui_nav.tui.screen import Main
 from tui_nav.tui.stage import News
@@ -39,6 +41,21 @@ async def test_arriving_images_never_move_what_is_on_screen(tmp_path):
             before = user.shown, user.current
             await user.until(lambda: user.model.images.count == 800)
             assert (user.shown, user.current) == before
+
+
+async def test_the_count_says_that_indexing_goes_on(library, monkeypatch):
+    indexing, may_end = Library.indexing, threading.Event()
+
+    def held_up(*it, **options):
+        while not may_end.wait(0.01):
+            yield Progress(24, 100)
+        yield from indexing(*it, **options)
+
+    monkeypatch.setattr(Library, "indexing", held_up)
+    async with browsing(library, refresh=True) as user:
+        await user.sees("24 images so far")
+        may_end.set()
+        await user.until(lambda: "so far" not in user.text)
 
 
 async def test_a_search_that_was_asked_for_at_the_start_follows_the_indexing(photos):

@@ -97,6 +97,7 @@ class ViewModel:
     side: Side | None
     boxes: Sequence[Box] | None  # given where the images are findings
     total: int
+    is_growing: bool  # indexing may still add to the total
     notice: str
     activity: str  # what goes on in the background, or what came of it
     left_out: str  # what indexing could not read
@@ -149,6 +150,7 @@ def after(move: Move, browser: Browser) -> ViewModel:
         side=browser.view.side(browser) if browser.view.has_side(browser) else None,
         boxes=browser.view.boxes(browser),
         total=len(browser.collection),
+        is_growing=bool(browser.progress) and not browser.is_indexed,
         notice=browser.notice,
         activity=next(filter(None, browser.progress.values()), outcome),
         left_out=browser.left_out,

@@ -43,7 +43,7 @@ class TopBar(PicturePanel):
         marks, relevance = len(model.state.marks), model.state.relevance
         liked, unliked = relevance.liked, relevance.unliked
         counts = [  # each with its rank
-            (2, counted(model.total, "image"), "muted"),
+            (2, counted(model.total, "image") + (" so far" if model.is_growing else ""), "muted"),
             (1 if marks else 5, f"{marks:,} marked", "mark" if marks else "muted"),
             *([(3, f"♥ {len(liked)}", "like")] if liked else []),
             *([(4, f"✗ {len(unliked)}", "warning")] if unliked else []),
