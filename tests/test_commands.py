@@ -103,7 +103,8 @@ class TestFind:
         ("index photos --scheduler nonsense://x", "scheduler"),
         ("forget", "FOLDER"),
         ("fnd photos", "did you mean find"),
-        ("find photos red", "'red'"),
+        ("find photos dogs", "--words"),
+        ("check photos more", "'more'"),
         ("check photos --against photos --exclude *.png", "no images"),
     ],
 )

@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 
 COMMANDS = {
     "index": "Bring the catalog up to date, and say what changed.",
-    "find": "Print the images that match an example, colors or a filter.",
-    "check": "Find broken files, duplicates, leaks and suspects.",
+    "find": "Print the images that match words, an example, colors or a filter.",
+    "check": "Find broken files, duplicates, twins, leaks and wrong labels.",
     "info": "Count a library's images, formats and sizes, and draw its diagram.",
     "forget": "Erase what the catalog holds about a folder.",
     "model": "Install or remove the model that knows what pictures show.",
@@ -67,8 +67,7 @@ def _problem(error: CycloptsError, arguments: Sequence[str]) -> str:
         if arguments[0] not in COMMANDS and (meant := get_close_matches(arguments[0], COMMANDS)):
             return f"there is no command {arguments[0]!r}: did you mean {meant[0]}?"
         word = error.unused_tokens[0]
-        return (
-            f"{word!r} is one word too many: name one folder, and put an option before each value."
-        )
+        example = "" if arguments[0] in COMMANDS.keys() - {"find"} else ", such as --words,"
+        return f"{word!r} is one too many: name one folder, and put an option{example} before it."
     message = " ".join(str(error).split())
     return message if message.endswith((".", "?")) else f"{message}."
