@@ -1,4 +1,4 @@
-"""Find a picture by how it looks."""
+"""Find a picture by how it looks or what it shows."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from tui_nav.library.api import Findings, Hunt, Library, Match, Node, Report, forget
 
 __all__ = ["Findings", "Hunt", "Library", "Match", "Node", "Report", "TuiNavError", "forget"]
-__version__ = "0.1.0"
+__version__ = "0.2.0.dev0"
 
 
 def __getattr__(name: str) -> object:
