@@ -32,8 +32,12 @@ def answer(text: str, browser: Browser) -> str:
         browser.library.tag(paths, text)
     browser.last_tag = text
     step(1, browser)
+    if not marks:
+        return ""
+    # Left standing, they would also get the tag that is meant for the next batch.
+    browser.change(undoable=True, marks={}, listed_marks=())
     verb = "Untagged" if is_removal else "Tagged"
-    return f"{verb} {counted(len(paths), 'marked image')}. u unmarks them." if marks else ""
+    return f"{verb} {counted(len(paths), 'marked image')}. Esc brings the marks back."
 
 
 def repeat(browser: Browser) -> None:
