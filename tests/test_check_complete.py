@@ -165,6 +165,20 @@ def test_what_is_not_mounted_is_unchecked(splits):
     assert [it.path.name for it in check("empty", "val").unchecked] == ["empty"]
 
 
+def test_a_cut_or_unfetched_picture_on_the_other_side_is_unchecked(splits, command):
+    whole = Path("train/cat/a.jpg").read_bytes()
+    Path("test/cut.jpg").write_bytes(whole[: len(whole) * 9 // 10])
+    put(splits / "test/lfs.jpg", "version https://git-lfs.github.com/spec/v1\n")
+    put(splits / "test/error.jpg", "<html>404 Not Found</html>")
+    Path("test/empty.jpg").touch()
+    for findings in check("train", "test"), check(".", only="leaks"):
+        assert [it.path.name for it in findings.unchecked] == ["cut.jpg", "lfs.jpg"]
+    assert command("find", "train", "--not-in", "test").status == 2
+    # As broken files they fail the check anyway, and on our side they are in no list.
+    assert command("check").status == 1
+    assert command("find", "test", "--not-in", "val").status == 0
+
+
 def test_deep_and_paletted_pictures_leak_too(splits):
     deep = np.asarray(photo(20).convert("L")).astype(np.uint16) * 250
     put(splits / "train/deep.png", Image.fromarray(deep))

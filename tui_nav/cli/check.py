@@ -20,6 +20,7 @@ from tui_nav.library.api import (
     USUAL_KINDS,
     Findings,
     LabelBasis,
+    has_splits,
     is_data_set,
     parse_kinds,
     possible_kinds,
@@ -60,7 +61,11 @@ def check(
     if (paths or null) and asked == ("twins",):
         raise TuiNavError("twins are never safe to remove: `find --unique` lists what to keep")
     require_one_list([folder, *against, *keep])
-    kinds = possible_kinds(asked or USUAL_KINDS, has_other=bool(against))
+    kinds = asked or USUAL_KINDS
+    if paths or null:  # a list has to be told which side of a leak stays
+        kinds = possible_kinds(kinds, has_other=bool(against))
+    elif against and "leaks" not in kinds:
+        note("--against is for leaks, which --only leaves out: they include twins across the two")
 
     with ExitStack() as stack:
 
@@ -72,6 +77,8 @@ def check(
             raise EmptyOtherError(empty)
         kept = open_all(keep, tell_empty=False)
         (target,) = open_all([folder], tell_failures="broken" not in kinds)
+        has_other = bool(against) or has_splits(target.library.collection)
+        kinds = possible_kinds(kinds, has_other=has_other)
         with progress_bar() as show:
             findings = target.library.check(
                 [it.library for it in others] or None,
@@ -98,10 +105,10 @@ def check(
     else:
         words = _arguments(folder, against, keep, scope)
         print_lines([*_summary(findings, kinds, spell), *_advice(findings, words)])
-        if findings.twins or any(it.kind == "twin" for it in findings.leaks):
-            print_lines([_list_to_keep(folder, against, unique=bool(findings.twins))])
+        print_lines(_lists_to_keep(findings, folder, against, spell))
         if not asked and is_data_set(target.library.collection):
-            print_lines(["", f"Look for wrong labels: tui-nav check {words} --only labels"])
+            words = _arguments(folder, (), (), scope)
+            print_lines([f"Look for wrong labels: tui-nav check {words} --only labels"])
     if (answered := _answered(findings)) and (json or paths or null):
         note(answered)
     findings.require_complete(spell)
@@ -171,10 +178,17 @@ def _arguments(folder: str, against: Sequence[str], keep: Sequence[str], scope: 
     return join([*words, "--hidden"] if scope.hidden else words)
 
 
-def _list_to_keep(folder: str, against: Sequence[str], *, unique: bool = False) -> str:
-    words = ["tui-nav", "find", os.path.expanduser(folder)]
-    words += [word for it in against for word in ("--not-in", os.path.expanduser(it))]
-    return f"List what to keep:     {join([*words, '--unique'] if unique else words)}"
+def _lists_to_keep(
+    findings: Findings, folder: str, against: Sequence[str], spell: Spell
+) -> Iterator[str]:
+    """One for each split that leaks, so that the last stays as it is."""
+    sides = [list(map(spell, it)) for it in sorted({it.splits for it in findings.leaks} - {()})]
+    if not sides and (findings.twins or any(it.withheld for it in findings.leaks)):
+        sides = [list(map(os.path.expanduser, [folder, *against]))]
+    for ours, *others in sides:
+        words = ["tui-nav", "find", ours, *(word for it in others for word in ("--not-in", it))]
+        words += ["--unique"] if findings.twins or findings.duplicates else []
+        yield f"List what to keep:     {join(words)}"
 
 
 def _advice(findings: Findings, arguments: str) -> Iterator[str]:
@@ -184,5 +198,5 @@ def _advice(findings: Findings, arguments: str) -> Iterator[str]:
         only = ",".join([it for it in removable if it != "folders"] or removable or found[:1])
         yield ""
         yield f"Look at them (key 4):  tui-nav {arguments}"
-        if only != "twins":
+        if removable or only not in ("leaks", "twins"):
             yield f"List them:             tui-nav check {arguments} --only {only} --paths"

@@ -47,10 +47,13 @@ _ERROR_PAGES = {
     + rb"[ -~]{0,80}\s*\Z|error code: \d+\s*\Z)",
 }
 
-# These are sound, for all we know.
-_OTHER_FILES = {
+_POINTERS = {
     "a Git LFS pointer; fetch the picture with 'git lfs pull'": rb"version https://git-lfs",
     "a git-annex pointer; fetch the picture with 'git annex get'": rb"[./\w]*/annex/objects/",
+}
+# These are sound, for all we know.
+_OTHER_FILES = {
+    **_POINTERS,
     "an SVG drawing, which is not a supported format": rb".{0,400}<svg\b",
     "a PDF document, not a picture": rb"%PDF",
     "a video, not a picture": rb"....ftyp(isom|mp4|qt  |M4V|3gp)",
@@ -83,6 +86,11 @@ def starts_like_picture(head: bytes) -> bool:
     """For a file whose name does not tell. Some signatures are too short to go by."""
     name = _first_match(_PICTURES, head)
     return name not in (None, "TGA", "ICO") and (name != "PPM" or bool(re.match(_PPM_HEADER, head)))
+
+
+def is_pointer(head: bytes) -> bool:
+    """Whether the file stands in for one that has not been fetched."""
+    return _first_match(_POINTERS, head) is not None
 
 
 def _first_match(patterns: dict[str, bytes], head: bytes) -> str | None:

@@ -10,7 +10,7 @@ from tui_nav.library.check.kinds import BEST, KINDS, USUAL_KINDS, parse_kinds, p
 from tui_nav.library.check.removal import Removal, room_freed, still_safe
 from tui_nav.library.collection import ABSENT, Collection
 from tui_nav.library.copies import NO_SPARES, Spares, copies_of
-from tui_nav.library.dataset import is_data_set
+from tui_nav.library.dataset import has_splits, is_data_set
 from tui_nav.library.dates import days_of
 from tui_nav.library.entry import Entry, Match
 from tui_nav.library.examples import Examples, absolute
@@ -109,6 +109,7 @@ __all__ = [
     "encode",
     "folder_numbers",
     "forget",
+    "has_splits",
     "hunt_method",
     "is_data_set",
     "likeliest",

@@ -1,8 +1,9 @@
-"""The labels of a data set: the class folders of its splits."""
+"""The splits of a data set, and their class folders, which are its labels."""
 
 import os
 import re
 from collections import Counter
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -41,7 +42,9 @@ class Labels:
 
     def __init__(self) -> None:
         self._subfolders = cache(_subfolders)
+        self._partners = cache(self._find_partners)
         self.place_of = cache(self._find_place)
+        self.split_of = cache(self._find_split)
 
     def of(self, file: Path) -> str | None:
         return self.place_of(file.parent).label
@@ -49,19 +52,32 @@ class Labels:
     def is_for_training(self, file: Path) -> bool:
         return "train" in self.place_of(file.parent).split.lower()
 
+    def _find_partners(self, folder: Path) -> list[Path]:
+        """If the folder is a split, the others beside it."""
+        names = self._subfolders(folder.parent) if _SPLIT.search(folder.name) else ()
+        return [folder.parent / it for it in names if _are_two_splits(it, folder.name)]
+
+    def _find_split(self, folder: Path) -> Path | None:
+        """The nearest at or above the folder, with or without classes. One must be for training."""
+        partners = self._partners(folder)
+        if partners and any(_stage(it.name) < 0 for it in [folder, *partners]):
+            return folder
+        return self.split_of(folder.parent) if folder.name else None
+
     def _find_place(self, folder: Path) -> Place:
+        top = self.split_of(folder)
         for split in (it for it in folder.parents if _SPLIT.search(it.name)):
-            if label := self._label(split, folder.relative_to(split).parts):
+            is_above = top and not split.is_relative_to(top)  # as ~/training is, above a data set
+            if not is_above and (label := self._label(split, folder.relative_to(split).parts)):
                 return Place(split.name, label)
         return Place()
 
     def _label(self, split: Path, names: tuple[str, ...]) -> str:
         """The folders below the split, as deep as it has some in common with another split."""
-        # Archives often unpack as train/train.
-        outer = split.parent if split.parent.name == split.name else split
-        siblings = self._subfolders(outer.parent)
-        others = [outer.parent / it for it in siblings if _are_two_splits(it, outer.name)]
-        others += [it / it.name for it in others]
+        others = self._partners(split)
+        if not others and split.parent.name == split.name:  # archives often unpack as train/train
+            others = self._partners(split.parent)
+        others = [*others, *(it / it.name for it in others)]
         is_open = _TRAINING.fullmatch(split.name) is not None  # this needs no other split
         label = Path()
         for name in names:
@@ -70,12 +86,30 @@ class Labels:
             if not (shared or is_open) or (name not in shared and _NO_CLASS.fullmatch(name)):
                 break
             label, is_open = label / name, is_open and len(own) == 1
-        return "/".join(label.parts)
+        return "/".join([it for it in label.parts if it.lower() not in _WRAPPERS] or label.parts)
 
 
 def is_data_set(collection: Collection) -> bool:
-    labels, rows = Labels(), collection.rows[spread(len(collection), GLANCE)]
-    return any(labels.of(Path(it)) for it in collection.paths(rows))
+    return any(map(Labels().of, _glance(collection)))
+
+
+def has_splits(collection: Collection) -> bool:
+    """Whether it holds several, so that a picture could leak from one into another."""
+    labels = Labels()
+    if not any(labels.split_of(it.parent) for it in _glance(collection)):
+        return False
+    splits = set(filter(None, map(labels.split_of, folders_of(collection))))
+    return any(later_splits(it, splits) for it in splits)
+
+
+def later_splits(split: Path, splits: Iterable[Path]) -> list[Path]:
+    """Those beside it that judge what was learned from it."""
+    beside = (it for it in splits if it.parent == split.parent)
+    return sorted(it for it in beside if _stage(it.name) > _stage(split.name))
+
+
+def _glance(collection: Collection) -> list[Path]:
+    return list(map(Path, collection.paths(collection.rows[spread(len(collection), GLANCE)])))
 
 
 def folders_of(collection: Collection) -> dict[Path, Rows]:

@@ -20,7 +20,7 @@ from tui_nav.errors import QueryError
 from tui_nav.library.check.kinds import USUAL_KINDS, parse_kinds, possible_kinds
 from tui_nav.library.collection import ABSENT, Collection
 from tui_nav.library.copies import Spares
-from tui_nav.library.dataset import classes_of
+from tui_nav.library.dataset import classes_of, has_splits
 from tui_nav.library.entry import Match, entry_of
 from tui_nav.library.examples import StrPath, absolute
 from tui_nav.library.hunt import Hunt
@@ -357,7 +357,8 @@ class Library:
                 for it in _libraries(given)
             ]
 
-        kinds = possible_kinds(parse_kinds(only) or USUAL_KINDS, has_other=against is not None)
+        has_other = against is not None or has_splits(self.collection)
+        kinds = possible_kinds(parse_kinds(only) or USUAL_KINDS, has_other=has_other)
         steps = run_checks(
             self.catalog,
             Indexed(self.source, self.collection),

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tui_nav.browsing.browser import Options
-from tui_nav.library.api import KINDS, Collection, Library
+from tui_nav.library.api import KINDS, Collection, Library, has_splits
 
 if TYPE_CHECKING:
     from tui_nav.library.api import CheckProgress, Findings
 
-TWINS, LABELS = "twins", "labels"
+LEAKS, TWINS, LABELS = "leaks", "twins", "labels"
 
 Pair = tuple[Path, Path]  # a file, and the one that it is compared with
 
@@ -31,6 +31,10 @@ class Checked:
         """Whether its images lie in subfolders, which might be classes."""
         return ord("/") in self.library.collection.names
 
+    @cached_property
+    def has_splits(self) -> bool:
+        return has_splits(self.library.collection)
+
     def of(self, library: Library) -> Checked:
         """This, with all to be done again if the library's files have changed."""
         if library.collection.files is self.library.collection.files:
@@ -44,8 +48,9 @@ class Checked:
         return replace(self, library=self.library.at(collection), done=self.done - {LABELS})
 
     def next_stage(self, options: Options, *, with_labels: bool) -> list[str]:
-        left_out = {TWINS, LABELS} if options.against else {TWINS, LABELS, "leaks"}
-        stages = [it for it in KINDS if it not in left_out], [TWINS], [LABELS] * with_labels
+        slow = [TWINS] if options.against else [LEAKS, TWINS]
+        quick = [it for it in KINDS if it not in (*slow, LABELS)]
+        stages = quick, slow if self.has_splits else [TWINS], [LABELS] * with_labels
         due = ([it for it in stage if it not in self.done] for stage in stages)
         return next(filter(None, due), [])
 

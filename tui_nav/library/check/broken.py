@@ -11,6 +11,7 @@ from tui_nav.library.report import Failure, failures_of
 
 def find(check: Check, _: Sequence[str]) -> Steps[list[Broken]]:
     failures, found = failures_of(check.collection), []
+    check.broken = {it.path for it in failures}
     if any(it.is_damaged for it in failures):
         yield from check.search_links()
     for part, progress in in_steps(failures):

@@ -78,6 +78,7 @@ class Check:
         self.rule = RemovalRule(ours.root, [*named, *remembered], reread=reread)
         self.ours, self.against, self._keep = ours, against, keep
         self.gaps: dict[Path, str] = {}  # what a kind of finding could not look at, and why
+        self.broken: set[Path] = set()  # those that are reported as that
         self.label_basis: LabelBasis | None = None
         self._knows_links = False
         self._judge: Judge | None = None

@@ -206,9 +206,11 @@ def _spares_in(findings: Sequence[Finding]) -> str:
 @dataclass(frozen=True)
 class Leak(Finding):
     path: Path
-    twin: Path  # the same picture in another library
+    twin: Path  # the same picture in another library or split
     kind: str  # exact, near or twin
     score: float  # as for twins, and 1 where the whole frames agree pixel by pixel
+    # If it lies within one library: the split of `path`, and then those that it was compared with.
+    splits: tuple[Path, ...] = field(kw_only=True, default=(), repr=False)
 
     def files(self) -> list[tuple[Path, str]]:
         return [(self.path, "stays" if self.withheld else "can go"), (self.twin, "other side")]

@@ -50,7 +50,7 @@ def parse_kinds(words: str | Iterable[str]) -> tuple[str, ...]:
 
 
 def possible_kinds(asked: tuple[str, ...], *, has_other: bool) -> tuple[str, ...]:
-    """Leaks take a second library. Only those who asked for everything can do without them."""
+    """Leaks take a second library or split. Only those who asked for all can do without them."""
     if has_other or "leaks" not in asked:
         return asked
     if not set(USUAL_KINDS) <= set(asked):
