@@ -21,8 +21,12 @@ def print_paths(paths: Iterable[str], *, null: bool = False) -> None:
 
 
 def survives_a_list(path: str, *, null: bool) -> bool:
-    """A line break in a name would make it two names, and one of those may be another file's."""
-    return null or "\n" not in path
+    """Whether no piece of it can be taken for another file.
+
+    Any reader of lines splits it at a line break, and xargs at blanks too: `Copy of a.jpg`.
+    """
+    words = path.split()
+    return null or not ("\n" in path or (words != [path] and any(map(os.path.isfile, words))))
 
 
 def print_json(values: Iterable[object]) -> None:

@@ -20,7 +20,9 @@ _DISPOSABLE = re.compile(
     re.IGNORECASE,
 )
 _NUMBERED = re.compile(r"[ _-]\d\d?\Z")
-_UNSORTED = _words("old|unsorted|inbox|incoming|import(s|ed)?|misc|dcim|desktop|new folder|mirror")
+_UNSORTED = _words(
+    "old|unsorted|inbox|incoming|import(s|ed)?|misc|dcim|takeout|desktop|new folder|mirror"
+)
 _COPIED = re.compile(
     _words("copy|copies|kopie|copie|copia|duplicates?|dupes?").pattern + r"|\(\d+\)\Z|~\d*\Z",
     re.IGNORECASE,
@@ -45,6 +47,7 @@ def is_disposable(folder: Path, root: Path) -> bool:
     return any(map(_is_disposable_name, _names_below(root, folder)))
 
 
+@lru_cache(maxsize=4096)
 def is_unsorted(folder: Path, root: Path) -> bool:
     return any(map(_is_unsorted_name, _names_below(root, folder)))
 

@@ -33,6 +33,7 @@ class Preference:
             rule.is_exposed(file),
             file.link_status is not None or file.place != path,
             not rule.protection(file),  # one that stays anyway may as well lead
+            is_unsorted(path.parent, rule.root),  # no album loses a picture to an export's sidecar
             -len(rule.companions.of(path)) - len(rule.tags.of(path)),
             rule.labels.is_for_training(path),  # a test set should stay as it is
             is_named_as_copy(path, stems),
@@ -45,7 +46,6 @@ class Preference:
     def _rank_folder(self, folder: Path) -> tuple[object, ...]:
         times = self._times[folder]
         return (
-            is_unsorted(folder, self._rule.root),
             len(times) >= self._rule.companions.pictures_in(folder),  # it could go as a whole
             min(times, default=0),
             len(folder.parts),
