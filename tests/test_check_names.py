@@ -313,3 +313,34 @@ def test_a_link_into_the_trash_vouches_for_nothing(root, tmp_path):
     halved(original, root / "small.jpg")
     (root / "a.jpg").symlink_to(original)
     assert (len(check(root).duplicates), listed(root)) == (1, [])
+
+
+def test_no_word_of_a_listed_name_is_another_file(root, command, monkeypatch):
+    """xargs would hand rm `Copy`, `of` and `a.jpg`."""
+    copies(root, "a.jpg", "Copy of a.jpg", "a (1).jpg")
+    monkeypatch.chdir(root)
+    assert command("check", "--only", "exact", "--paths").lines == ["./a (1).jpg"]
+    assert b"Copy of a.jpg\0" in command("check", "--only", "exact", "-0").out
+
+
+def test_an_album_loses_no_picture_to_an_export_with_sidecars(root):
+    for number in range(2):
+        copies(root, f"Takeout/{number}.jpg", f"trip/{number}.jpg", seed=number)
+    put(root / "Takeout/0.jpg.json", "{}")
+    assert listed(root) == ["Takeout/1.jpg"]
+
+
+def test_what_is_set_aside_vouches_for_nothing(root, tmp_path):
+    aside, own = copies(tmp_path, "a/1.jpg", "photos/1.jpg")
+    put(aside.with_name(".tui-nav-set-aside"), "")
+    assert check([aside, own], only="exact").at_fault("exact") == [aside]
+    assert listed(root, "exact", keep=aside.parent) == []
+    assert listed(root, "leaks", against=aside.parent) == []
+
+
+def test_companions_are_compared_again_before_a_file_is_listed(root):
+    copies(root, "a/1.jpg", "b/1.jpg")
+    findings = check(root, only="exact")
+    [spare] = findings.at_fault("exact")
+    put(spare.with_suffix(".xmp"), "five stars")
+    assert findings.at_fault("exact") == []

@@ -12,9 +12,10 @@ from tui_nav.browsing.groups import GroupPager
 from tui_nav.browsing.listing import Item, Pager, Shape
 from tui_nav.browsing.lists import NamedList, OpenLists
 from tui_nav.browsing.session import Session
+from tui_nav.browsing.spares import sound_marks
 from tui_nav.browsing.state import Pane, State
 from tui_nav.browsing.zoom import Zoom
-from tui_nav.library.api import ABSENT, Collection, Library, still_safe
+from tui_nav.library.api import ABSENT, Collection, Library
 from tui_nav.search.diagram import Diagram
 from tui_nav.text import counted
 
@@ -111,11 +112,7 @@ class Browser:
 
     def marked(self) -> list[Path]:
         """For output. One that was marked as a spare must still be one, so this reads files."""
-        marks = self.state.marks
-        safe = set(still_safe(filter(None, marks.values())))
-        if kept := set(self.library.answers().kept() if safe else ()):
-            safe = {it for it in safe if kept.isdisjoint([it.path, *it.path.parents])}
-        return [path for path, removal in marks.items() if removal is None or removal in safe]
+        return list(sound_marks(self.state.marks, self.library))
 
     def marked_or_current(self) -> list[Path]:
         return self.marked() if self.state.marks or not self.item else [self.item.path]

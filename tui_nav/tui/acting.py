@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 Next = Callable[[], Awaitable[None]]
 
 RUN = "run"
+CHANGED_MEANWHILE = "The files have changed, so nothing was done yet."
 MENU = {  # a verb, the title of its page, and what else to know
     "c": (actions.COPY, "Copy to a folder", ""),
     "l": (actions.LINK, "Link in a folder", "as symbolic links"),
@@ -152,6 +153,7 @@ class ActDialog(_FilesDialog):
     BINDINGS: ClassVar[list[BindingType]] = [
         *(Binding(key, f"choose('{key}')", priority=True) for key in MENU),
         Binding("tab", "complete", priority=True),
+        Binding("U", "undo", priority=True),
     ]
 
     def __init__(self, main: Main, chosen: Choice, typed: dict[str, str]) -> None:
@@ -165,6 +167,8 @@ class ActDialog(_FilesDialog):
         self._show_menu()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "undo":
+            return self._next == self._close
         return not self._verb if action == "choose" else super().check_action(action, parameters)
 
     async def action_choose(self, key: str) -> None:
@@ -189,6 +193,10 @@ class ActDialog(_FilesDialog):
             self._show_menu()
         else:
             await super().action_back()
+
+    async def action_undo(self) -> None:
+        await self._close()
+        self._main.call_later(self._main.action_undo_action)
 
     async def action_complete(self) -> None:
         if self.line.display and self._verb != RUN:
@@ -228,31 +236,36 @@ class ActDialog(_FilesDialog):
         else:
             super()._refuse(error)
 
-    async def _preview(self) -> None:
-        text, verb = self.line.value, self._verb
+    async def _preview(self, shown: Account | None = None) -> None:
+        """Given what was `shown` before, it goes ahead if that is still so."""
+        verb = self._verb
         self.show(Content.styled("Looking at the files…", MUTED))
-        if verb == RUN:
-            paths = list(self._choice.images)
-            arguments = command.arguments(text, paths)
-            account, step = accounts.of_command(arguments, paths), partial(self._run, arguments)
-        else:
-            plan = await asyncio.to_thread(self._choice.plan, verb, text)
-            account = await asyncio.to_thread(accounts.of_plan, plan, self._choice)
-            if not plan.groups:
-                self._next = self._preview
-                self.show(account, "Esc back")
-                return
-            step = partial(self._carry_out, plan, account)
-        self._next = step
+        account, act = await asyncio.to_thread(self._look, verb, self.line.value)
+        if act and account == shown:
+            await act()
+            return
+        # What may end in removal is looked at once more, since files change while people read.
+        is_final = verb in (actions.SET_ASIDE, RUN)
+        self._next = act if act and not is_final else partial(self._preview, account)
+        if shown and shown != account:
+            account = account._replace(warnings=[CHANGED_MEANWHILE, *account.warnings])
         what = "command" if verb == RUN else "folder"
-        self.show(account, f"Enter {verb}", f"type to change the {what}", "Esc back")
+        hints = [f"Enter {verb}", f"type to change the {what}"] if act else []
+        self.show(account, *hints, "Esc back")
 
-    async def _carry_out(self, plan: actions.Plan, shown: Account) -> None:
+    def _look(self, verb: str, text: str) -> tuple[Account, Next | None]:
+        """What would happen, and the step that does it."""
+        chosen = self._choice.verified()
+        if verb == RUN:
+            arguments = command.arguments(text, list(chosen.images))
+            return accounts.of_command(arguments, chosen), partial(self._run, arguments)
+        plan = chosen.plan(verb, text)
+        act = partial(self._carry_out, plan) if plan.groups else None
+        return accounts.of_plan(plan, chosen), act
+
+    async def _carry_out(self, plan: actions.Plan) -> None:
         if plan.verb != actions.SET_ASIDE:
             self._typed[plan.verb] = self.line.value
-        elif shown != await asyncio.to_thread(accounts.of_plan, plan, self._choice):
-            await self._preview()  # a copy that was to stay may have gone while this was on screen
-            return
         work = partial(self._actions.carry_out, plan)
         await self._change_files(work, partial(accounts.of_outcome, plan=plan), plan)
 

@@ -45,7 +45,9 @@ def of_plan(plan: actions.Plan, choice: Choice) -> Account:
         moves = plan.targets.items()
         rows += [_going(os.fspath(it), plan.root, target, plan.folder) for it, target in moves]
     if not plan.targets:
-        return Account(f"Nothing to {plan.verb}", rows, _tally(plan.staying.values()))
+        return Account(
+            f"Nothing to {plan.verb}", rows, _tally(plan.staying.values()), _unsafe(choice)
+        )
     companions = f" and {counted(plan.companions, 'companion')}" if plan.companions else ""
     images = f"{counted(len(plan.targets), 'image')}{companions}"
     headline = dotted(
@@ -54,10 +56,12 @@ def of_plan(plan: actions.Plan, choice: Choice) -> Account:
     return Account(headline, rows, list(_notes(plan)), list(_warnings(plan, choice)))
 
 
-def of_command(arguments: Sequence[str], paths: Sequence[Path]) -> Account:
+def of_command(arguments: Sequence[str], choice: Choice) -> Account:
     rows = [Row(shlex.quote(it), "", stays=True) for it in arguments]
-    headline = f"Run {arguments[0]} on {counted(len(paths), 'image')}"
-    return Account(headline, rows, warnings=["U cannot undo what a command does."])
+    headline = f"Run {arguments[0]} on {counted(len(choice.images), 'image')}"
+    return Account(
+        headline, rows, warnings=[*_unsafe(choice), "U cannot undo what a command does."]
+    )
 
 
 def of_outcome(outcome: actions.Outcome, plan: actions.Plan) -> Account:
@@ -114,15 +118,24 @@ def _notes(plan: actions.Plan) -> Iterator[str]:
 def _warnings(plan: actions.Plan, choice: Choice) -> Iterator[str]:
     collection, leaving = choice.library.collection, list(plan.targets)
     if plan.verb == actions.SET_ASIDE:
-        last = actions.last_copies(collection, {it: choice.images[it] for it in leaving})
-        if last:
-            yield f"Every copy of {counted(last, 'picture')} would be set aside."
+        marks = {it: choice.images[it] for it in leaving}
+        pictures, companions = actions.losses(collection, marks, plan.moving, choice.digest_of)
+        if pictures:
+            yield f"Every copy of {counted(pictures, 'picture')} would be set aside."
+        if companions:
+            yield f"The copies that stay lack {companions:,} of these companions."
+        if broken := sum(not it.kept for it in filter(None, marks.values())):
+            yield f"{counted(broken, 'broken file')} may be all that is left of a picture."
     if plan.is_moving and (links := actions.broken_links(collection, leaving)):
         yield f"{counted(links, 'symbolic link')} in the library would lead nowhere."
     if plan.lacking_bytes:
         yield f"That disk has {byte_size(plan.lacking_bytes)} too little room for all of them."
-    if choice.unsafe:
-        yield f"Left out {counted(choice.unsafe, 'marked spare')} that changed on disk."
+    yield from _unsafe(choice)
+
+
+def _unsafe(choice: Choice) -> list[str]:
+    files = counted(choice.unsafe, "file that is", "files that are")
+    return [f"Left out {files} no spare now."] if choice.unsafe else []
 
 
 def _with_failures(headline: str, outcome: actions.Outcome, root: str | Path) -> Account:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from tui_nav.browsing.browser import Browser
+from tui_nav.browsing.spares import sound_marks
 from tui_nav.browsing.state import Marks, Relevance
 from tui_nav.library.api import Library, Query, actions, locate
 from tui_nav.text import counted
@@ -19,15 +20,20 @@ class Choice:
     library: Library
     images: Marks
     are_marked: bool
-    unsafe: int  # marked as spares, and left out since they no longer are
     filter: str
+    unsafe: int = 0  # marked as spares, and left out since they no longer are
+    digest_of: actions.DigestOf = field(default_factory=actions.digests_until_changed)
 
     @classmethod
     def of(cls, browser: Browser) -> Choice:
-        marks, paths = browser.state.marks, browser.marked_or_current()
-        unsafe = len(marks) - len(paths) if marks else 0
-        images = {it: marks.get(it) for it in paths}
-        return cls(browser.library, images, bool(marks), unsafe, browser.state.filter)
+        marks = browser.state.marks
+        images = marks or dict.fromkeys(browser.marked_or_current())
+        return cls(browser.library, images, bool(marks), browser.state.filter)
+
+    def verified(self) -> Choice:
+        """As the files are at this moment."""
+        images = sound_marks(self.images, self.library, self.digest_of)
+        return replace(self, images=images, unsafe=len(self.images) - len(images))
 
     @property
     def title(self) -> str:
@@ -50,7 +56,10 @@ class Choice:
     def plan(self, verb: str, folder: str) -> actions.Plan:
         images = self.to_sort() if verb == actions.SORT else list(self.images)
         tags = {it: self.library.tags.of(it) for it in images if verb == actions.SORT}
-        return actions.plan(verb, images, folder, self.library.root, tags)
+        # A broken picture can go, but nothing says so of its Live Photo's video or its caption.
+        broken = (it.path for it in filter(None, self.images.values()) if not it.kept)
+        alone = broken if verb == actions.SET_ASIDE else ()
+        return actions.plan(verb, images, folder, self.library.root, tags, alone)
 
 
 def follow(outcome: actions.Outcome, handled: list[Path], browser: Browser) -> None:

@@ -113,6 +113,8 @@ class Sheet(NamedTuple):
 
     def _name(self, folder: Path) -> str:
         root = self.checked.library.root
+        if folder == root:
+            return f"{root.name}/"
         return f"{folder.relative_to(root) if root in folder.parents else folder}/"
 
 

@@ -6,17 +6,28 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from datetime import date
+from functools import cache
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from tui_nav.errors import ActionError
-from tui_nav.library.check.removal import Removal
+from tui_nav.library.actions.files import version
+from tui_nav.library.check.companions import Companions, DigestOf, has_equal
+from tui_nav.library.check.removal import Removal, present_digest
 from tui_nav.library.collection import ABSENT, Collection
 from tui_nav.library.refresh.scan import SET_ASIDE_MARK, is_set_aside, locate
 
 _MARK = os.fsdecode(SET_ASIDE_MARK)
+
+
+class Losses(NamedTuple):
+    """What emptying the folder would take away for good."""
+
+    pictures: int  # of which no copy stays
+    companions: int  # of the other pictures, without an equal beside a copy that stays
 
 
 def usual_folder(root: Path, images: Sequence[Path]) -> Path:
@@ -67,24 +78,56 @@ def nearest_existing(path: str) -> str:
     return path if os.path.lexists(path) else nearest_existing(os.path.dirname(path))
 
 
-def last_copies(collection: Collection, leaving: Mapping[Path, Removal | None]) -> int:
-    """Of how many pictures no copy would stay. A link to a file that leaves is none."""
-    gone = set(map(locate, leaving))
+def losses(
+    collection: Collection,
+    leaving: Mapping[Path, Removal | None],
+    moving: Iterable[str],
+    digest_of: DigestOf,
+) -> Losses:
+    """`moving` are the real paths of all files that go. A link to one of them is no copy."""
+    gone, companions = set(moving), Companions()
 
     def stays(path: Path) -> bool:
         return os.path.isfile(path) and os.path.realpath(path) not in gone
 
+    last, lone = 0, set()
+    for copies in _pictures(collection, leaving):
+        if not (staying := list(filter(stays, copies))):
+            last += 1
+            continue
+        theirs = [it for copy in staying for it in companions.of(copy) if stays(it)]
+        own = (it for copy in copies if copy in leaving for it in companions.of(copy))
+        lone |= {it for it in own if locate(it) in gone and not has_equal(it, theirs, digest_of)}
+    return Losses(last, len(lone))
+
+
+def digests_until_changed() -> DigestOf:
+    """For asking again and again: a file is read once, and anew if its status is another."""
+    digest_of = cache(lambda path, _: present_digest(path))
+
+    def present(path: Path) -> bytes | None:
+        with suppress(OSError):
+            return digest_of(path, version(os.path.realpath(path)))
+        return None
+
+    return present
+
+
+def _pictures(collection: Collection, leaving: Mapping[Path, Removal | None]) -> list[list[Path]]:
+    """For each picture of which a file leaves, all files that have all that this one has."""
     digests, rows = collection.files["digest"], collection.rows_of(leaving)
-    others = defaultdict[bytes, list[Path]](list)
+    copies = defaultdict[bytes, list[Path]](list)
     for row in collection.rows_with(digests[rows[rows != ABSENT]]).tolist():
-        path, copies = collection.path(collection.name(row)), others[digests[row].tobytes()]
+        path = collection.path(collection.name(row))
         with suppress(OSError):  # one that has changed since the scan is no copy
             if path.stat().st_mtime_ns == collection.files["mtime"][row]:
-                copies.append(path)
+                copies[digests[row].tobytes()].append(path)
     for removal in filter(None, leaving.values()):
-        if removal.kept and removal.digest in others:
-            others[removal.digest].append(removal.kept)
-    return sum(not any(map(stays, paths)) for paths in others.values())
+        if removal.kept:
+            copies[removal.digest] += removal.path, removal.kept
+    known = {path for paths in copies.values() for path in paths}
+    unknown = [[it] for it in leaving if it not in known and not leaving[it] and it.is_file()]
+    return [*(paths for paths in copies.values() if leaving.keys() & paths), *unknown]
 
 
 def broken_links(collection: Collection, leaving: Sequence[Path]) -> int:

@@ -21,7 +21,9 @@ _OTHER_OWNERS = frozenset(
 
 
 class Luggage:
-    def __init__(self) -> None:
+    def __init__(self, alone: Container[str]) -> None:
+        """The pictures that go `alone` carry nothing."""
+        self._alone = alone
         self._namesakes = cache(Companions().of)
         self._owners = cache(self._owners_in)
         self._claims, self._parallel = cache(_claims_in), cache(_parallel_folders)
@@ -31,7 +33,7 @@ class Luggage:
         """One of each name, since they may come to lie in one folder."""
         path, by_name = Path(picture), dict[str, str]()
         for file in self._namesakes(path):
-            if self._is_carried(file, path):
+            if picture not in self._alone and self._is_carried(file, path):
                 by_name.setdefault(file.name, str(file))
         return sorted(by_name.values())
 

@@ -26,10 +26,10 @@ def move(source: str, target: str) -> None:
     except OSError as error:
         if error.errno != errno.EXDEV:
             raise
-    copied = _version(source)
+    copied = version(source)
     copy(source, target)
     with _removed_on_failure(target, if_there_is=source):
-        if _version(source) != copied:
+        if version(source) != copied:
             raise _changed()
         os.unlink(source)
 
@@ -109,6 +109,11 @@ def have_same_bytes(first: str, second: str) -> bool:
     return False
 
 
+def version(path: str) -> tuple[int, int, int, int]:
+    status = os.lstat(path)
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
 def _may_be_one_name(first: str, second: str) -> bool:
     """As through a linked folder, a second mount, or another letter case."""
     one, other = os.stat(first), os.stat(second)
@@ -150,11 +155,6 @@ def _removed_on_failure(own: str, if_there_is: str | None = None) -> Iterator[No
 
 def _open_private(path: str, flags: int) -> int:
     return os.open(path, flags, 0o600)
-
-
-def _version(path: str) -> tuple[int, int, int, int]:
-    status = os.lstat(path)
-    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
 def _changed() -> OSError:

@@ -44,6 +44,10 @@ class Plan:
         return self.verb not in (COPY, LINK)
 
     @property
+    def moving(self) -> list[str]:
+        return [it.source for group in self.groups for it in group if it.kind == "move"]
+
+    @property
     def outside(self) -> list[str]:
         """Where annotations go that have their tree beside the folder, not in it."""
         inside = os.path.join(self.folder, "")
@@ -65,8 +69,12 @@ def plan(
     folder: str,
     root: Path,
     tags: Mapping[Path, Sequence[str]],
+    alone: Iterable[Path] = (),
 ) -> Plan:
-    """`folder` is as the user typed it. Only sorting looks at the `tags`."""
+    """`folder` is as the user typed it. Only sorting looks at the `tags`.
+
+    The images that go `alone` leave their companions where they are.
+    """
     if not folder.strip() or "\0" in folder:
         raise ActionError("Type the name of a folder.")
     result = Plan(verb, str(root), os.path.realpath(os.path.expanduser(folder.strip())))
@@ -78,7 +86,7 @@ def plan(
     try:
         if verb == SET_ASIDE:
             aside.require_fit(result.folder, images)
-        _Planner(result, tags).add(images)
+        _Planner(result, tags, Luggage(set(map(locate, alone)))).add(images)
     except OSError as error:
         raise ActionError(f"Cannot read {error.filename}: {error.strerror}.") from error
     return result
@@ -90,9 +98,8 @@ def folder_name(tag: str) -> str:
 
 
 class _Planner:
-    def __init__(self, plan: Plan, tags: Mapping[Path, Sequence[str]]) -> None:
-        self._plan, self._tags = plan, tags
-        self._luggage = Luggage()
+    def __init__(self, plan: Plan, tags: Mapping[Path, Sequence[str]], luggage: Luggage) -> None:
+        self._plan, self._tags, self._luggage = plan, tags, luggage
         self._real: Callable[[str | Path], str] = cache(os.path.realpath)
         self._spellings: dict[str, list[Path]] = defaultdict(list)
         self._homes: dict[str, str] = {}  # the folder that each picture goes to

@@ -3,15 +3,16 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from tui_nav.imaging.formats import SUFFIXES
-from tui_nav.library.check.removal import present_digest
 from tui_nav.library.refresh.files import suffix_of
+
+DigestOf = Callable[[Path], bytes | None]
 
 COMMENTS = ".comments"  # gThumb keeps its sidecars there
 
@@ -36,7 +37,6 @@ class Companions:
     def __init__(self) -> None:
         self._listing = cache(_listing)
         self._homes = cache(lambda folder: [it for it in _homes(folder) if it.is_dir()])
-        self._digest_of = cache(present_digest)
 
     def of(self, picture: Path) -> list[Path]:
         name = picture.name.casefold()
@@ -51,16 +51,16 @@ class Companions:
     def pictures_in(self, folder: Path) -> int:
         return self._listing(folder).pictures
 
-    def are_all_with(self, kept: Path, *, of: Path) -> bool:
+    def are_all_with(self, kept: Path, *, of: Path, digest_of: DigestOf) -> bool:
         """Whether `kept` has an equal of each companion of the other picture."""
         return _attributes(of) <= _attributes(kept) and all(
-            any(self._are_equal(own, other) for other in self.of(kept)) for own in self.of(of)
+            has_equal(own, self.of(kept), digest_of) for own in self.of(of)
         )
 
-    def _are_equal(self, first: Path, second: Path) -> bool:
-        if first.suffix.lower() != second.suffix.lower():
-            return False
-        return first == second or None is not self._digest_of(first) == self._digest_of(second)
+
+def has_equal(companion: Path, among: Iterable[Path], digest_of: DigestOf) -> bool:
+    alike = (it for it in among if it.suffix.lower() == companion.suffix.lower())
+    return any(it == companion or None is not digest_of(companion) == digest_of(it) for it in alike)
 
 
 def picture_trees(folder: Path) -> Iterator[Path]:

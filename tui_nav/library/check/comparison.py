@@ -18,6 +18,7 @@ from tui_nav.imaging.picture import LOSSLESS, Picture
 from tui_nav.imaging.raster import Raster, finish
 from tui_nav.library.check.companions import Companions
 from tui_nav.library.check.edits import edits
+from tui_nav.library.check.removal import present_digest
 from tui_nav.text import byte_size, counted, duration
 
 EDGE = 256
@@ -130,7 +131,7 @@ def _in_companions(file: Path, other: Path) -> Iterator[str]:
     ours, theirs = ({it.suffix.lower() for it in companions.of(path)} for path in (file, other))
     yield from (f"has its {it}" for it in sorted(ours - theirs))
     yield from (f"no {it}" for it in sorted(theirs - ours))
-    if ours <= theirs and not companions.are_all_with(other, of=file):
+    if ours <= theirs and not companions.are_all_with(other, of=file, digest_of=present_digest):
         yield "other sidecars or tags"
 
 

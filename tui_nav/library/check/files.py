@@ -37,6 +37,11 @@ class File:
         return self.status.st_dev, self.status.st_ino
 
     @property
+    def real(self) -> Path:
+        """Where its bytes lie."""
+        return self.path.resolve() if self.link_status else self.place
+
+    @property
     def footprint(self) -> Footprint:
         own = self.link_status or self.status
         return Footprint((own.st_dev, own.st_ino), own.st_nlink, own.st_size)
@@ -66,7 +71,7 @@ def related(files: list[File]) -> list[File]:
         return files
     named = {it.place for it in files if it.role != Role.CHECKED}
     entries = {it.place: it.link_status or it.status for it in files}
-    entries |= {it.path.resolve(): it.status for it in files if it.link_status}
+    entries |= {it.real: it.status for it in files if it.link_status}
     twice = {*_seen_through_one_device(entries), *_seen_through_two_devices(entries)}
     return [
         replace(it, is_named=it.place in named, is_seen_twice=it.place in twice) for it in files

@@ -2,17 +2,16 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from tui_nav.errors import PictureError
 from tui_nav.imaging.files import read_file
+from tui_nav.library.check.companions import Companions, DigestOf
 from tui_nav.library.refresh.scan import locate
 from tui_nav.library.refresh.work import content_digest
-
-DigestOf = Callable[[Path], bytes | None]
 
 
 class Footprint(NamedTuple):
@@ -30,19 +29,22 @@ class Removal(NamedTuple):
     kept_digest: bytes = b""
     footprint: Footprint = Footprint()
 
-    def holds(self, digest_of: DigestOf) -> bool:
+    def holds(self, digest_of: DigestOf, companions: Companions) -> bool:
         if digest_of(self.path) != self.digest:
             return False
         if self.kept is None:
             return True
-        has_become_link = os.path.realpath(self.kept) == locate(self.path)
-        return not has_become_link and digest_of(self.kept) == self.kept_digest
+        return (
+            os.path.realpath(self.kept) != locate(self.path)  # it may have become a link to this
+            and digest_of(self.kept) == self.kept_digest
+            and companions.are_all_with(self.kept, of=self.path, digest_of=digest_of)
+        )
 
 
-def still_safe(removals: Iterable[Removal]) -> Iterator[Removal]:
+def still_safe(removals: Iterable[Removal], digest_of: DigestOf | None = None) -> Iterator[Removal]:
     """Those whose files have the very bytes that were judged. Sizes and dates can deceive."""
-    digest_of = cache(present_digest)
-    return (it for it in removals if it.holds(digest_of))
+    digest_of, companions = digest_of or cache(present_digest), Companions()
+    return (it for it in removals if it.holds(digest_of, companions))
 
 
 def room_freed(removals: Iterable[Removal]) -> int:

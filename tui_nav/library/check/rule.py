@@ -18,11 +18,12 @@ from tui_nav.library.check.folders import is_disposable, is_in_package
 from tui_nav.library.check.links import Links
 from tui_nav.library.check.removal import Removal, present_digest
 from tui_nav.library.dataset import Labels
+from tui_nav.library.refresh.scan import is_set_aside
 from tui_nav.library.tags.tags import Tags
 
 MOST_TRIED = 8  # of the files that a copy could be the spare of
 # Reasons are short, since they stand in captions.
-CHANGED, CONFLICT = "changed on disk", "labels conflict"
+CHANGED, CONFLICT, EXPOSED = "changed on disk", "labels conflict", "the best may not last"
 
 
 @dataclass
@@ -56,7 +57,8 @@ class RemovalRule:
         self._keep = frozenset(keep)
         self._kept_folders = {_identity(it) for it in keep if it.is_dir()}
         self._lies_in_keep = cache(self._find_in_keep)
-        self._digest_of = cache(present_digest) if reread else None
+        self._digest_of, self._rereads = cache(present_digest), reread
+        self._is_set_aside = cache(_lies_set_aside)
 
     def for_faulty(self, file: File) -> Removal | str:
         """A file that is damaged, or a suspect."""
@@ -70,10 +72,10 @@ class RemovalRule:
             if label and label != self.labels.of(kept.path):
                 reason = reason or "labeled"
             elif self.is_exposed(kept) and not self.is_exposed(file):
-                reason = reason or "the best may not last"
+                reason = reason or EXPOSED
             elif isinstance(outcome := self._in_favor_of(kept, file), str):
                 reason = reason or outcome
-            elif self._digest_of and not outcome.holds(self._digest_of):
+            elif self._rereads and not outcome.holds(self._digest_of, self.companions):
                 reason = reason or CHANGED
             else:
                 return outcome
@@ -98,11 +100,12 @@ class RemovalRule:
 
     def is_exposed(self, file: File) -> bool:
         """Whether it lies where files get thrown out: in a backup, the trash, an app's library."""
+        if self._is_set_aside(file.real.parent):
+            return True
         if self.is_kept(file) or self.labels.of(file.path):
             return False
-        real = file.path.resolve() if file.link_status else file.place
-        folders = {file.path.parent, real.parent}
-        return is_in_package(real) or any(is_disposable(it, self.root) for it in folders)
+        folders = {file.path.parent, file.real.parent}
+        return is_in_package(file.real) or any(is_disposable(it, self.root) for it in folders)
 
     def protection(self, file: File) -> str:
         """Why this name must stay, whatever is in the file."""
@@ -125,11 +128,18 @@ class RemovalRule:
     def _in_favor_of(self, kept: File, file: File) -> Removal | str:
         if reason := self.protection(file):
             return reason
-        if not self.companions.are_all_with(kept.path, of=file.path):
+        if self._is_set_aside(kept.real.parent) and not self._is_set_aside(file.place.parent):
+            return EXPOSED
+        if not self.companions.are_all_with(kept.path, of=file.path, digest_of=self._digest_of):
             return "own companions"
         if not {*self.tags.of(file.path)} <= {*self.tags.of(kept.path)}:
             return "own tags"
         return Removal(file.path, file.digest, kept.path, kept.digest, file.footprint)
+
+
+def _lies_set_aside(folder: Path) -> bool:
+    """Scans pass such a folder by, but a list or `keep` may lead into it."""
+    return any(is_set_aside(bytes(it)) for it in (folder, *folder.parents))
 
 
 def _identity(folder: Path) -> object:
