@@ -121,6 +121,10 @@ class FakeTerminal:
     def text(self):
         return "\n".join(self.screen.display)
 
+    @property
+    def has_first_settings(self):
+        return termios.tcgetattr(self._slave) == self._settings
+
     def press(self, *keys):
         """Send names from KEYS, or any other text as it is."""
         self._send("".join(KEYS.get(key, key) for key in keys))
@@ -168,7 +172,7 @@ class FakeTerminal:
 
     def assert_restored(self):
         """Check that a shell would find the terminal as it left it, with nothing to read."""
-        assert termios.tcgetattr(self._slave) == self._settings, "the line settings differ"
+        assert self.has_first_settings, "the line settings differ"
         assert not self.modes, f"modes are left: {self.modes}"
         assert not self.pictures, "pictures are left"
         tty.setcbreak(self._slave, termios.TCSANOW)

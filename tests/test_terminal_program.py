@@ -6,7 +6,7 @@ import sys
 import pytest
 from PIL import Image
 
-from tests.terminal import FakeTerminal
+from tests.terminal import ROLL_CALL, FakeTerminal
 
 MAIN = "import sys; from tui_nav.cli import main; sys.exit(main())"
 BROKEN = "from tui_nav.graphics import kitty; kitty.placeholders = None; " + MAIN
@@ -37,3 +37,21 @@ def test_a_bug_in_painting_is_reported_on_a_restored_terminal(photos):
         assert terminal.wait_for_exit() != 0
         assert "TypeError" in terminal.text
         terminal.assert_restored()
+
+
+def test_enter_counts_when_it_is_typed_between_the_probe_and_the_first_screen(library):
+    command = [sys.executable, "-m", "tui_nav", library.root, "--pick"]
+    with FakeTerminal(command) as terminal:
+        terminal.wait_until(lambda: ROLL_CALL in terminal.output)
+        terminal.wait_until(lambda: terminal.has_first_settings or terminal.modes)
+        terminal.press("enter", "enter")
+        assert terminal.wait_for_exit() == 0
+        assert str(library.root).encode() in terminal.output.rpartition(b"\x1b[?1049l")[2]
+
+
+def test_the_first_screen_is_sent_once(library):
+    with FakeTerminal([sys.executable, "-m", "tui_nav", library.root, "--no-refresh"]) as terminal:
+        terminal.wait_for("navy")
+        terminal.press("q")
+        terminal.wait_for_exit()
+        assert terminal.output.count(b"black and white") == 1

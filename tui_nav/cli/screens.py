@@ -5,7 +5,10 @@ import os
 import sys
 import time
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from dataclasses import replace
+from importlib import import_module
 
 from tui_nav.browsing.browser import Browser, Options
 from tui_nav.browsing.moves.words import parse
@@ -49,16 +52,23 @@ def run_screens(
             raise FolderError(f"cannot open {other}: give --against and --keep a folder")
     if words.strip():
         require_model()
-    target = Target(folder, exclude, hidden=hidden)
-    with target.library as library, on_terminal():
-        browser = start_browser(library, options, like, words, seed=time.time_ns(), resume=resume)
-        # All that was imported stays to the end, and each collection would look through it.
-        gc.freeze()
+    sys.setswitchinterval(SWITCH_SECONDS)
+    with ExitStack() as stack:
+        # Textual loads while this thread is in NumPy, or waits for the disk and the terminal.
+        with ThreadPoolExecutor() as beside:
+            beside.submit(import_module, "tui_nav.tui.app")
+            target = Target(folder, exclude, hidden=hidden)
+            library = stack.enter_context(target.library)
+            stack.enter_context(on_terminal())
+            browser = start_browser(
+                library, options, like, words, seed=time.time_ns(), resume=resume
+            )
+            len(browser.library.search(browser.state.query))  # finds the copies, for all views
+            terminal = probe(graphics)
         from tui_nav.tui.app import NavApp
 
-        gc.freeze()
-        sys.setswitchinterval(SWITCH_SECONDS)
-        app = NavApp(probe(graphics), library, browser, refresh=refresh)
+        gc.freeze()  # all that was imported stays, and each collection would look through it
+        app = NavApp(terminal, library, browser, refresh=refresh)
         chosen = app.run()
     if app.return_code:  # after a signal, as after a crash, the marks wait for --resume
         return app.return_code

@@ -3,7 +3,9 @@
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any, cast
+from itertools import groupby
+from operator import itemgetter
+from typing import Any, NamedTuple, cast
 
 from PIL.Image import Image
 from rich.console import Console
@@ -20,6 +22,8 @@ from tui_nav.graphics.fitted import Box, FittedPicture
 from tui_nav.graphics.painter import Spot
 from tui_nav.tui.pictures.app import PictureApp, PictureWidget
 from tui_nav.tui.pictures.holes import HOLE
+
+Segments = tuple[Segment, ...]
 
 
 @dataclass(frozen=True)
@@ -39,8 +43,7 @@ class Tile:
         return CacheKey(self.key, *self.region.size)
 
 
-@dataclass(frozen=True)
-class Label:
+class Label(NamedTuple):
     """One line of text beside the tiles."""
 
     x: int
@@ -62,8 +65,9 @@ class Canvas(PictureWidget):
     _tiles: Sequence[Tile] = ()
     _labels: Sequence[Label] = ()
     _shown_at = Size()
-    _parts: frozenset[tuple[int, int, tuple[Segment, ...]]] = frozenset()  # y, x, content
-    _rendered: Mapping[int, tuple[Text, tuple[Segment, ...]]] = {}  # the labels' texts, by identity
+    _parts: frozenset[tuple[int, int, Segments]] = frozenset()  # y, x, content
+    _lines: Mapping[int, Sequence[tuple[int, Segments]]] = {}  # the same by y, from left to right
+    _rendered: Mapping[int, tuple[Text, Segments]] = {}  # the labels' texts, by identity
     _in_text: Sequence[FittedPicture | str | None] = ()
 
     @property
@@ -114,7 +118,7 @@ class Canvas(PictureWidget):
 
     def render_line(self, y: int) -> Strip:
         segments, end = list[Segment](), 0
-        for _, x, content in sorted((p for p in self._parts if p[0] == y), key=lambda p: p[1]):
+        for x, content in self._lines.get(y, ()):
             if x >= end:
                 segments += Segment(" " * (x - end)), *content
                 end = x + Segment.get_line_length(list(content))
@@ -159,6 +163,10 @@ class Canvas(PictureWidget):
                     (row, x, line) for row, line in enumerate(_styled(content, console), y)
                 )
         changed, self._parts = parts ^ self._parts, frozenset(parts)
+        self._lines = {
+            y: [part[1:] for part in line]
+            for y, line in groupby(sorted(parts, key=itemgetter(0, 1)), itemgetter(0))
+        }
         if self.is_resized:
             self._shown_at = self.size
             self.refresh()
@@ -176,10 +184,11 @@ def _loads(tiles: Sequence[Tile]) -> dict[CacheKey, Load]:
     return {tile.cache_key: tile.load for tile in tiles}
 
 
-def _segments(text: Text, console: Console) -> tuple[Segment, ...]:
-    # Text.render leaves out the base style of a text without spans.
-    base = console.get_style(text.style, default="none")
-    return tuple(Segment.apply_style(text.render(console), base))
+def _segments(text: Text, console: Console) -> Segments:
+    if text.spans:
+        return tuple(text.render(console))
+    # Text.render would leave out the style.
+    return (Segment(text.plain, console.get_style(text.style, default="none")),)
 
 
 def _placeholder(message: str, width: int, height: int, console: Console) -> list[Text]:
@@ -191,6 +200,6 @@ def _placeholder(message: str, width: int, height: int, console: Console) -> lis
 
 
 @lru_cache(maxsize=64)
-def _styled(picture: FittedPicture, console: Console) -> list[tuple[Segment, ...]]:
+def _styled(picture: FittedPicture, console: Console) -> list[Segments]:
     """Return the blocks as Rich segments, for tests and SVG screenshots."""
     return [_segments(Text.from_ansi(line), console) for line in picture.blocks().lines]

@@ -109,6 +109,8 @@ class TerminalDriver(LinuxDriver):
         parser, reply_filter = XTermParser(), ReplyFilter()
         decode = getincrementaldecoder("utf-8")("replace").decode
         data, self._unread = self._unread, b""
+        with suppress(OSError, EOFError):  # what was typed since had its Enter translated
+            data += self._read(0).replace(b"\n", b"\r")
         last_input = time.monotonic()
         while not self.exit_event.is_set():
             keys, replies = reply_filter.feed(data)
@@ -125,7 +127,7 @@ class TerminalDriver(LinuxDriver):
             for message in (*(parser.feed(text) if text else ()), *parser.tick()):
                 self.process_message(message)
             try:
-                data = self._read()
+                data = self._read(ESCAPE_DELAY)
             except (OSError, EOFError):
                 self._loop.call_soon_threadsafe(self._end, signal.SIGHUP)
                 return
@@ -146,8 +148,8 @@ class TerminalDriver(LinuxDriver):
             self.link.received()
             self._loop.call_soon_threadsafe(self._on_room)
 
-    def _read(self) -> bytes:
-        if not select.select([self.fileno], [], [], ESCAPE_DELAY)[0]:
+    def _read(self, patience: float) -> bytes:
+        if not select.select([self.fileno], [], [], patience)[0]:
             return b""
         if data := os.read(self.fileno, 4096):
             return data

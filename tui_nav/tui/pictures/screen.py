@@ -14,6 +14,10 @@ class ThriftyScreen(Screen[None]):
     def before_paint(self) -> None:
         """The widgets have their sizes, and what they change now is part of this paint."""
 
+    @on(events.ScreenResume)
+    def _keep_fresh_styles(self, event: events.ScreenResume) -> None:
+        event.refresh_styles &= not self._is_starting
+
     @on(events.Idle)
     def _paint_first(self) -> None:
         if self._is_starting:
