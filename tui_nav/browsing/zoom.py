@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 MOST_DOUBLINGS = 5
 PAN = 0.25  # of the visible part, for one key press
@@ -10,8 +10,7 @@ PAN = 0.25  # of the visible part, for one key press
 Window = tuple[float, float, float, float]
 
 
-@dataclass(frozen=True)
-class Zoom:
+class Zoom(NamedTuple):
     doublings: int = 0
     # From 0, with the left or top edge in view, to 1, with the right or bottom edge.
     across: float = 0.5

@@ -1,9 +1,8 @@
 """The fields: facts about an image that can be shown and filtered by."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -22,8 +21,7 @@ Column = Callable[[Collection, At], Any]  # one cell for a row, and an array for
 SQUARE_SLACK = 100  # sides that differ by no more than one part in so many look alike
 
 
-@dataclass(frozen=True)
-class Field:
+class Field(NamedTuple):
     name: str  # in `Match` and in JSON
     column: Column
     value: Callable[[Any], Any]  # from a cell to what Python gets; None if the file does not say

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -11,8 +10,7 @@ from tui_nav.descriptor import Floats
 from tui_nav.search.arrays import by_chunks
 
 
-@dataclass(frozen=True)
-class Regression:
+class Regression(NamedTuple):
     judged: Floats
     pulls: Floats  # how much nearness to each of them counts
     sharpness: float

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import colorsys
-from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,8 +17,7 @@ ANY_HUE = (0, 360)
 ANY = (0, 1)
 
 
-@dataclass(frozen=True)
-class Shade:
+class Shade(NamedTuple):
     """A box in HSV with soft edges. The hue is in degrees, and may start below zero."""
 
     hue: Range = ANY_HUE

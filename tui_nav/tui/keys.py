@@ -1,8 +1,8 @@
 """Every key, declared once: for the bindings, the help and the command palette."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 from tui_nav.browsing.browser import Browser, Move
 from tui_nav.browsing.model import ViewModel
@@ -35,8 +35,7 @@ _ORDERED = _within(ColorsView, SimilarView, BrowseView)
 _NUMBERS = {str(number_of(view)): view for view in VIEWS}
 
 
-@dataclass(frozen=True)
-class Key:
+class Key(NamedTuple):
     keys: str  # as Textual names them
     label: str  # as people do; keys with one label share a line of the help
     meaning: str
@@ -69,20 +68,8 @@ SECTIONS = {
         Key("G,end", "g G", "image: last", partial(navigate.to_end, True)),
         Key("enter", "Enter", "go in, pick or view", navigate.enter),
         Key("escape", "Esc", "close, or go back", navigate.back),
-        Key(
-            "left_square_bracket",
-            "[",
-            "wider, or a day back",
-            navigate.wider,
-            _within(ColorsView, SimilarView, BrowseView),
-        ),
-        Key(
-            "right_square_bracket",
-            "]",
-            "narrower, or a day on",
-            navigate.narrower,
-            _within(ColorsView, SimilarView, BrowseView),
-        ),
+        Key("left_square_bracket", "[", "wider, or a day back", navigate.wider, _ORDERED),
+        Key("right_square_bracket", "]", "narrower, or a day on", navigate.narrower, _ORDERED),
     ],
     "Colors": [
         *_arrows(
@@ -105,13 +92,7 @@ SECTIONS = {
         Key("slash", "/", "filter: path, date, camera…", "ask_filter", _BROWSING),
         Key("m", "m", "method: subject, look, lab…", search.next_method, _BROWSING),
         Key("p", "p", "groups, or a ranked list", search.toggle_pyramid, _within(SimilarView)),
-        Key(
-            "o",
-            "o",
-            "order: match, name, date…",
-            search.next_order,
-            _ORDERED,
-        ),
+        Key("o", "o", "order: match, name, date…", search.next_order, _ORDERED),
         Key("O", "O", "reverse the order", search.reverse_order, _ORDERED),
         Key("x", "x", "in a hunt, none is close", hunt.none_is_close, _within(HuntView)),
     ],

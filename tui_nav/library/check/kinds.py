@@ -1,15 +1,14 @@
 """The kinds of finding, in the order in which they are shown."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from tui_nav.errors import QueryError
 
 BEST, SPARE = "best", "spare"  # notes on the files of a group
 
 
-@dataclass(frozen=True)
-class Kind:
+class Kind(NamedTuple):
     name: str
     title: str
     field: str  # of `Findings`. The module of this name has the `find` that fills it.
