@@ -86,8 +86,21 @@ def test_room_counts_each_file_once_and_only_if_all_its_links_go(tmp_path, comma
     os.link(linked, tmp_path / "elsewhere.png")
     assert check(root).room() == leaked.stat().st_size
     os.link(leaked, root / "backup/again.png")
-    assert check(root).room() == 0
+    assert check(root).room() == leaked.stat().st_size
     room = 2 * leaked.stat().st_size
     assert check(root, tmp_path / "test").room() == room
     summary = command("check", root, "--against", tmp_path / "test").out.decode()
     assert f"{byte_size(room)} can be freed" in summary
+
+
+def test_snapshots_that_share_their_files_are_listed_all_at_once(tmp_path):
+    pictures = [put(tmp_path / f"rome/{it}.jpg", photo(it), quality=95) for it in range(2)]
+    spares = [put(tmp_path / "backup/0/0.jpg", pictures[0])]
+    spares += [put(tmp_path / "backup/0/1.jpg", photo(1), quality=40)]
+    for day in "12":
+        shutil.copytree(tmp_path / "backup/0", tmp_path / "backup" / day, copy_function=os.link)
+    findings = check(tmp_path, only="duplicates")
+    assert sorted(findings.at_fault("exact", "near")) == sorted(tmp_path.glob("backup/*/*"))
+    assert [(it.folder.name, it.images) for it in findings.folders] == [("backup", 6)]
+    room = sum(it.stat().st_size for it in spares)
+    assert findings.room() == sum(it.spare_bytes for it in findings.duplicates) == room

@@ -123,7 +123,7 @@ class _Planner:
     def _home(self, image: Path) -> str:
         verb, home = self._plan.verb, self._plan.folder
         if not os.path.isfile(image) and not (verb == SET_ASIDE and os.path.islink(image)):
-            raise ActionError(GONE)
+            raise ActionError("not a file" if os.path.exists(image) else GONE)
         if verb == SET_ASIDE:
             root = self._plan.root if image.is_relative_to(self._plan.root) else image.anchor
             home = os.path.join(home, image.parent.relative_to(root))

@@ -2,6 +2,8 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
 
 import numpy as np
 
@@ -11,7 +13,7 @@ from tui_nav.library.check.findings import CheckProgress, Duplicates, Steps
 from tui_nav.library.check.near.groups import NearGroup
 from tui_nav.library.check.near.search import near_groups
 from tui_nav.library.check.preference import Preference
-from tui_nav.library.check.rule import CONFLICT, RemovalRule, Ruling
+from tui_nav.library.check.rule import CONFLICT, MOST_TRIED, RemovalRule, Ruling
 
 OURS = Role.CHECKED, Role.CHECKED | Role.AGAINST
 
@@ -69,33 +71,49 @@ def _each_once(files: Iterable[File]) -> list[File]:
 
 def _exact(rule: RemovalRule, names: list[File]) -> Duplicates | None:
     files = distinct(names)
-    staying, ruling = files[:1], Ruling()
-    is_conflict = rule.have_conflicting_labels(names)
+    staying, group = files[:1], _Group(rule, files[:1], rule.have_conflicting_labels(names))
     for file in files[1:]:
-        ruling.add(file.path, CONFLICT if is_conflict else rule.for_spare(file, staying))
-        if file.path in ruling.withheld:
+        if not group.add(file, names, staying):
             staying.append(file)
-    return _finding("exact", files, ruling)
+    return group.finding("exact")
 
 
-def _near(
-    rule: RemovalRule, group: NearGroup, names: Mapping[int, list[File]]
-) -> Duplicates | None:
-    members = [it for it in group.members if names[it]]
+def _near(rule: RemovalRule, near: NearGroup, names: Mapping[int, list[File]]) -> Duplicates | None:
+    members = [it for it in near.members if names[it]]
     is_conflict = rule.have_conflicting_labels(file for it in members for file in names[it])
-    ruling = Ruling()
+    group = _Group(rule, [names[it][0] for it in members[:1]], is_conflict)
     for member in members[1:]:
-        file = names[member][0]
-        covering = (it for source in group.sources(member) for it in names[source])
-        ruling.add(file.path, CONFLICT if is_conflict else rule.for_spare(file, covering))
-    return _finding("near", [names[it][0] for it in members], ruling)
+        covering = (it for source in near.sources(member) for it in names[source])
+        group.add(names[member][0], names[member], list(islice(covering, MOST_TRIED)))
+    return group.finding("near")
 
 
-def _finding(kind: str, files: list[File], ruling: Ruling) -> Duplicates | None:
-    if len(files) < 2 or not any(Role.CHECKED in it.role for it in files):
-        return None
-    sizes = {it.path: (it.link_status or it.status).st_size for it in files}
-    spares = [it.path for it in ruling.removals]
-    spare_bytes = sum(map(sizes.__getitem__, spares))
-    spans_folders = len({path.parent for path in sizes}) > 1
-    return Duplicates(kind, list(sizes), spares, spare_bytes, spans_folders, **ruling.fields)
+@dataclass
+class _Group:
+    rule: RemovalRule
+    files: list[File]  # the best first
+    is_conflict: bool
+    ruling: Ruling = field(default_factory=Ruling)
+
+    def add(self, file: File, names: list[File], covering: list[File]) -> bool:
+        """Whether it is a spare. Its hard links then follow, or its room would not be freed."""
+        is_spare = self._judge(file, covering)
+        for name in names if is_spare and file.status.st_nlink > 1 else ():
+            if name is not file and name.footprint == file.footprint and name.place == name.path:
+                self._judge(name, covering)
+        return is_spare
+
+    def finding(self, kind: str) -> Duplicates | None:
+        if len(self.files) < 2 or not any(Role.CHECKED in it.role for it in self.files):
+            return None
+        paths, removals = [it.path for it in self.files], self.ruling.removals
+        spares = [it.path for it in removals]
+        spare_bytes = sum(it.bytes for it in {it.footprint for it in removals})
+        spans_folders = len({it.parent for it in paths}) > 1
+        return Duplicates(kind, paths, spares, spare_bytes, spans_folders, **self.ruling.fields)
+
+    def _judge(self, file: File, covering: list[File]) -> bool:
+        outcome = CONFLICT if self.is_conflict else self.rule.for_spare(file, covering)
+        self.files.append(file)
+        self.ruling.add(file.path, outcome)
+        return not isinstance(outcome, str)
