@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.photos import check, photo, put
+from tests.photos import check, fill, photo, put
 from tests.pilot import browsing
 from tui_nav import Library, TuiNavError
 
@@ -110,3 +110,26 @@ async def test_a_tag_goes_to_one_batch_of_marks_and_not_to_the_one_before():
             assert [it.tags for it in library.find()] == [("cat",), ("cat",), ("dog",)]
             await user.press("escape")
             assert [it.name for it in user.model.state.marks] == ["2.jpg"]
+            await user.press("u")
+            await user.answer("slash", "!has:tag")
+            await user.press("e t")
+            await user.sees("Sort 3 images")
+
+
+async def test_each_wrong_label_is_moved_to_its_class_in_its_own_split():
+    fill(Path("train"), each=8)
+    Path("train/red/red0.png").rename("train/blue/a.png")
+    put(Path("test/red/b.png"), Path("train/green/green0.png").absolute())
+    Path("train/green/green0.png").unlink()
+    with Library.open(".") as library:
+        library.index()
+        async with browsing(library) as user:
+            await user.press("4")
+            await user.until(lambda: ("Wrong labels", "not run") in user.model.side.rows)
+            await user.press("j j j j enter")
+            for left in 2, 1:
+                await user.until(lambda n=left: ("Wrong labels", n) in user.model.side.rows)
+                await user.press("e m enter")
+            await user.until(lambda: ("Wrong labels", 0) in user.model.side.rows)
+    assert Path("train/red/a.png").exists()
+    assert Path("test/green/b.png").exists()

@@ -117,5 +117,9 @@ class View:
         """What the user should know, now that these images have been marked."""
         return ""
 
+    def folder_for(self, images: Collection[Path], browser: Browser) -> Path | None:
+        """Where it knows that these images belong."""
+        return None
+
     def note_shown(self, page: Page, browser: Browser) -> None:
         """This page of its images is about to be on the screen."""

@@ -174,9 +174,8 @@ class ActDialog(_FilesDialog):
     async def action_choose(self, key: str) -> None:
         self._verb, title, _ = MENU[key]
         self.name_it(title)
-        text = self._typed.get(self._verb) or with_tilde(
-            await asyncio.to_thread(self._choice.usual_folder, self._verb)
-        )
+        last = self._typed.get(self._verb, "")
+        text = with_tilde(await asyncio.to_thread(self._choice.usual_folder, self._verb, last))
         self.line.value, self.line.display = text, True
         self.line.action_end()
         self.set_focus(self.line)

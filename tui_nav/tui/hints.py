@@ -37,4 +37,4 @@ def hints(model: ViewModel) -> list[str]:
     if state.listed_marks:
         return ["Space unmark", "e act on them", "u unmark all", "y copy paths", "Esc back"]
     first, *others = view.hints(model)
-    return [first, *(["e act on the marked"] if state.marks else []), *others]
+    return [first, *(["e act on the marked", "T tag"] if state.marks else []), *others]

@@ -21,6 +21,7 @@ class Choice:
     images: Marks
     are_marked: bool
     filter: str
+    belongs_in: Path | None  # as the view knows
     unsafe: int = 0  # marked as spares, and left out since they no longer are
     digest_of: actions.DigestOf = field(default_factory=actions.digests_until_changed)
 
@@ -28,7 +29,8 @@ class Choice:
     def of(cls, browser: Browser) -> Choice:
         marks = browser.state.marks
         images = marks or dict.fromkeys(browser.marked_or_current())
-        return cls(browser.library, images, bool(marks), browser.state.filter)
+        home = browser.view.folder_for(images, browser)
+        return cls(browser.library, images, bool(marks), browser.state.filter, home)
 
     def verified(self) -> Choice:
         """As the files are at this moment."""
@@ -45,10 +47,16 @@ class Choice:
         """Without marks, all that have a tag and pass the filter."""
         if self.are_marked:
             return list(self.images)
-        results = self.library.search(Query(filter=f"has:tag {self.filter}"))
+        terms = self.filter.replace("!has:tag", "")  # it hid what was done, which is what is meant
+        results = self.library.search(Query(filter=f"has:tag {terms}"))
         return list(map(Path, self.library.collection.paths(results.rows())))
 
-    def usual_folder(self, verb: str) -> str:
+    def usual_folder(self, verb: str, last: str) -> str:
+        """`last` is what was typed for this verb before."""
+        if verb == actions.MOVE and self.belongs_in:
+            return str(self.belongs_in)
+        if last:
+            return last
         if verb == actions.SET_ASIDE:
             return str(actions.usual_folder(self.library.root, list(self.images)))
         return str(self.library.root) if verb == actions.SORT else ""

@@ -109,7 +109,7 @@ class CheckView(View):
         if has_spares(kind):
             every = [] if model.state.zoom else ["D all"]
             return ["d spares", *every, "K keep", "x dismiss"]
-        return ["x dismiss", "K keep"]
+        return ["x dismiss", "e move there" if kind == LABELS else "K keep"]
 
     def warning_about(self, marked: Collection[Path], browser: Browser) -> str:
         if not (findings := self.checked and self.checked.findings):
@@ -126,6 +126,12 @@ class CheckView(View):
         if shown and by_hand and shown.name == FOLDERS:
             return "That marks one picture. d marks all the spares in the copied folder."
         return ""
+
+    def folder_for(self, images: Collection[Path], browser: Browser) -> Path | None:
+        wrong = self.checked.findings.labels if self.checked and self.checked.findings else []
+        suggested = {it.path: it.suggested_folder for it in wrong if it.path in images}
+        folders = set(map(suggested.get, images))
+        return folders.pop() if len(folders) == 1 else None
 
     def enter(self, browser: Browser) -> None:
         sheet = self.sheet(browser)

@@ -265,6 +265,12 @@ class WrongLabel(Finding):
     def claim(self) -> str:
         return self.label
 
+    @property
+    def suggested_folder(self) -> Path | None:
+        """That of the class that it fits, in its own split."""
+        before, own, after = f"{self.path.parent}/".rpartition(f"/{self.label}/")
+        return Path(f"{before}/{self.suggested}/{after}") if own and self.suggested else None
+
     def files(self) -> list[tuple[Path, str]]:
         return [(self.path, f"→ {self.suggested}" if self.suggested else "no class fits")]
 
