@@ -16,7 +16,7 @@ from tui_nav.imaging.limits import check_pixels
 from tui_nav.imaging.raster import Raster, guess_quality
 from tui_nav.imaging.readers.common import load, open_with
 
-_CORRUPTION = "decoder error -2"
+_CORRUPTION = "decoder error -2|broken data stream"  # before Pillow 13.1, and since
 
 # libtiff and Pillow's plugin also print their errors, which would land in the middle of a screen.
 logging.getLogger(TiffImageFile.__module__).addHandler(logging.NullHandler())
