@@ -1,6 +1,7 @@
 import gc
 import io
 import os
+import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -9,9 +10,10 @@ from types import SimpleNamespace
 import pytest
 
 from tests import workers
-from tests.photos import fill
+from tests.photos import SAMPLES, fill
 from tests.tiny_model import publish
 from tui_nav import Library
+from tui_nav.catalog.location import cache_folder
 from tui_nav.cli import run
 from tui_nav.model import install, publisher
 from tui_nav.model.location import model_folder
@@ -121,10 +123,17 @@ def samples(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("TUI_NAV_CACHE", str(tmp_path_factory.mktemp("samples")))
         patch.setenv("TUI_NAV_DATA", str(tmp_path_factory.mktemp("data")))
-        library = Library.open(Path(__file__).parents[1] / "sample_data")
+        library = Library.open(SAMPLES)
     with library:
         library.index()
         yield library
+
+
+@pytest.fixture
+def known_samples(samples, private_folders):
+    """The test's own catalog starts as a copy of one in which the samples have been checked."""
+    samples.check()
+    shutil.copytree(samples.catalog.snapshots.folder.parent, cache_folder())
 
 
 @pytest.fixture(scope="session")

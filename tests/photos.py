@@ -9,6 +9,7 @@ from PIL import Image
 
 from tui_nav import Library
 
+SAMPLES = Path(__file__).parents[1] / "sample_data"
 COLORS = {
     "red": (210, 30, 30),
     "green": (60, 150, 50),

@@ -90,6 +90,8 @@ async def browsing(library, size=(120, 36), refresh=False, seed=0, keep=(), **op
     async with app.run_test(size=size, message_hook=messages.append) as pilot:
         user = User(pilot, messages)
         with (
+            # Pictures are made all the same, but having Rich draw them would double a test's time.
+            patch("tui_nav.tui.canvas._styled", lambda *_: []),
             patch("textual.app.wait_for_idle", user.catch_up),
             patch("textual.pilot.wait_for_idle", user.catch_up),
         ):

@@ -11,12 +11,11 @@ import pytest
 from PIL import Image, ImageFilter
 
 from benchmarks.duplicates_cases import EDITS, brightened, encoded, mask, page, scaled
-from tests.photos import check
+from tests.photos import SAMPLES, check
 from tui_nav import Library, TuiNavError
 from tui_nav.cli import run
 from tui_nav.library.check import judge
 
-SAMPLES = Path(__file__).parents[1] / "sample_data"
 PHOTOS = sorted(SAMPLES.glob("[abd]*/*-01.jpg"))
 
 
@@ -54,8 +53,8 @@ def forbid_workers(monkeypatch):
     monkeypatch.setattr(judge, "workers_for", lambda _: pytest.fail("pixels were compared"))
 
 
-def test_the_samples_hold_three_exact_and_three_near_copies_and_nothing_else():
-    findings = check(SAMPLES)
+def test_the_samples_hold_three_exact_and_three_near_copies_and_nothing_else(samples):
+    findings = samples.check()
     assert [it.kind for it in findings.duplicates] == ["exact"] * 3 + ["near"] * 3
     for group in findings.duplicates:
         first, second = sorted((path.stem for path in group.paths), key=len)

@@ -22,7 +22,7 @@ EXAMPLES = [
 
 
 @pytest.mark.parametrize(("language", "code"), EXAMPLES)
-def test_an_example_runs(tmp_path, language, code):
+def test_an_example_runs(known_samples, tmp_path, language, code):
     (tmp_path / "sample_data").symlink_to(PROJECT / "sample_data")
     environment = os.environ | {"PATH": f"{sysconfig.get_path('scripts')}:{os.environ['PATH']}"}
     done = subprocess.run(

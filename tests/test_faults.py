@@ -9,10 +9,12 @@ import sqlite3
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import psutil
 import pytest
 
+from tests.decoders import treacherous
 from tests.photos import contents, fill, index, save
 from tui_nav import Library, TuiNavError
 from tui_nav.catalog import schema
@@ -22,8 +24,18 @@ from tui_nav.catalog.store import Catalog
 from tui_nav.library.refresh import indexer, work
 from tui_nav.library.report import Failure
 from tui_nav.workers import dispatch
+from tui_nav.workers.process import Task
 
 TUI_NAV = [sys.executable, "-m", "tui_nav"]
+ENDLESS = """
+from tests.decoders import tiring
+from tui_nav.cli import main
+from tui_nav.library.refresh import indexer
+from tui_nav.workers import dispatch
+indexer.work_on, dispatch.BATCH_SECONDS = tiring, 600
+main()
+"""
+MANY = 400
 LOOPBACK = {
     "n_workers": 2,
     "threads_per_worker": 1,
@@ -35,17 +47,22 @@ KILLS = int(os.environ.get("KILLS", "3"))
 
 @pytest.fixture(scope="module")
 def many(tmp_path_factory):
-    return fill(tmp_path_factory.mktemp("many"), each=400)
+    return fill(tmp_path_factory.mktemp("many"), each=MANY // 4)
 
 
-def start(*arguments, **options):
+def start(*arguments, program=TUI_NAV, **options):
     return subprocess.Popen(
-        [*TUI_NAV, *map(str, arguments)],
+        [*program, *map(str, arguments)],
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
         **options,
     )
+
+
+def start_endless_index(folder):
+    program = [sys.executable, "-c", ENDLESS]
+    return start("index", folder, "--jobs", 1, program=program, cwd=Path(__file__).parents[1])
 
 
 def wait_until(condition):
@@ -90,7 +107,7 @@ def test_after_a_kill_at_any_moment_the_next_run_finishes_the_job(many, tmp_path
     ("number", "status"), [(signal.SIGINT, 130), (signal.SIGHUP, 129), (signal.SIGKILL, -9)]
 )
 def test_a_signal_leaves_no_worker_and_no_traceback(many, number, status):
-    run = start("index", many, "--jobs", 1)
+    run = start_endless_index(many)
     children = wait_until(lambda: working_children(run))
     run.send_signal(number)
     _, errors = run.communicate()
@@ -100,14 +117,11 @@ def test_a_signal_leaves_no_worker_and_no_traceback(many, number, status):
 
 
 def test_a_kill_loses_only_the_last_moments_of_work(many):
-    with (
-        start("index", many, "--jobs", 1) as run,
-        contextlib.closing(Catalog(cache_folder())) as catalog,
-    ):
+    with start_endless_index(many) as run, contextlib.closing(Catalog(cache_folder())) as catalog:
         saved = wait_until(lambda: len(list(catalog.files())))
         run.kill()
-    assert saved < 1600
-    assert index(many).decoded <= 1600 - saved
+    assert saved < MANY
+    assert index(many).decoded <= MANY - saved
 
 
 def test_a_run_that_waits_for_the_catalog_can_be_interrupted(photos):
@@ -124,7 +138,7 @@ def test_a_run_that_waits_for_the_catalog_can_be_interrupted(photos):
 def test_stopping_keeps_the_work_that_is_done(many):
     with Library.open(many) as library, contextlib.closing(library.indexing(jobs=1)) as steps:
         done = next(step.done for step in steps if step.total and step.done > 100)
-    assert index(many).decoded == 1600 - done
+    assert index(many).decoded == MANY - done
 
 
 def test_two_runs_at_once_are_both_right(many):
@@ -135,19 +149,9 @@ def test_two_runs_at_once_are_both_right(many):
     ]
     (first, _), (second, _), (found, _) = outputs = [run.communicate() for run in runs]
     assert [errors for _, errors in outputs] == [""] * 3
-    assert json.loads(first)["images"] == json.loads(second)["images"] == 1600
-    assert len(found.splitlines()) == 400
+    assert json.loads(first)["images"] == json.loads(second)["images"] == MANY
+    assert len(found.splitlines()) == MANY // 4
     assert index(many).decoded == 0
-
-
-def treacherous(job, paths):
-    """Stands in for the work on files, with a decoder that crashes on one and hangs on another."""
-    names = b" ".join(map(os.path.basename, paths))
-    if b"crash" in names:
-        os.kill(os.getpid(), signal.SIGKILL)
-    if b"hang" in names and job is work.Reading.DECODE:
-        time.sleep(600)
-    return work.work_on(job, paths)
 
 
 def test_a_decoder_that_dies_fails_that_file_alone_and_only_for_now(photos, monkeypatch, scheduler):
@@ -161,16 +165,21 @@ def test_a_decoder_that_dies_fails_that_file_alone_and_only_for_now(photos, monk
 
 
 def test_a_file_that_hangs_its_decoder_costs_the_limit_once(tmp_path, monkeypatch, scheduler):
+    def hurried(function, items, seconds):
+        """Only what is sure to hang gets less time, so a slow machine fails nothing else."""
+        is_hanging = work.Reading.DECODE in function.args
+        return Task(function, items, seconds / 100 if is_hanging else seconds)
+
     hanging = save(tmp_path / "hang.png")
     copy = shutil.copy(hanging, tmp_path / "hang-too.png")
     with monkeypatch.context() as patch:
         patch.setattr(indexer, "work_on", treacherous)
-        patch.setattr(dispatch, "ITEM_SECONDS", 10)  # enough for a worker to start when all is busy
+        patch.setattr(dispatch, "Task", hurried)
         failed = index(tmp_path, scheduler=scheduler).failed
     assert {(it.path, it.is_unread, it.is_damaged) for it in failed} == {
         (path, True, False) for path in (hanging, copy)
     }
-    assert "10 seconds" in failed[0].reason
+    assert "0.6 seconds" in failed[0].reason
     assert index(tmp_path).failed == failed
     save(hanging, seed=1, size=(50, 50))
     assert index(tmp_path).images == 1
@@ -291,7 +300,7 @@ def test_a_cluster_does_the_same_work_though_a_worker_is_killed(many, tmp_path, 
         victims = [cluster.workers[0].pid]
 
         def kill_midway(progress):
-            if progress.total and progress.done > 300 and victims:
+            if progress.total and progress.done > 50 and victims:
                 os.kill(victims.pop(), signal.SIGKILL)
 
         report = library.index(scheduler=cluster.scheduler_address, on_progress=kill_midway)
@@ -304,7 +313,7 @@ def test_losing_the_scheduler_gives_one_line(many):
     cluster = distributed.LocalCluster(**LOOPBACK)
 
     def close_midway(progress):
-        if progress.total and progress.done > 100:
+        if progress.total and progress.done > 50:
             cluster.close()
 
     with cluster, Library.open(many) as library, pytest.raises(TuiNavError, match="lost the sched"):

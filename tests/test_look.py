@@ -3,18 +3,15 @@
 import shutil
 import sqlite3
 from contextlib import closing
-from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
-from tests.photos import names, picture
+from tests.photos import SAMPLES, names, picture
 from tui_nav import Library
 from tui_nav.catalog.location import cache_folder
 from tui_nav.descriptor import DESCRIPTOR, METADATA, OLDER_LOOK_BINS
-
-SAMPLES = Path(__file__).parents[1] / "sample_data"
 
 
 def test_it_tells_where_lines_run_which_way_and_minds_no_mirror(tmp_path):
@@ -62,7 +59,7 @@ def share_of_own_kind(library):
 
 
 @pytest.mark.parametrize("every", [1, 2, 5, 20])
-def test_outdated_pictures_mix_with_current_ones_until_a_refresh(tmp_path, every):
+def test_outdated_pictures_mix_with_current_ones_until_a_refresh(known_samples, tmp_path, every):
     with Library.open(SAMPLES) as library:
         library.index()
         outdated = library.find(limit=None)[::every]
