@@ -26,13 +26,15 @@ COMMANDS = {
 def dispatch(arguments: Sequence[str]) -> int:
     if _is_at_most_a_folder(arguments):  # the parser would add a tenth to the start
         from tui_nav.cli.screens import run_screens
+        from tui_nav.graphics.terminal import PROTOCOL_NAMES
 
-        return run_screens(arguments[0] if arguments else ".")
+        if (graphics := os.environ.get("TUI_NAV_GRAPHICS", "auto")) in ("auto", *PROTOCOL_NAMES):
+            return run_screens(arguments[0] if arguments else ".", graphics=graphics)
     return _parse_and_run(arguments)
 
 
 def _is_at_most_a_folder(arguments: Sequence[str]) -> bool:
-    has_options = "TUI_NAV_GRAPHICS" in os.environ or any(it.startswith("-") for it in arguments)
+    has_options = any(it.startswith("-") for it in arguments)
     return len(arguments) <= 1 and not has_options and COMMANDS.keys().isdisjoint(arguments)
 
 
@@ -47,6 +49,7 @@ def _parse_and_run(arguments: Sequence[str]) -> int:
         default_command=browse,
         default_parameter=Parameter(negative=(), show_default=False),
         result_action="return_value",
+        help_format="plaintext",  # Markdown would add a quarter to the time of --help
     )
     for index, (name, summary) in enumerate(COMMANDS.items()):
         app.command(f"tui_nav.cli.{name}:{name}", name=name, help=summary, sort_key=index)

@@ -91,8 +91,8 @@ class Subjects:
             require_model()
         if query.needs_subjects:
             wanted = results.allowed & ~collection.subjects.has
-            rows = np.union1d(np.flatnonzero(wanted), results.example_rows)
-            yield from self._get(collection, rows, computing=computing)
+            wanted[results.example_rows] = True
+            yield from self._get(collection, np.flatnonzero(wanted), computing=computing)
         elif (
             query.method == AUTO and (query.like or query.unlike or query.sample) and is_installed()
         ):
