@@ -1,40 +1,41 @@
 """`tui-nav check`"""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from shlex import join
 from typing import Annotated
 
 from cyclopts import Group, Parameter, validators
 
+from tui_nav.cli.check_summary import (
+    Spell,
+    answers_given,
+    arguments,
+    basis_of_labels,
+    lists_to_keep,
+    next_steps,
+    summary,
+)
+from tui_nav.cli.lists import require_one_list
 from tui_nav.cli.options import EVERYTHING, Against, Folder, Json, Keep, Null, Scope
 from tui_nav.cli.output import note, print_json, print_lines, print_paths, survives_a_list
 from tui_nav.cli.progress import progress_bar
-from tui_nav.cli.target import Target, opened, require_one_list
+from tui_nav.cli.target import Target, opened
 from tui_nav.errors import EmptyOtherError, TuiNavError
 from tui_nav.library.api import (
     KINDS,
-    SUBJECT,
     USUAL_KINDS,
-    Findings,
-    LabelBasis,
     has_splits,
     is_data_set,
     parse_kinds,
     possible_kinds,
 )
-from tui_nav.model.location import is_installed
-from tui_nav.text import byte_size, counted
+from tui_nav.text import counted
 
 PROBLEM_FOUND = 1
-EXAMPLES = 3
-EXAMPLES_WHEN_ASKED = 50
 
 _OUTPUT = Group("Output", validator=validators.mutually_exclusive)
-
-Spell = Callable[[Path], str]
 
 
 def check(
@@ -90,7 +91,7 @@ def check(
             )
 
     if findings.label_basis and findings.label_basis.judged:
-        note(_basis_of_labels(findings.label_basis))
+        note(basis_of_labels(findings.label_basis))
     spell = _speller([target, *others, *kept])
     if json:
         print_json([findings.json(spell)])
@@ -103,13 +104,13 @@ def check(
         if any(it.kind == "twin" for it in findings.leaks):
             note("leaks that are only twins are never listed: `find --not-in` lists what to keep")
     else:
-        words = _arguments(folder, against, keep, scope)
-        print_lines([*_summary(findings, kinds, spell), *_advice(findings, words)])
-        print_lines(_lists_to_keep(findings, folder, against, spell))
+        print_lines(summary(findings, kinds, spell))
+        print_lines(next_steps(findings, arguments(folder, against, keep, scope)))
+        print_lines(lists_to_keep(findings, folder, against, spell))
         if not asked and is_data_set(target.library.collection):
-            words = _arguments(folder, (), (), scope)
+            words = arguments(folder, (), (), scope)
             print_lines([f"Look for wrong labels: tui-nav check {words} --only labels"])
-    if (answered := _answered(findings)) and (json or paths or null):
+    if (answered := answers_given(findings)) and (json or paths or null):
         note(answered)
     findings.require_complete(spell)
     return PROBLEM_FOUND if findings.of(*(it for it in kinds if asked or KINDS[it].is_fault)) else 0
@@ -127,76 +128,3 @@ def _speller(targets: Sequence[Target]) -> Spell:
         return (roots[root] if root else targets[0]).spell(path)
 
     return spell
-
-
-def _summary(findings: Findings, kinds: Sequence[str], spell: Spell) -> Iterator[str]:
-    yield f"Checked {counted(findings.images, 'image')}."
-    most = EXAMPLES if len(kinds) > 2 else EXAMPLES_WHEN_ASKED
-    condensed = findings.condensed()
-    sections = {kind.title: condensed.of(kind.name) for kind in KINDS.values()}
-    sections["Not checked"] = list(findings.unchecked)
-    for title, found in sections.items():
-        if found:
-            yield from ("", f"{title}: {found[0].tally(found)}")
-            yield from (f"  {it.line(spell)}" for it in found[:most])
-            yield from [f"  and {len(found) - most:,} more"] if len(found) > most else []
-    clean = [kind for kind in kinds if not findings.count(kind)]
-    if clean and not findings.unchecked:
-        yield from [""] if len(clean) < len(kinds) else []
-        yield f"None found: {', '.join(clean)}."
-    if answered := _answered(findings):
-        yield from ("", f"{answered[0].upper()}{answered[1:]}.")
-    if room := findings.room():
-        yield from ("", f"{byte_size(room)} can be freed without losing anything.")
-
-
-def _basis_of_labels(basis: LabelBasis) -> str:
-    said = [f"judged the labels of {counted(basis.judged, 'image')} by {basis.method}"]
-    if basis.without_subject:
-        said.append(f"{basis.without_subject:,} more have no subject")
-    if basis.in_small_classes:
-        said.append(f"{basis.in_small_classes:,} more are in classes too small to judge")
-    if basis.method != SUBJECT:
-        way = "leave out --no-refresh" if is_installed() else "see `tui-nav model`"
-        said.append(f"subjects find more of the wrong ones: {way}")
-    return "; ".join(said)
-
-
-def _answered(findings: Findings) -> str:
-    dismissed, kept = len(findings.dismissed), len(findings.kept)
-    answers = [f"passed over {counted(dismissed, 'finding')} (x)"] if dismissed else []
-    answers += [f"kept {counted(kept, 'file or folder', 'files or folders')} (K)"] if kept else []
-    return f"{' and '.join(answers)}, as answered in the Check view" if answers else ""
-
-
-def _arguments(folder: str, against: Sequence[str], keep: Sequence[str], scope: Scope) -> str:
-    """Those that name the same libraries again."""
-    words = [os.path.expanduser(folder)]
-    words += [word for it in against for word in ("--against", os.path.expanduser(it))]
-    words += [word for it in keep for word in ("--keep", os.path.expanduser(it))]
-    words += [word for glob in scope.exclude for word in ("--exclude", glob)]
-    return join([*words, "--hidden"] if scope.hidden else words)
-
-
-def _lists_to_keep(
-    findings: Findings, folder: str, against: Sequence[str], spell: Spell
-) -> Iterator[str]:
-    """One for each split that leaks, so that the last stays as it is."""
-    sides = [list(map(spell, it)) for it in sorted({it.splits for it in findings.leaks} - {()})]
-    if not sides and (findings.twins or any(it.withheld for it in findings.leaks)):
-        sides = [list(map(os.path.expanduser, [folder, *against]))]
-    for ours, *others in sides:
-        words = ["tui-nav", "find", ours, *(word for it in others for word in ("--not-in", it))]
-        words += ["--unique"] if findings.twins or findings.duplicates else []
-        yield f"List what to keep:     {join(words)}"
-
-
-def _advice(findings: Findings, arguments: str) -> Iterator[str]:
-    if found := [kind for kind in KINDS if findings.count(kind)]:
-        faults = (it for it in found if KINDS[it].is_fault)
-        removable = [it for it in faults if any(each.removals for each in findings.of(it))]
-        only = ",".join([it for it in removable if it != "folders"] or removable or found[:1])
-        yield ""
-        yield f"Look at them (key 4):  tui-nav {arguments}"
-        if removable or only not in ("leaks", "twins"):
-            yield f"List them:             tui-nav check {arguments} --only {only} --paths"

@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from cyclopts import Group, Parameter, validators
 
+from tui_nav.cli.lists import STANDARD_INPUT, require_one_list
 from tui_nav.cli.options import EVERYTHING, Folder, Graphics, Like, Null, Scope, Words
 from tui_nav.cli.output import note, print_json, print_paths
 from tui_nav.cli.progress import progress_bar
-from tui_nav.cli.target import STANDARD_INPUT, Target, opened, require_one_list
+from tui_nav.cli.target import Target, opened
 from tui_nav.descriptor import Rows
 from tui_nav.errors import QueryError, TuiNavError
 from tui_nav.library.api import (

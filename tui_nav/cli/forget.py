@@ -5,8 +5,8 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import tui_nav
+from tui_nav.cli.lists import named_images
 from tui_nav.cli.options import Folder
-from tui_nav.cli.target import named_images
 from tui_nav.text import counted
 
 

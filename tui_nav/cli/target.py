@@ -3,24 +3,21 @@
 from __future__ import annotations
 
 import os
-import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from tui_nav.cli.lists import STANDARD_INPUT, named_images
 from tui_nav.cli.output import note
 from tui_nav.cli.progress import progress_bar
 from tui_nav.descriptor import Rows
-from tui_nav.errors import FolderError
 from tui_nav.extras import how_to_install
 from tui_nav.library.api import Collection, Failure, Library, Report, locate, meant
 from tui_nav.text import counted
 
 if TYPE_CHECKING:
     from tui_nav.cli.options import Scope
-
-STANDARD_INPUT = "-"
 
 
 class Target:
@@ -107,32 +104,3 @@ def opened(
             note(f"no images in {where}{advice}")
         yield target
         target.tell_skipped()
-
-
-def require_one_list(folders: Sequence[str]) -> None:
-    if folders.count(STANDARD_INPUT) > 1:
-        raise FolderError("standard input holds one list only: name folders for the others")
-
-
-def named_images(folder: str) -> str | list[str]:
-    """The folder itself, or the paths on standard input."""
-    if folder != STANDARD_INPUT:
-        return folder
-    if sys.stdin is None or sys.stdin.isatty():
-        raise FolderError("- reads a list of paths: pipe one in, as in `find . | tui-nav -`")
-    return parse_list(os.fsdecode(sys.stdin.buffer.read()))
-
-
-def parse_list(text: str) -> list[str]:
-    """Paths that end with zero bytes, or else one a line."""
-    text = text.removeprefix("\ufeff")
-    if "\0" in text:
-        return [meant(path) for path in text.split("\0") if path.strip()]
-    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
-    return [_as_meant(line) for line in lines if line.strip()]
-
-
-def _as_meant(line: str) -> str:
-    """Spaces and quotes around a path are an editor's doing, unless the file really has them."""
-    bare = line.strip().removeprefix('"').removesuffix('"')
-    return line if bare != line and os.path.lexists(line) else meant(bare)

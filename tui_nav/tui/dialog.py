@@ -12,10 +12,11 @@ from textual.widgets import Static
 
 from tui_nav.browsing.acting.accounts import Account, Row
 from tui_nav.text import printable
+from tui_nav.tui.inks import INKS
 from tui_nav.tui.panel import shortened
 from tui_nav.tui.prompt import Line
 
-KEY, MUTED, WARNING = "bold $text-accent", "$foreground 65%", "bold $text-warning"
+KEY, MUTED, WARNING = INKS["accent"], INKS["muted"], f"bold {INKS['warning']}"
 LEAST_ROOM, MOST_WIDTH = 16, 100
 MOST_ROWS = 16
 FRAME = 4  # columns that the border and its padding take

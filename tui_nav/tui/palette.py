@@ -10,6 +10,8 @@ from textual.fuzzy import FuzzySearch
 from textual.screen import ModalScreen
 from textual.widgets import Static
 
+from tui_nav.tui.inks import INKS
+
 MOST_ROWS = 16
 CHROME = 6  # lines of the terminal that are not for rows
 STEPS = {"up": -1, "ctrl+p": -1, "shift+tab": -1, "down": 1, "ctrl+n": 1, "tab": 1}
@@ -75,8 +77,8 @@ class Palette(ModalScreen[None], inherit_bindings=False):
 
     def _draw(self) -> None:
         found, width = self._found(), self._box.size.width
-        prompt = Content.assemble(("> ", "bold $text-accent"), self._typed, (" ", "reverse"))
-        lines = [prompt, Content.styled("─" * width, "$foreground 25%")]
+        prompt = Content.assemble(("> ", INKS["accent"]), self._typed, (" ", "reverse"))
+        lines = [prompt, Content.styled("─" * width, INKS["faint"])]
         for row in self._rows:
             lines.append(
                 self._row(*found[row], row == self._cursor) if row < len(found) else Content()
@@ -89,6 +91,6 @@ class Palette(ModalScreen[None], inherit_bindings=False):
         for at in matches:
             title = title.stylize("bold underline", at, at + 1)
         room = self._box.size.width - cell_len(command.help) - 3
-        key = (command.help, "" if is_cursor else "bold $text-accent")
+        key = (command.help, "" if is_cursor else INKS["accent"])
         line = Content.assemble(" ", title.truncate(room, ellipsis=True, pad=True), " ", key, " ")
-        return line.stylize("bold reverse $text-accent") if is_cursor else line
+        return line.stylize(INKS["cursor"]) if is_cursor else line

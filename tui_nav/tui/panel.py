@@ -17,23 +17,9 @@ from tui_nav.browsing.model import ViewModel
 from tui_nav.library.api import Library
 from tui_nav.text import printable
 from tui_nav.tui.canvas import Canvas, Label, Tile
+from tui_nav.tui.inks import INKS
 
 Scene = tuple[list[Tile], list[Label]]
-
-# As component classes in the style sheet, these would be matched for every panel at each start.
-INKS = {
-    "accent": "bold $text-accent",
-    "busy": "$text-accent",
-    "cursor": "bold reverse $text-accent",
-    "idle": "bold $foreground",
-    "band": "bold $foreground on $foreground 12%",
-    "muted": "$foreground 65%",
-    "faint": "$foreground 25%",
-    "mark": "bold $text-success",
-    "tag": "bold $text-secondary",
-    "like": "$text-error",
-    "warning": "$text-warning",
-}
 
 
 class Clicked(Message):
