@@ -3,8 +3,10 @@ import pytest
 
 from tui_nav import TuiNavError
 from tui_nav.descriptor import SUBJECT_WIDTH, pack_subjects
-from tui_nav.search.arrays import normalized
-from tui_nav.search.pyramid import Group
+from tui_nav.search import subject
+from tui_nav.search.arrays import LEAST_SHARED, normalized
+from tui_nav.search.histograms import HistogramSpace
+from tui_nav.search.pyramid import Group, StoredSpace
 from tui_nav.search.subject import SubjectSpace
 
 
@@ -22,7 +24,7 @@ def depth(node):
 
 
 def pyramid(vectors):
-    return Group(np.arange(len(vectors)), normalized(vectors.astype(np.float32)).__getitem__)
+    return Group(np.arange(len(vectors)), StoredSpace(normalized(vectors.astype(np.float32))))
 
 
 @pytest.mark.parametrize("count", [1, 2, 3, 4, 5, 7, 17, 64, 100, 257, 1500])
@@ -35,17 +37,29 @@ def test_every_match_is_reached_once_however_many_and_however_alike(count, disti
     assert depth(top) <= np.log(count) / np.log(4) + 2
 
 
-def test_the_quick_division_by_subject_agrees_with_the_vectors():
+@pytest.mark.parametrize("step", [1, 3])
+def test_many_palettes_are_scored_and_divided_as_by_their_vectors(step):
+    histograms = np.random.default_rng(0).integers(256, size=(3 * LEAST_SHARED + 5, 9), dtype="u1")
+    space, rows = HistogramSpace(histograms), np.arange(1, len(histograms), step)
+    cosines = space.vectors(rows) @ space.vectors(rows[:4]).T
+    nearest = space.nearest(rows, space.vectors(rows[:4]))
+    assert np.allclose(cosines[np.arange(len(rows)), nearest], cosines.max(axis=1))
+    assert np.allclose(space.scores(histograms[1:2], histograms[:0])[rows], cosines[:, 0])
+
+
+@pytest.mark.parametrize(("crowd", "agreement"), [(subject.CROWD, 0.98), (1000, 0.9)])
+def test_the_quick_division_by_subject_agrees_with_the_vectors(monkeypatch, crowd, agreement):
+    monkeypatch.setattr(subject, "CROWD", crowd)
     random = np.random.default_rng(0)
     kinds = random.normal(size=(9, SUBJECT_WIDTH))[random.integers(9, size=1500)]
     shown, looks = kinds + random.normal(size=kinds.shape) + 1, random.normal(size=(1500, 8))
     subjects = pack_subjects(normalized(shown.astype(np.float32)))
     space = SubjectSpace(subjects, random.random(1500) < 0.9, normalized(looks.astype(np.float32)))
     rows = np.arange(1, 1500)
-    centers = np.stack([it.center for it in Group(rows[:200], space.vectors).children])
+    centers = np.stack([it.center for it in Group(rows[:200], space).children])
     exact = (space.vectors(rows) @ centers.T).argmax(axis=1)
     assert len(set(exact)) == 4
-    assert (space.nearest(rows, centers) == exact).mean() > 0.98
+    assert (space.nearest(rows, centers) == exact).mean() > agreement
 
 
 def test_256_matches_make_four_even_levels(samples):

@@ -18,7 +18,7 @@ from tui_nav import Library
 from tui_nav.browsing.listing import Shape
 from tui_nav.browsing.pyramid import screen_of
 from tui_nav.search.arrays import normalized
-from tui_nav.search.pyramid import Group
+from tui_nav.search.pyramid import Group, StoredSpace
 from tui_nav.tui.cards import box_labels, short_name
 
 
@@ -118,7 +118,7 @@ def test_moving_the_cursor_and_marking_repaint_no_picture(reds, protocol):
 def test_every_image_of_a_pyramid_is_reached_and_none_is_lost_on_the_way_down(count):
     chance = np.random.default_rng(count)
     vectors = normalized(chance.normal(size=(count, 5)).astype(np.float32))
-    top = Group(chance.permutation(count), vectors.__getitem__)
+    top = Group(chance.permutation(count), StoredSpace(vectors))
 
     def walk(way, came_with, **options):
         screen = screen_of(way, **options)
@@ -137,6 +137,17 @@ def test_every_image_of_a_pyramid_is_reached_and_none_is_lost_on_the_way_down(co
 
     for ranked, roomy in np.ndindex(2, 2):
         assert walk([top], set(), ranked=bool(ranked), roomy=bool(roomy)) == set(range(count))
+
+
+def test_a_large_group_is_shown_by_its_sketch_and_keeps_those_faces_when_opened():
+    vectors = normalized(np.random.default_rng(0).normal(size=(6000, 5)).astype(np.float32))
+    top = Group(np.arange(len(vectors)), StoredSpace(vectors))
+    screen = screen_of([top], ranked=False, roomy=True)
+    for number, group in enumerate(top.children):
+        assert group.sketch is not group
+        faces = [row for row, slot in screen if slot.group == number]
+        assert [row in it.rows for row, it in zip(faces, group.children, strict=True)] == [True] * 4
+        assert set(faces) < {row for row, _ in screen_of([top, group], ranked=False, roomy=True)}
 
 
 def test_captions_and_shapes_fit():

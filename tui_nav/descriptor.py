@@ -93,12 +93,18 @@ def pack_shares(shares: NDArray[np.floating]) -> NDArray[np.uint8]:
 
 
 def unpack_shares(packed: NDArray[np.uint8]) -> Floats:
-    shares: Floats = packed * np.float32(1 / 255)
-    shares *= shares
-    shares *= shares
+    shares = unscaled_shares(packed)
+    shares *= SHARE_UNIT
     return shares
 
 
+def unscaled_shares(packed: NDArray[np.uint8]) -> Floats:
+    """In steps of SHARE_UNIT, which is cheaper to apply to what they are multiplied by."""
+    shares = packed.astype(np.float32)
+    return np.square(np.square(shares, out=shares), out=shares)
+
+
+SHARE_UNIT = 255**-4
 SUBJECT_WIDTH = 768
 # What a picture shows, as the model sees it. `steps` times `scale` is a unit vector.
 SUBJECT = np.dtype([("steps", "i1", SUBJECT_WIDTH), ("scale", "<f4")])

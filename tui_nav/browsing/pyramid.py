@@ -61,7 +61,7 @@ def screen_of(
         count, name = len(group.rows), name_of(group.rows)
         title = dotted(f"{count:,}", name) if name else counted(count, "image")
         frame = PyramidFrame(title, *_place(number, groups, layout))
-        parts = _parts(group, frame.shape.size)
+        parts = _parts(group.sketch, frame.shape.size)
         faces = [_face(part, favored, best) for part in parts]
         # A part whose every image is among the best is not shown twice, unless none would be left.
         places = [at for at, face in enumerate(faces) if face not in best] or [0]

@@ -60,7 +60,7 @@ class Hunt:
         if self._has_words and not self.rounds:
             return rows[best(self._beliefs[0].ground.prior[rows])]
         if self.method == SUBJECT:
-            return _in_order(Group(rows, self.collection.subjects.vectors))
+            return _in_order(Group(rows, self.collection.subjects))
         return rows[np.argsort(self.collection.leaves[rows], kind="stable")]
 
     def pick(self, path: StrPath | None) -> None:

@@ -2,22 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from tui_nav.descriptor import Floats, Rows
 from tui_nav.errors import QueryError
-from tui_nav.library.collection import Collection
+from tui_nav.library.collection import Collection, remembered
 from tui_nav.library.examples import Examples
-from tui_nav.search.histograms import histogram_scores, histogram_vectors
+from tui_nav.search.histograms import HistogramSpace
 from tui_nav.search.look import look_scores
-from tui_nav.search.pyramid import VectorsOf
+from tui_nav.search.pyramid import Space, StoredSpace
 from tui_nav.search.subject import FEEDBACK, on_scale_of
-
-Array = NDArray[Any]
 
 AUTO, SUBJECT, LOOK = "auto", "subject", "look"
 ENOUGH_SUBJECTS = 0.9  # the share of images with one, from which `auto` compares subjects
@@ -36,21 +32,13 @@ class Method:
     name: str
     compares: str  # in words, for the screens
     score: Callable[[Collection, Judgment, Rows], Floats]  # for each of the rows
-    vectors: Callable[[Collection], VectorsOf]  # unit vectors for any rows
+    space: Callable[[Collection], Space]
 
 
-def _by_column(
-    name: str,
-    score: Callable[[Array, Array, Array, Array], Floats],
-    collection: Collection,
-    judgment: Judgment,
-    rows: Rows,
-) -> Floats:
-    column, (liked, unliked, passed) = getattr(collection, name), judgment
-    return score(column, liked.column(name), unliked.column(name), column[passed])[rows]
-
-
-_by_look = partial(_by_column, "vectors", look_scores)
+def _by_look(collection: Collection, judgment: Judgment, rows: Rows) -> Floats:
+    liked, unliked = (it.column("vectors") for it in judgment[:2])
+    vectors = collection.vectors
+    return look_scores(vectors, liked, unliked, vectors[judgment.passed])[rows]
 
 
 def _by_subject(collection: Collection, judgment: Judgment, rows: Rows) -> Floats:
@@ -68,13 +56,21 @@ def _by_subject(collection: Collection, judgment: Judgment, rows: Rows) -> Float
 
 
 def _by_palette(name: str) -> Method:
-    score = partial(_by_column, name, histogram_scores)
-    return Method(name, "the palette alone", score, lambda it: histogram_vectors(getattr(it, name)))
+    """What was passed over has no say."""
+
+    @remembered
+    def space(collection: Collection) -> HistogramSpace:
+        return HistogramSpace(getattr(collection, name))
+
+    def score(collection: Collection, judgment: Judgment, rows: Rows) -> Floats:
+        return space(collection).scores(*(it.column(name) for it in judgment[:2]))[rows]
+
+    return Method(name, "the palette alone", score, space)
 
 
 _TABLE = (
-    Method(SUBJECT, "what they show", _by_subject, lambda it: it.subjects.vectors),
-    Method(LOOK, "color, layout and texture", _by_look, lambda it: it.vectors.__getitem__),
+    Method(SUBJECT, "what they show", _by_subject, lambda it: it.subjects),
+    Method(LOOK, "color, layout and texture", _by_look, lambda it: StoredSpace(it.vectors)),
     _by_palette("lab"),
     _by_palette("rgb"),
 )

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tui_nav.descriptor import Rows
+from tui_nav.search.arrays import in_parallel
 
 CHUNK_NAMES = 8192  # their text stays in the processor's cache
 DENSE_LETTERS = 3  # after so many, few places are left to look at
@@ -108,12 +109,13 @@ class FoldedNames:
         return self._where(test)
 
     def _where(self, test: Callable[[_Chunk], NDArray[np.bool_]]) -> NDArray[np.bool_]:
-        passing = np.zeros(len(self._starts) - 1, bool)
-        for first in range(0, len(passing), CHUNK_NAMES):
-            starts = self._starts[first : first + CHUNK_NAMES + 1]
+        def passing(part: slice) -> NDArray[np.bool_]:
+            starts = self._starts[part.start : part.stop + 1]
             codes, starts = self._codes[starts[0] : starts[-1]], starts - starts[0]
-            passing[first : first + CHUNK_NAMES] = test(_Chunk(codes, starts[:-1], starts[1:] - 1))
-        return passing
+            return test(_Chunk(codes, starts[:-1], starts[1:] - 1))
+
+        count = len(self._starts) - 1
+        return in_parallel(passing, count, CHUNK_NAMES) if count else np.zeros(0, bool)
 
 
 def _in_set(codes: Codes, pattern: str) -> NDArray[np.bool_]:

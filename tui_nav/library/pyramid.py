@@ -8,7 +8,7 @@ from pathlib import Path
 from tui_nav.descriptor import Rows
 from tui_nav.library.collection import Collection
 from tui_nav.library.entry import Entry
-from tui_nav.library.methods import METHODS, SUBJECT, resolve_method
+from tui_nav.library.methods import METHODS, resolve_method
 from tui_nav.search.pyramid import Group
 
 
@@ -22,9 +22,8 @@ class Node:
     @classmethod
     def over(cls, collection: Collection, rows: Rows, method_name: str) -> Node:
         """The top of a pyramid over these rows."""
-        method = METHODS[resolve_method(collection, method_name)]
-        nearest = collection.subjects.nearest if method.name == SUBJECT else None
-        return cls(collection, Group(rows, method.vectors(collection), nearest=nearest))
+        space = METHODS[resolve_method(collection, method_name)].space(collection)
+        return cls(collection, Group(rows, space))
 
     def __repr__(self) -> str:
         return f"<Node of {self.size}, like {self.path}>"

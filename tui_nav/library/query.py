@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from pathlib import Path
 
 import numpy as np
@@ -210,7 +210,7 @@ class Results:
         fits += [self._shares[rows]] if query.contains else []
         if query.has_words:
             fits.append(word_scores(collection.subjects, query.words, query.without)[rows])
-        fit = np.prod(fits, axis=0) if fits else None
+        fit = reduce(np.multiply, fits) if fits else None
         if query.like or query.unlike:
             likeness = self._likeness()
             # Words and colors only lessen a score, and less than examples do: feedback refines.

@@ -17,7 +17,7 @@ def sample_of(collection: Collection, rows: Rows, count: int, method: str) -> Ro
     if not (count := min(count, len(rows))):
         return rows[:0]
     norms = Norms(collection.facts[rows[spread(len(rows), CHUNK)]])
-    palettes = METHODS["lab"].vectors(collection)
+    palettes = METHODS["lab"].space(collection).vectors
 
     def is_poor(some: Rows) -> Mask:
         found = flaws(
@@ -30,7 +30,7 @@ def sample_of(collection: Collection, rows: Rows, count: int, method: str) -> Ro
         return normalized(np.hstack([collection.vectors[some], palettes(some)]))
 
     if method != SUBJECT:
-        vectors = looks if method == LOOK else METHODS[method].vectors(collection)
+        vectors = looks if method == LOOK else METHODS[method].space(collection).vectors
         return covering(rows, vectors, count, is_poor)
     space = collection.subjects
     seen, unseen = rows[space.has[rows]], rows[~space.has[rows]]

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from tui_nav.color import to_lab
 from tui_nav.descriptor import Floats, Rows
-from tui_nav.search.arrays import CHUNK, best, normalized
+from tui_nav.search.arrays import best, highest, in_parallel, normalized
 from tui_nav.search.subject import SubjectSpace, unit_vectors
 
 # For each way of judging, how sharply a pick follows nearness in color, and in subject.
@@ -82,8 +82,11 @@ class Ground:
 
     def near_in_color(self, rows: Rows, shares: Floats) -> Floats:
         """Each image's mean nearness to some rows, but for a constant. One pass gives it."""
-        nearness = self.looks @ (LOOK_WEIGHT * shares @ self.looks[rows])
-        nearness += self.layouts @ (shares @ _facing(self.layouts[rows]))
+        look = LOOK_WEIGHT * shares @ self.looks[rows]
+        layout = shares @ _facing(self.layouts[rows])
+        nearness = in_parallel(
+            lambda part: self.looks[part] @ look + self.layouts[part] @ layout, len(self.looks)
+        )
         return np.asarray(WAYS[0, 0] * nearness)
 
 
@@ -94,14 +97,15 @@ class Answer:
 
     def log_likelihoods(self, ground: Ground, rows: Rows) -> Floats:
         """Shaped (ways, rows): of this answer, from someone who judges so and seeks that image."""
-        chances = np.empty((len(ground.ways), len(rows)), np.float32)
-        for part in (slice(at, at + CHUNK) for at in range(0, len(rows), CHUNK)):
+
+        def chances_of(part: slice) -> Floats:
             nearness = ground.nearness(self.shown, rows[part])
             odds = np.exp(np.maximum(nearness, FARTHEST, out=nearness), out=nearness)
             if self.picked is None:
-                chances[:, part] = 1 / (1 + odds.max(axis=1))
-            else:
-                chances[:, part] = odds[:, self.picked] / odds.sum(axis=1)
+                return np.asarray(1 / (1 + odds.max(axis=1)))
+            return np.asarray(odds[:, self.picked] / odds.sum(axis=1))
+
+        chances = in_parallel(chances_of, len(rows), axis=1)
         slip = SLIP if self.picked is None else SLIP / len(self.shown)
         return np.asarray(np.log((1 - SLIP) * chances + slip))
 
@@ -117,13 +121,15 @@ class Belief:
 
     @classmethod
     def before_picks(cls, ground: Ground, random: np.random.Generator) -> Belief:
-        rows = np.sort(_draw(ground.prior, ground.room, random))
+        rows = _highest_possible(_dared(ground.prior, random), ground.room)
         return cls(ground, (), rows, _log_odds(ground, (), rows))
 
     def screen(self, count: int, random: np.random.Generator) -> Rows:
         """Likely images, such that one of them is near the one sought, whichever that is."""
         totals = self._totals()
-        offers = _draw(totals, max(count, CHOICE), random)
+        dared = _dared(totals, random)
+        offers = _highest_possible(dared, max(count, CHOICE))
+        offers = offers[best(dared[offers])]
         if len(offers) <= count:
             return self.rows[offers]
         chances = _shares(self.log_odds)
@@ -140,7 +146,9 @@ class Belief:
         """The belief once a screen is answered. Its images are ruled out."""
         unseen = ~np.isin(self.rows, answer.shown)
         rows = self.rows[unseen]
-        log_odds = self.log_odds[:, unseen] + answer.log_likelihoods(self.ground, rows)
+        log_odds = self.log_odds.compress(unseen, axis=1) + answer.log_likelihoods(
+            self.ground, rows
+        )
         return Belief(self.ground, (*self.answers, answer), rows, log_odds)._renewed()
 
     def _renewed(self) -> Belief:
@@ -153,14 +161,12 @@ class Belief:
         promise += self._near_leaders()
         # Each newcomer is weighed against every answer, so late rounds can afford fewer.
         count = max(ground.room // len(answers), ground.room - len(self.rows))
-        newcomers = np.sort(_best_possible(promise, count))
+        newcomers = _highest_possible(promise, count)
         rows = np.concatenate([self.rows, newcomers])
         log_odds = np.hstack([self.log_odds, _log_odds(ground, answers, newcomers)])
-        kept = np.argpartition(-log_odds.max(axis=0), min(ground.room, len(rows) - 1))[
-            : ground.room
-        ]
-        kept = kept[rows[kept].argsort()]
-        return replace(self, rows=rows[kept], log_odds=log_odds[:, kept])
+        kept = highest(log_odds.max(axis=0), ground.room)
+        kept = kept[rows[kept].argsort(kind="stable")]  # quick, as they are two sorted runs
+        return replace(self, rows=rows[kept], log_odds=log_odds.take(kept, axis=1))
 
     def _near_leaders(self) -> Floats:
         """Each image's nearness to the likeliest candidates: by turns in subject and in color."""
@@ -175,8 +181,8 @@ class Belief:
 
     def _totals(self) -> Floats:
         """Each candidate's log-odds, whatever the way of judging."""
-        highest = self.log_odds.max(axis=0)
-        return np.asarray(highest + np.log(np.exp(self.log_odds - highest).sum(axis=0)))
+        most = self.log_odds.max(axis=0)
+        return np.asarray(most + np.log(np.exp(self.log_odds - most).sum(axis=0)))
 
 
 def _log_odds(ground: Ground, answers: tuple[Answer, ...], rows: Rows) -> Floats:
@@ -200,13 +206,14 @@ def _cover(serves: Floats, worths: Floats, count: int) -> list[int]:
     return chosen
 
 
-def _draw(log_odds: Floats, count: int, random: np.random.Generator) -> Rows:
+def _dared(log_odds: Floats, random: np.random.Generator) -> Floats:
+    """With such noise that the highest are a draw by lot."""
     uniform = random.random(len(log_odds), np.float32).clip(1e-9, 1 - 1e-7)
-    return _best_possible(log_odds - DARING * np.log(-np.log(uniform)), count)
+    return np.asarray(log_odds - DARING * np.log(-np.log(uniform)))
 
 
-def _best_possible(log_odds: Floats, count: int) -> Rows:
-    indexes = best(log_odds, count)
+def _highest_possible(log_odds: Floats, count: int) -> Rows:
+    indexes = highest(log_odds, count)
     return np.extract(np.isfinite(log_odds[indexes]), indexes)
 
 

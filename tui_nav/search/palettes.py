@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tui_nav.descriptor import Floats, unpack_shares
+from tui_nav.descriptor import SHARE_UNIT, Floats, unscaled_shares
 from tui_nav.errors import QueryError
-from tui_nav.search.arrays import by_chunks
+from tui_nav.search.arrays import by_chunks, in_parallel
+from tui_nav.search.histograms import CHUNK
 from tui_nav.search.shades import GRAY, NAMED_SHADES, Shade
 
 
@@ -22,6 +23,9 @@ class ColorShare(NamedTuple):
 
 
 Palette = Sequence[ColorShare]
+
+FEW_BINS = 40  # picking out more takes longer than unpacking all
+FITTED = 16 * CHUNK  # pictures at a time
 
 _BLACK = Shade(value=(0, 0.16))
 _SOFT = (0.15, 0.6)
@@ -98,15 +102,20 @@ def known_names() -> list[str]:
 def palette_scores(histograms: NDArray[np.uint8], palettes: Sequence[Palette]) -> Floats:
     """How well each packed Lab histogram fits the best of the palettes, from 0 to 1."""
     weights = np.stack([color.shade.bin_weights() for palette in palettes for color in palette])
-    bins = np.flatnonzero(weights.max(axis=0) > 0.005)
-    weights = weights[:, bins]
+    counts = weights.max(axis=0) > 0.005
+    bins = np.flatnonzero(counts) if counts.sum() <= FEW_BINS else slice(None)
+    weights = (weights * counts * SHARE_UNIT)[:, bins]
 
     def score(part: slice) -> Floats:
-        shares = iter(weights @ unpack_shares(histograms[part].T[bins]) + 1e-5)
+        some = histograms[part].T
+        held = by_chunks(
+            lambda at: weights @ unscaled_shares(some[bins, at]), some.shape[1], CHUNK, axis=1
+        )
+        shares = iter(held + 1e-5)
         fits = [_fit(palette, [next(shares) for _ in palette]) for palette in palettes]
         return np.asarray(np.max(fits, axis=0))
 
-    return by_chunks(score, len(histograms))
+    return in_parallel(score, len(histograms), FITTED)
 
 
 def _fit(palette: Palette, shares: Sequence[Floats]) -> Floats:

@@ -6,20 +6,44 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import permutations
+from typing import Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tui_nav.descriptor import Floats, Rows
-from tui_nav.search.arrays import by_chunks, normalized, spread
+from tui_nav.search.arrays import normalized, spread, winners
 
 MOST_LINKED = 1024  # linkage needs all pairs, so larger groups are divided by way of a sample
 SAMPLE = 256
 
 VectorsOf = Callable[[Rows], Floats]
-Nearest = Callable[[Rows, Floats], Rows]  # for each row, which of some centers is nearest
 
 # Corners in a 2×2 are numbered in reading order. These are the pairs that share an edge.
 _TOUCHING = ((0, 1), (2, 3), (0, 2), (1, 3))
+
+
+class Space(Protocol):
+    """How a method sees the pictures of a library."""
+
+    def vectors(self, rows: Rows) -> Floats:
+        """Unit vectors, whose dot product is the similarity of two pictures."""
+
+    def nearest(self, rows: Rows, centers: Floats) -> NDArray[np.uint8]:
+        """For each row, which of a few such vectors is nearest. It is quick for a million."""
+
+
+@dataclass(frozen=True, eq=False)
+class StoredSpace:
+    """One whose vectors need no computing."""
+
+    stored: Floats
+
+    def vectors(self, rows: Rows) -> Floats:
+        return self.stored[rows]
+
+    def nearest(self, rows: Rows, centers: Floats) -> NDArray[np.uint8]:
+        return winners(lambda at: centers @ self.stored[at].T, rows)
 
 
 @dataclass(eq=False)
@@ -27,37 +51,44 @@ class Group:
     """Similar images. The groups inside are worked out when they are first asked for."""
 
     rows: Rows
-    vectors_of: VectorsOf = field(repr=False)
+    space: Space = field(repr=False)
     parts: Sequence[Group] = field(default=(), repr=False)  # where linkage already found them
-    nearest: Nearest | None = field(default=None, repr=False)  # a quicker way than by `vectors_of`
     # The center of each group that this one touches, with the two corners that lie next to it.
     neighbors: list[tuple[Floats, list[int]]] = field(default_factory=list, repr=False)
 
     @cached_property
+    def sketch(self) -> Group:
+        """A sample that is divided as the whole is, but without a look at every image."""
+        if len(self.rows) <= MOST_LINKED:
+            return self
+        sample = self.rows[spread(len(self.rows), SAMPLE)]
+        return Group(sample, self.space, neighbors=self.neighbors)
+
+    @cached_property
     def center(self) -> Floats:
-        return normalized(self.vectors_of(self._sample).mean(axis=0))
+        return normalized(self.space.vectors(self.sketch.rows).mean(axis=0))
 
     @cached_property
     def medoid(self) -> int:
         """The row nearest to all the others, which for unit vectors is nearest to their mean."""
-        return int(self._sample[(self.vectors_of(self._sample) @ self.center).argmax()])
+        sample = self.sketch.rows
+        return int(sample[(self.space.vectors(sample) @ self.center).argmax()])
 
     @cached_property
     def children(self) -> Sequence[Group]:
         """Up to four groups, in reading order of a 2×2 in which similar ones touch."""
         if len(self.rows) < 2:
             return ()
-        children = self._placed(self.parts or self._divided())
+        if self.sketch is self:
+            children = self._placed(self.parts or _link(self.rows, self.space))
+        else:
+            children = self._divided()
         for first, second in _TOUCHING:
             if second < len(children):
                 near, far = ([1, 3], [0, 2]) if second - first == 1 else ([2, 3], [0, 1])
                 children[first].neighbors.append((children[second].center, near))
                 children[second].neighbors.append((children[first].center, far))
         return children
-
-    @property
-    def _sample(self) -> Rows:
-        return self.rows[spread(len(self.rows), MOST_LINKED)]
 
     def _placed(self, parts: Sequence[Group]) -> list[Group]:
         centers = np.stack([part.center for part in parts])
@@ -73,28 +104,22 @@ class Group:
 
         return [parts[part] for part in max(permutations(range(len(parts))), key=harmony)]
 
-    def _divided(self) -> Sequence[Group]:
-        rows, vectors_of = self.rows, self.vectors_of
-        if len(rows) <= MOST_LINKED:
-            return _link(rows, vectors_of)
-        sample = rows[spread(len(rows), SAMPLE)]
-        centers = np.stack([group.center for group in _link(sample, vectors_of)])
-        nearest = (self.nearest or self._nearest)(rows, centers)
+    def _divided(self) -> list[Group]:
+        """Each image joins the nearest of the sketch's groups."""
+        rows, centers = self.rows, np.stack([group.center for group in self.sketch.children])
+        nearest = self.space.nearest(rows, centers)
         parts = [rows.compress(nearest == corner) for corner in range(4)]
         if max(map(len, parts)) > 0.9 * len(rows):  # mostly copies of one picture
             parts = np.array_split(rows[np.argsort(nearest, kind="stable")], 4)
-        return [Group(part, vectors_of, nearest=self.nearest) for part in parts if len(part)]
-
-    def _nearest(self, rows: Rows, centers: Floats) -> Rows:
-        return by_chunks(lambda at: (self.vectors_of(rows[at]) @ centers.T).argmax(1), len(rows))
+        return [Group(part, self.space) for part in parts if len(part)]
 
 
-def _link(rows: Rows, vectors_of: VectorsOf) -> Sequence[Group]:
+def _link(rows: Rows, space: Space) -> Sequence[Group]:
     """Balanced complete linkage: two rounds of pairing make a level, until four groups remain."""
-    vectors = vectors_of(rows)
+    vectors = space.vectors(rows)
     distances = -(vectors @ vectors.T)
     distances = np.maximum(distances, distances.T)  # rounding must not make it lopsided
-    groups = [Group(rows[at : at + 1], vectors_of) for at in range(len(rows))]
+    groups = [Group(rows[at : at + 1], space) for at in range(len(rows))]
     while len(groups) > 4:
         clusters = [[group] for group in groups]
         # An odd round is spent on the lowest level, which keeps the upper screens full.
@@ -114,7 +139,7 @@ def _link(rows: Rows, vectors_of: VectorsOf) -> Sequence[Group]:
 def _joined(parts: list[Group]) -> Group:
     if len(parts) == 1:
         return parts[0]
-    return Group(np.concatenate([part.rows for part in parts]), parts[0].vectors_of, parts)
+    return Group(np.concatenate([part.rows for part in parts]), parts[0].space, parts)
 
 
 def _pairs(distances: Floats) -> tuple[Rows, Rows]:

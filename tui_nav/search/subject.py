@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tui_nav.descriptor import SUBJECT_WIDTH, Floats, Records, Rows
-from tui_nav.search.arrays import best, by_chunks, normalized, refined, spread
+from tui_nav.search.arrays import At, highest, in_parallel, normalized, refined, spread, winners
 from tui_nav.search.regression import Feedback, Regression
 
 FEEDBACK = Feedback(sharpness=2.0, ridge=0.2, passed_over_ridge=6.0)
@@ -17,7 +17,9 @@ LOOK_WEIGHT = 0.35  # beside a subject's 1; more helps with scenes, and harms wi
 CENTERING = 0.3  # taking out all that pictures share would scatter the commonest kind
 SAMPLE = 2048
 SHORTLIST = 2048
+STRETCH = 32_768  # subjects that one call goes through
 EXACT = 512  # so many of the highest cosines are computed again, without rounding
+CROWD, GLANCE = 200_000, 256  # more pictures than the first are divided by so many numbers each
 PRIOR = 4  # random pictures that are imagined beside the real ones, which may be one or two
 
 
@@ -51,9 +53,12 @@ class SubjectSpace:
     def cosines(self, direction: Floats) -> Floats:
         """Of each row's subject with a unit vector: the highest exact, the others to 0.001."""
         steps, step = _in_steps(direction[None])
-        cosines: Floats = _products(steps, self.subjects).ravel() * self._scales * step
-        highest = best(cosines, EXACT)
-        cosines[highest] = unit_vectors(self.subjects[highest]) @ direction
+        products = in_parallel(
+            lambda part: _products(steps, self.subjects[part])[0], len(self.has), STRETCH
+        )
+        cosines: Floats = products * self._scales * step
+        rows = highest(cosines, EXACT)
+        cosines[rows] = unit_vectors(self.subjects[rows]) @ direction
         return cosines
 
     def joined(self, subjects: Records, looks: Floats, look_weight: float = LOOK_WEIGHT) -> Floats:
@@ -68,22 +73,27 @@ class SubjectSpace:
         subjects["scale"] *= self.has[rows]
         return self.joined(subjects, self.looks[rows], look_weight)
 
-    def nearest(self, rows: Rows, centers: Floats) -> Rows:
+    def nearest(self, rows: Rows, centers: Floats) -> NDArray[np.uint8]:
         """Which of the centers is nearest to each row's vector, near ties aside.
 
-        Building the vectors would take thirty times as long.
+        Building the vectors would take thirty times as long. A crowd's groups are so broad that
+        the first numbers of a subject tell them apart.
         """
+        width = GLANCE if len(rows) > CROWD else SUBJECT_WIDTH
         shows, looks = np.hsplit(centers[1:] - centers[0], [SUBJECT_WIDTH])
-        steps, step = _in_steps(shows * self._weights / self._usual_length)
-        offsets = (steps @ self.mean)[:, None]
+        shows = shows * self._weights / self._usual_length
+        steps, step = _in_steps(shows[:, :width] * SUBJECT_WIDTH / width)
+        offsets = (steps @ self.mean[:width])[:, None]
 
-        def nearest_of(part: slice) -> Rows:
-            subjects, has = self.subjects.take(rows[part]), self.has[rows[part]]
-            leads = (_products(steps, subjects) * subjects["scale"] - offsets) * has * step
-            leads += LOOK_WEIGHT * looks @ self.looks.take(rows[part], axis=0).T
-            return np.where(leads.max(axis=0) > 0, leads.argmax(axis=0) + 1, 0)
+        def leads(at: At) -> Floats:
+            """Over the first center."""
+            has = self.has[at]
+            lead = (_products(steps, self.subjects[at]) * self._scales[at] - offsets) * has * step
+            if width == SUBJECT_WIDTH or not has.all():
+                lead += LOOK_WEIGHT * looks @ self.looks[at].T
+            return np.vstack([np.zeros_like(lead[0]), lead])
 
-        return by_chunks(nearest_of, len(rows))
+        return winners(leads, rows)
 
     def apart(self, rows: Rows) -> Floats:
         """Unit vectors in which a kind that fills the library still lies close together."""
@@ -124,7 +134,8 @@ def _products(steps: NDArray[np.int8], subjects: Records) -> Floats:
     """NumPy would turn the subjects into floats first, which takes five times as long."""
     from simsimd import cdist
 
-    return np.asarray(cdist(steps, subjects["steps"], "dot", out_dtype="float32"))
+    theirs = subjects["steps"][:, : steps.shape[1]]
+    return np.asarray(cdist(steps, theirs, "dot", out_dtype="float32"))
 
 
 def on_scale_of(scores: Floats, rough: Floats, others: Floats) -> Floats:
@@ -135,8 +146,8 @@ def on_scale_of(scores: Floats, rough: Floats, others: Floats) -> Floats:
 
     def ladder(values: Floats) -> Floats:
         rungs = values[spread(len(values), SHORTLIST)]
-        highest = values[best(values, SHORTLIST)]
-        return np.sort(np.concatenate([np.sort(rungs)[:-1].clip(max=highest[-1]), highest]))
+        top = values[highest(values, SHORTLIST)]
+        return np.sort(np.concatenate([np.sort(rungs)[:-1].clip(max=top.min()), top]))
 
     if not len(scores):
         return others
