@@ -12,7 +12,7 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
@@ -39,6 +39,8 @@ Empty().run()
 """
 FOLDER_SIZE = 20
 IDLE_PERCENT = 20
+SCREEN = 160, 48
+THUMBNAIL = "▆".encode()  # among the blocks of any page of photos
 LEAST = 500  # images, which last for all rounds of a hunt
 CAMERAS = [b"Canon EOS 5D", b"NIKON D3100", b"Apple iPhone 12", "Caméra".encode(), b""]
 EVENTS = ["Rome", "Zürich", "birthday party", "garden", "Summer holidays", "school", "misc"]
@@ -172,25 +174,36 @@ def api_with_subjects(library: Library) -> None:
         tell(f"API: {name}", statistics.median(seconds(work) for _ in range(9)))
 
 
+SURVEY = ["2", *["enter"] * 5, "escape", "1"]
 SUBJECT_STEPS = {
-    "survey": ["2", "enter", "1"],
+    "survey": SURVEY,
     "search plus pyramid": "sssss",
     "feedback round": ["fr"] * 5,
-    "hunt round": ["3", *["enter"] * 4, "2"],
-    "words": [f"w\x15{words}\r" for words in phrases()[:5]],
+    "hunt round": ["3", *["enter"] * 4, "x", "escape", "2"],
+    "the prompt for words opens": "w",
+    "a letter of words": [*"a tiger", "enter"],
+    "words, typed at once": [f"w\x15{words}\r" for words in phrases()[:5]],
     "feedback round with words": ["fr"] * 5,
     "diagram step with words": ["1", "right", "up", "right", "up"],
 }
 STEPS = {
-    "order": "oooo",
-    "survey": ["2", "enter", "1"],
+    "order and reverse": "oOooo",
+    "survey": SURVEY,
     "diagram step": ["right", "up"] * 5,
+    "wider, narrower, next region": "[[[[]]]]LHt",
     "search plus pyramid": "sssss",
     "feedback round": ["fr"] * 5,
-    "hunt round": ["3", *["enter"] * 6],
-    "contains this color": ["1a", "left", "left", "left", "a"],
-    "filter": ["/12\r", "/\x15*7.jp*g\r", "/\x15width:150..\r"],
+    "method: lab, rgb, look": "mmm",
+    "list, order, groups": "poOp",
+    "hunt round": ["3", *["enter"] * 6, "x", "escape"],
+    "contains this color": ["1", "a", "left", "left", "left", "a"],
+    "colors and moods": [f"c\x15{it}\r" for it in ("red", "navy:30 beige", "warm", "harmonious")],
+    "page, size, viewer": ["pagedown", "G", "g", "+", "-", "i", "pagedown", "i"],
+    "marks": ["space", "v", "pagedown", "v", "M", "M", "y", "u", "escape", "F", "u"],
+    "prompts and dialogs": [it for key in "TeU?:c" for it in (key, "escape")],
+    "filter, typed at once": ["/12\r", "/\x15*7.jp*g\r", "/\x15width:150..\r"],
 }
+SCAN_KEYS = ["2", "enter", "s", "fr", "3", "enter", "1", "a", "left", "5", "o", "1", "a", "r"]
 BROWSE_STEPS = {
     "Browse opens": "5",
     "a step in the tree": ["down", "right", "down", "right", "down", "left", "g"],
@@ -204,31 +217,58 @@ BROWSE_STEPS = {
 }
 
 
-def screens(folder: str, steps: Mapping[str, Sequence[str]], *options: str) -> None:
-    """From a key to the last byte of the screen that answers it, thumbnails included."""
-    with FakeTerminal([str(TUI_NAV), folder, *options], size=(160, 48)) as terminal:
+def answered(terminal: FakeTerminal, key: str, wait: Callable[[], object]) -> float:
+    """From a key to the last byte of its thumbnails, or if it brings none, of all that comes."""
+    pressed, first, offset = time.monotonic(), len(terminal.arrivals), len(terminal.output)
+    terminal.press(key)
+    wait()
+    last, last_picture = pressed, None
+    for last, size, _ in terminal.arrivals[first:]:
+        if THUMBNAIL in terminal.output[offset : offset + size]:
+            last_picture = last
+        offset += size
+    return (last_picture or last) - pressed
+
+
+def tell_keys(name: str, keys: Sequence[str], times: Sequence[float], remark: str = "") -> None:
+    worst = f"at most {max(times) * 1000:,.0f} for {keys[np.argmax(times)]!r}"
+    tell(f"screens: {name}", statistics.median(times), f"{worst}; {remark}")
+
+
+def screens_while_scanning(folder: str) -> None:
+    """Keys follow each other for as long as the first scan is shown."""
+    with FakeTerminal([str(TUI_NAV), folder], size=SCREEN) as terminal:
+        terminal.wait_for("sample")
+        terminal.wait(1)
+        times: list[float] = []
+        while len(times) < len(SCAN_KEYS) and "scanning" in terminal.text:
+            times.append(answered(terminal, SCAN_KEYS[len(times)], partial(terminal.wait, 0.5)))
+        if times:
+            tell_keys("any key during the scan", SCAN_KEYS, times, f"{len(times)} keys")
+
+
+def screens(folder: str, steps: Mapping[str, Sequence[str]]) -> None:
+    """With nothing else to do."""
+    with FakeTerminal([str(TUI_NAV), folder, "--no-refresh"], size=SCREEN) as terminal:
         process = psutil.Process(terminal.process.pid)
 
-        def rest(seconds: float) -> None:
-            """A scan or a slow search sends nothing while it works."""
+        def rest(seconds: float = 0.3) -> None:
+            """A slow search sends nothing while it works."""
             process.cpu_percent()
             terminal.settle(seconds)
             while process.cpu_percent() > IDLE_PERCENT:
                 terminal.settle(seconds)
 
         terminal.wait_for("sample")
-        rest(3)
+        rest(1)
         for name, keys in steps.items():
             times, costs = [], []
             for key in keys:
-                pressed, spent = time.monotonic(), sum(process.cpu_times()[:2])
-                terminal.press(key)
-                rest(0.3)
-                times.append(max(terminal.arrivals[-1][0] - pressed, 0))
+                spent = sum(process.cpu_times()[:2])
+                times.append(answered(terminal, key, rest))
                 costs.append(sum(process.cpu_times()[:2]) - spent)
             cost = f"CPU {statistics.median(costs) * 1000:,.0f}, at most {max(costs) * 1000:,.0f}"
-            remark = f"at most {max(times) * 1000:,.0f}; {cost}"
-            tell(f"screens: {name}", statistics.median(times), remark)
+            tell_keys(name, keys, times, cost)
         memory = process.memory_info().rss
         print(f"screens: {memory / 1e6:,.0f} MB resident, the mapped snapshot included")
 
@@ -240,7 +280,8 @@ def measure(folder: Path) -> None:
         api(library)
     commands(str(folder), str(example))
     screens(str(folder), STEPS)
-    screens(str(folder), BROWSE_STEPS, "--no-refresh")
+    screens(str(folder), BROWSE_STEPS)
+    screens_while_scanning(str(folder))
     new = [folder / f"{number}{example.suffix}" for number in range(10)]
     for path in new:
         path.write_bytes(example.read_bytes() + os.urandom(8))
@@ -255,6 +296,7 @@ def measure_subjects(folder: Path) -> None:
     search = [str(TUI_NAV), "find", str(folder), "--no-refresh", "--words", "a tiger"]
     tell("find --no-refresh --words", min(until_done(search) for _ in range(3)))
     screens(str(folder), SUBJECT_STEPS)
+    screens_while_scanning(str(folder))
 
 
 def prepare(folder: Path, large: Path, count: int, subjects: Floats | None) -> None:

@@ -81,6 +81,16 @@ def test_a_job_that_is_not_due_holds_up_no_other(jobs, told):
     assert heard(told, 1) == ["now"]
 
 
+def test_only_hurried_jobs_go_on_while_a_key_is_answered(jobs, told):
+    with jobs.giving_way():
+        jobs.add(saying("scan", told))
+        for name in "first", "second":
+            jobs.add(saying(name, told))
+            jobs.hurry(name, True)
+            assert heard(told, 1) == [name]
+    assert heard(told, 1) == ["scan"]
+
+
 def test_errors_are_told_only_unexpected_ones_are_logged_and_a_job_may_try_again(
     jobs, told, caplog
 ):

@@ -46,6 +46,7 @@ from tui_nav.library.subjects import Subjects
 from tui_nav.library.summary import Summary
 from tui_nav.library.tags.tags import show_tags
 from tui_nav.library.vocabulary.naming import name_of
+from tui_nav.library.warming import warming
 from tui_nav.library.words import encode
 
 if TYPE_CHECKING:
@@ -124,6 +125,7 @@ __all__ = [
     "room_freed",
     "show_tags",
     "still_safe",
+    "warming",
     "why_none_pass",
 ]
 

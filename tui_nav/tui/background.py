@@ -8,7 +8,7 @@ from functools import partial
 from tui_nav.browsing.browser import Browser, Move
 from tui_nav.browsing.view import Work
 from tui_nav.descriptor import Records
-from tui_nav.library.api import Collection, Library, Report, Subjects
+from tui_nav.library.api import Collection, Library, Report, Subjects, warming
 from tui_nav.tui.jobs import Job, Run
 from tui_nav.userdata.journal import Journal
 
@@ -69,12 +69,15 @@ class Refresher:
         return None
 
     def _scan(self) -> Run:
-        started = scanned = time.monotonic()
-        show = throttled(REFRESH, self._send)
+        show, spent, scanned = throttled(REFRESH, self._send), 0.0, 0.0
         with closing(self._library.indexing(previews=True)) as steps:
-            while not (step := next(steps)).report:
+            while True:
+                began, step = time.monotonic(), next(steps)
+                spent += time.monotonic() - began  # not the time in which it gave way
+                if step.report:
+                    break
                 if step.total is None:
-                    scanned = time.monotonic()
+                    scanned = spent
                 # A file that cannot be read is tried on each run, and gives a preview of no news.
                 if step.preview and len(step.preview) != len(self._shown or ()):
                     self._shown, self._preview = None, step.preview
@@ -85,11 +88,11 @@ class Refresher:
         self._preview = None
         has_news = self._shown is not self._library.collection
         if has_news:
+            yield from warming(self._library.collection, self._library.spares())
             self._shown = self._library.collection
             self._send(partial(_indexed, self._library, _left_out(step.report)))
         # Reading new files is paid for once, but all else on each run.
-        cost = (scanned if has_news else time.monotonic()) - started
-        return max(LEAST_REST, REST_FACTOR * cost)
+        return max(LEAST_REST, REST_FACTOR * (scanned if has_news else spent))
 
     def _fail(self, reason: str) -> float | None:
         self._shown = None
@@ -117,6 +120,11 @@ def job_for(work: Work, send: Send) -> Job:
         outcome(browser)
 
     return Job(work.name, run, fail)
+
+
+def warming_job(browser: Browser) -> Job:
+    """For the images that the screens open with. If it fails, so will a search, which tells why."""
+    return Job("warming", lambda: warming(browser.collection, browser.state.spares), lambda _: None)
 
 
 def recovery_job(library: Library, send: Send) -> Job:

@@ -13,7 +13,7 @@ from tui_nav.browsing.moves.filtering import Filtering
 from tui_nav.library.api import Completion
 from tui_nav.tui.canvas import Label
 from tui_nav.tui.panel import Panel, Scene, shortened
-from tui_nav.tui.prompt import Prompt
+from tui_nav.tui.prompt import LivePrompt
 
 MOST_OFFERED = 100  # more than any line holds
 
@@ -44,7 +44,7 @@ class Offers(Panel):
         return line
 
 
-class FilterPrompt(Prompt):
+class FilterPrompt(LivePrompt):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("tab,down", "complete(1)", priority=True),
         Binding("shift+tab,up", "complete(-1)", priority=True),
@@ -55,7 +55,6 @@ class FilterPrompt(Prompt):
         super().__init__("filter", filter, self._filtering.answer)
         self.companions = [self._offers]
         self._move = move
-        self._is_following = False
 
     def present(self, model: ViewModel) -> None:
         filtering, offers = self._filtering, self._offers
@@ -74,13 +73,7 @@ class FilterPrompt(Prompt):
     def on_mount(self) -> None:
         self.on_input_changed()
 
-    def on_input_changed(self) -> None:
-        if not self._is_following:
-            self._is_following = True
-            self.screen.run_worker(self._follow())
-
-    async def _follow(self) -> None:
-        """Letters that are typed meanwhile are taken together."""
-        while self._filtering.is_open and self._filtering.text != self.value:
+    async def follow(self, text: str) -> None:
+        """The move may wait its turn, so it reads the text anew."""
+        if self._filtering.is_open and self._filtering.text != text:
             await self._move(lambda browser: self._filtering.follow(self.value, browser))
-        self._is_following = False

@@ -4,12 +4,14 @@ import logging
 import math
 import threading
 import time
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from tui_nav.errors import TuiNavError
 
 CLOSING_SECONDS = 2.0  # to save finished work; a longer step is abandoned, which is safe
+PAINTING_SECONDS = 0.08  # about the most that a screen of new thumbnails takes
 
 # One run of a job. It returns the seconds until the next run, or None if there is to be none.
 Run = Generator[None, None, float | None]
@@ -34,9 +36,11 @@ class _Queued:
     is_cancelled: bool = False
     is_hurried: bool = False
 
-    @property
-    def ready_at(self) -> float:
-        return -math.inf if self.is_cancelled else math.inf if self.is_paused else self.due
+    def ready_at(self, free_at: float) -> float:
+        """`free_at` is when the user no longer waits for a key."""
+        if self.is_cancelled or self.is_paused:
+            return -math.inf if self.is_cancelled else math.inf
+        return self.due if self.is_hurried else max(self.due, free_at)
 
 
 class JobQueue:
@@ -49,6 +53,7 @@ class JobQueue:
         self._queue: list[_Queued] = []
         self._changed = threading.Condition()
         self._is_closed = False
+        self._free_at = -math.inf
         self._last: _Queued | None = None
         self._thread = threading.Thread(target=self._work, name="jobs", daemon=True)
         self._thread.start()
@@ -72,6 +77,21 @@ class JobQueue:
     def cancel(self, name: str) -> None:
         """Its generator is closed, so that it can save what it has done."""
         self._set(name, is_cancelled=True)
+
+    @contextmanager
+    def giving_way(self) -> Iterator[None]:
+        """Only hurried jobs take steps meanwhile, since all threads share the interpreter.
+
+        The others then wait as long again, for the painting. So quick keys hardly hold them up.
+        """
+        began, self._free_at = time.monotonic(), math.inf
+        try:
+            yield
+        finally:
+            with self._changed:
+                now = time.monotonic()
+                self._free_at = now + min(now - began, PAINTING_SECONDS)
+                self._changed.notify()
 
     def close(self) -> None:
         with self._changed:
@@ -105,11 +125,14 @@ class JobQueue:
         """Wait for a job to be ready, or for the end."""
         with self._changed:
             while self._queue or not self._is_closed:
-                now = time.monotonic()
-                if ready := [it for it in self._queue if it.ready_at <= now]:
+                now, times = (
+                    time.monotonic(),
+                    {it: it.ready_at(self._free_at) for it in self._queue},
+                )
+                if ready := [it for it in times if times[it] <= now]:
                     self._last = min(ready, key=self._precedence)
                     return self._last
-                wait = min((it.ready_at - now for it in self._queue), default=math.inf)
+                wait = min(times.values(), default=math.inf) - now
                 self._changed.wait(min(wait, threading.TIMEOUT_MAX))
         return None
 

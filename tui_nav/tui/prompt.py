@@ -1,5 +1,6 @@
 """The line on which words, colors and filters are typed."""
 
+import asyncio
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import ClassVar
@@ -11,6 +12,8 @@ from textual.widgets import Input
 
 from tui_nav.browsing.browser import Browser
 from tui_nav.browsing.model import ViewModel
+
+BURST_SECONDS = 0.01  # letters that come closer together were pasted, or held up on the way
 
 
 class LastWord(Suggester):
@@ -66,3 +69,26 @@ class Prompt(Line):
 
     def cancel(self, browser: Browser) -> None:
         """Take back what the text has changed, unless it was answered."""
+
+
+class LivePrompt(Prompt):
+    """The images follow the typing. Letters that come at once or meanwhile are taken together."""
+
+    _is_following = False
+
+    async def follow(self, text: str) -> None:
+        raise NotImplementedError
+
+    def on_input_changed(self) -> None:
+        if not self._is_following:
+            self._is_following = True
+            self.screen.run_worker(self._keep_up())
+
+    async def _keep_up(self) -> None:
+        text = None
+        while text != self.value:
+            text = self.value
+            await asyncio.sleep(BURST_SECONDS)
+            if text == self.value:
+                await self.follow(text)
+        self._is_following = False

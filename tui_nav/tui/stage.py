@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
@@ -15,7 +16,7 @@ from tui_nav.browsing.browser import Browser, Capacity, Move
 from tui_nav.browsing.model import ViewModel, after
 from tui_nav.browsing.state import State
 from tui_nav.library.api import Library
-from tui_nav.tui.background import Refresher, job_for, recovery_job
+from tui_nav.tui.background import Refresher, job_for, recovery_job, warming_job
 from tui_nav.tui.bars import KeyBar, StatusBar, TopBar
 from tui_nav.tui.jobs import JobQueue
 from tui_nav.tui.panel import Clicked, Panel
@@ -62,6 +63,7 @@ class Stage(ThriftyScreen):
 
     async def on_mount(self) -> None:
         self.jobs.add(self._recovery)
+        self.jobs.add(warming_job(self._browser), HEAD_START_SECONDS)
         self.jobs.add(self._refresh, HEAD_START_SECONDS if self._browser.collection else 0)
         self.subjects.start()
         await self.move(lambda _: None)  # before the first layout, so that nothing is painted blank
@@ -80,12 +82,16 @@ class Stage(ThriftyScreen):
     async def on_unmount(self) -> None:
         await asyncio.to_thread(self.jobs.close)
 
-    async def move(self, move: Move) -> None:
-        """Moves may be slow, so they run on a thread, one after the other."""
+    async def move(self, move: Move, *, is_awaited: bool = True) -> None:
+        """Moves may be slow, so they run on a thread, one after the other.
+
+        Background jobs give way to one that the user awaits, unless it turns out to be slow.
+        """
         async with self._turn:
             self._browser.capacity = self._capacity()
-            moving = asyncio.create_task(asyncio.to_thread(after, move, self._browser))
-            await asyncio.wait([moving], timeout=PATIENCE_SECONDS)
+            with self.jobs.giving_way() if is_awaited else nullcontext():
+                moving = asyncio.create_task(asyncio.to_thread(after, move, self._browser))
+                await asyncio.wait([moving], timeout=PATIENCE_SECONDS)
             if self.model and not moving.done():
                 self.status.present(replace(self.model, notice="Working…"))
             self.model = await moving
@@ -96,7 +102,7 @@ class Stage(ThriftyScreen):
         await self.move(partial(by_user, clicked.move))
 
     async def on_news(self, news: News) -> None:
-        await self.move(news.move)
+        await self.move(news.move, is_awaited=False)
 
     def rescan(self) -> None:
         """Files have changed, so the scan does not wait its time."""

@@ -11,47 +11,35 @@ from tui_nav.browsing.state import State
 from tui_nav.errors import ModelError, QueryError
 from tui_nav.library.api import encode
 from tui_nav.text import byte_size
-from tui_nav.tui.prompt import Prompt
+from tui_nav.tui.prompt import LivePrompt, Prompt
 from tui_nav.tui.stage import by_user
 from tui_nav.tui.subjects import INSTALL
 
-TYPING_SECONDS = 0.06  # without a key, before the matches follow the words
 
-
-class WordPrompt(Prompt):
+class WordPrompt(LivePrompt):
     NEEDS_SUBJECTS = True
 
     def __init__(self, state: State, move: Callable[[Move], Awaitable[None]]) -> None:
         super().__init__("words", words.as_typed(state), self._answer)
         self._typing, self._move = words.Typing(state), move
-        self._is_open, self._is_following = True, False
+        self._is_open = True
 
     def cancel(self, browser: Browser) -> None:
         if self._is_open:
             self._is_open = False
             self._typing.cancel(browser)
 
-    def on_input_changed(self) -> None:
-        if not self._is_following:
-            self._is_following = True
-            self.screen.run_worker(self._follow())
+    async def follow(self, text: str) -> None:
+        """The model reads beside the moves, which so stay quick. An outdated text is dropped."""
+        if self._is_open:
+            query = words.parse(text)
+            with suppress(ModelError):  # the search meets it again, and tells
+                await asyncio.to_thread(encode, query.words, query.without)
+            await self._move(partial(self._show, text))
 
     def _answer(self, text: str, browser: Browser) -> None:
         self._typing.show(text, browser)
         self._is_open = bool(browser.notice)
-
-    async def _follow(self) -> None:
-        """The model reads beside the moves, which so stay quick. An outdated text is dropped."""
-        text = None
-        while self._is_open and text != self.value:
-            text = self.value
-            await asyncio.sleep(TYPING_SECONDS)
-            if text == self.value:
-                query = words.parse(text)
-                with suppress(ModelError):  # the search meets it again, and tells
-                    await asyncio.to_thread(encode, query.words, query.without)
-                await self._move(partial(self._show, text))
-        self._is_following = False
 
     def _show(self, text: str, browser: Browser) -> None:
         if self._is_open and text == self.value:
