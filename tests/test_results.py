@@ -41,6 +41,12 @@ def test_a_copy_of_a_match_is_small_and_serves_as_an_image(library, clone):
     assert library.thumbnail(clones[0]).mode == "RGB"
 
 
+@pytest.mark.parametrize("ask", [Library.find, Library.vectors, Library.hunt, Library.pyramid])
+def test_a_library_that_was_never_indexed_is_not_taken_for_empty(photos, ask):
+    with Library.open(photos) as library, pytest.raises(TuiNavError, match=r"call index\(\)"):
+        ask(library)
+
+
 def test_a_thumbnail_is_made_from_any_spelling_of_any_file(library, tmp_path, monkeypatch):
     outside = save(tmp_path / "a.png", "blue")
     monkeypatch.chdir(tmp_path)

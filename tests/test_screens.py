@@ -235,3 +235,9 @@ async def test_an_empty_folder_says_so(tmp_path):
     with Library.open(tmp_path) as library:
         async with browsing(library, refresh=True) as user:
             await user.sees("There are no images here")
+
+
+async def test_without_a_refresh_a_new_folder_is_not_called_empty(photos):
+    with Library.open(photos) as library:
+        async with browsing(library, refresh=False) as user:
+            await user.sees("No images are indexed here")

@@ -168,6 +168,8 @@ def _why_no_images(browser: Browser) -> str:
             because = f"; {reason}" if reason else ""
             return f"No image passes the filter{because}. / changes it, and Esc takes it back."
         return "There is no other image to compare with. Esc goes back."
+    if browser.is_indexed and not browser.library.is_indexed:
+        return "No images are indexed here. q quits; then start without --no-refresh."
     if browser.is_indexed:
         return "There are no images here. q quits; then name another folder."
     return browser.trouble or "Looking for images…"

@@ -82,6 +82,14 @@ class Library:
     def __len__(self) -> int:
         return len(self.collection)
 
+    def __repr__(self) -> str:
+        return f"<Library {self.root}>"
+
+    @property
+    def is_indexed(self) -> bool:
+        """Whether it is known what it holds, be that nothing."""
+        return bool(self.collection) or self._index.is_stored
+
     @property
     def root(self) -> Path:
         return Path(os.fsdecode(self.source.root))
@@ -164,6 +172,8 @@ class Library:
         """What each of any images shows, as a unit row; by default all of the library, by name."""
         from tui_nav.library.subjects import vectors
 
+        if images is None:
+            self._require_indexed()
         paths = None if images is None else self._paths(images)
         return vectors(self._index, self.collection, paths)
 
@@ -193,6 +203,7 @@ class Library:
         not_in: Libraries | None = None,
     ) -> list[Match]:
         """The best matches, or with nothing to rank by, the images in order of name."""
+        self._require_indexed()
         query = Query(
             like=self.examples(like),
             unlike=self.examples(unlike),
@@ -277,6 +288,7 @@ class Library:
 
     def pyramid(self, matches: Images | None = None, *, method: str = DEFAULT_METHOD) -> Node:
         """The top of a pyramid over some of the library's images, by default over all."""
+        self._require_indexed()
         collection = self.collection
         rows = collection.rows if matches is None else self._rows(list(_several(matches)))
         if not len(rows):
@@ -298,6 +310,7 @@ class Library:
         method: str = DEFAULT_METHOD,
     ) -> Hunt:
         """Start a hunt for a remembered picture, from what is known of it."""
+        self._require_indexed()
         start = Query(
             words=words or "",
             without=without or "",
@@ -366,7 +379,7 @@ class Library:
             None if against is None else named(against),
             named(keep),
             answers=self.answers(),
-            is_indexed=bool(self.collection) or self._index.is_stored,
+            is_indexed=self.is_indexed,
             reread=reread,
         )
         # A cleaning checks only some of the images, and must not replace the spares of all.
@@ -406,6 +419,11 @@ class Library:
         from tui_nav.library.pixels import original
 
         return original(path, edge)
+
+    def _require_indexed(self) -> None:
+        """An empty answer would pass for one about the pictures."""
+        if not self.is_indexed:
+            raise QueryError(f"{self.root} has not been indexed: call index() first")
 
     def _wait(
         self, subjects: Iterable[Progress], on_progress: Callable[[Progress], None] | None
