@@ -2,9 +2,11 @@
 
 import copy
 import dataclasses
+import json
 import os
 import pickle
 import random
+import shutil
 import time
 from datetime import datetime
 
@@ -25,6 +27,18 @@ def test_a_match_is_a_dataclass_of_the_documented_fields(library):
     assert (fields["width"], fields["format"]) == (64, "PNG")
     assert Match(**fields) == match
     assert not hasattr(match, "colour")
+
+
+def test_a_finding_is_a_dataclass_of_the_fields_of_its_json(photos, command):
+    shutil.copytree(photos / "red", photos / "backup")
+    save(photos / "blank.png", noise=0)
+    (photos / "text.png").write_text("no picture")
+    listed = json.loads(command("check", photos, "--against", photos / "red", "--json").out)
+    with Library.open(photos) as library:
+        findings = pickle.loads(pickle.dumps(library.check(photos / "red")))
+    for name in ("broken", "duplicates", "folders", "leaks", "suspects"):
+        assert list(dataclasses.asdict(getattr(findings, name)[0])) == list(listed[name][0])
+    assert findings.room() > 0
 
 
 @pytest.mark.parametrize(

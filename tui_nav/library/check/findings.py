@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Container, Generator, Iterable, Mapping, Sequence
-from dataclasses import KW_ONLY, asdict, dataclass, field, fields, replace
+from dataclasses import KW_ONLY, InitVar, asdict, dataclass, field, fields, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar, cast
 
 from tui_nav.errors import IncompleteCheckError
 from tui_nav.library.check.kinds import BEST, KINDS, SPARE
@@ -18,16 +18,27 @@ from tui_nav.text import byte_size, counted, dotted
 Spell = Callable[[Path], str]
 Result = TypeVar("Result")
 
+# An attribute that is no field, so that `asdict` and pandas leave it out. It is given by keyword.
+if TYPE_CHECKING:
+    Inner = Annotated[Result, "mypy takes no InitVar for an attribute"]
+else:
+    Inner = InitVar
+
 NAMED_COPIES = 3
+_EMPTY: Mapping[Path, Any] = {}
 
 
 @dataclass(frozen=True, kw_only=True)
 class Finding:
-    """The positional fields of a subclass are those of its JSON."""
+    """The fields of a subclass are those of its JSON."""
 
-    removals: Sequence[Removal] = field(default=(), repr=False, compare=False)
+    removals: Inner[Sequence[Removal]] = ()
     # Files that are at fault but are not listed, each with the reason.
-    withheld: Mapping[Path, str] = field(default_factory=dict, repr=False, compare=False)
+    withheld: Inner[Mapping[Path, str]] = _EMPTY
+
+    def __post_init__(self, *inner: object) -> None:
+        names = (name for name, it in self.__dataclass_fields__.items() if it.kw_only)
+        vars(self).update(zip(names, inner, strict=True))
 
     def is_of(self, kind: str) -> bool:
         """Asked where several kinds share a field of `Findings`."""
@@ -61,7 +72,7 @@ class Finding:
                 return list(map(plain, value))
             return spell(value) if isinstance(value, Path) else value
 
-        return {it.name: plain(getattr(self, it.name)) for it in fields(self) if not it.kw_only}
+        return {it.name: plain(getattr(self, it.name)) for it in fields(self)}
 
     @classmethod
     def tally(cls, findings: Sequence[Finding]) -> str:
@@ -87,7 +98,8 @@ def require_complete(unchecked: Sequence[Unchecked], spell: Spell) -> None:
 
 @dataclass(frozen=True)
 class Broken(Unchecked):
-    is_damaged: bool = field(kw_only=True)  # otherwise it may be a sound file that we cannot read
+    _: KW_ONLY
+    is_damaged: Inner[bool] = False  # otherwise it may be a sound file that we cannot read
 
 
 @dataclass(frozen=True)
@@ -148,8 +160,9 @@ class CopiedFolder(Finding):
     folder: Path
     inside: Path  # it has every picture too. If it holds `folder`, then the rest of it has.
     images: int
-    originals: Mapping[Path, Path] = field(kw_only=True, repr=False)  # of each, in `inside`
-    others: int = field(kw_only=True)  # files in it that are no pictures of the library
+    _: KW_ONLY
+    originals: Inner[Mapping[Path, Path]] = _EMPTY  # of each, in `inside`
+    others: Inner[int] = 0  # files in it that are no pictures of the library
 
     def files(self) -> list[tuple[Path, str]]:
         copy, original = next(iter(self.originals.items()))
@@ -209,8 +222,9 @@ class Leak(Finding):
     twin: Path  # the same picture in another library or split
     kind: str  # exact, near or twin
     score: float  # as for twins, and 1 where the whole frames agree pixel by pixel
+    _: KW_ONLY
     # If it lies within one library: the split of `path`, and then those that it was compared with.
-    splits: tuple[Path, ...] = field(kw_only=True, default=(), repr=False)
+    splits: Inner[tuple[Path, ...]] = ()
 
     def files(self) -> list[tuple[Path, str]]:
         return [(self.path, "stays" if self.withheld else "can go"), (self.twin, "other side")]
@@ -292,7 +306,8 @@ class LabelBasis:
 class Suspect(Finding):
     path: Path
     kind: str
-    note: str = field(kw_only=True, default="")
+    _: KW_ONLY
+    note: Inner[str] = ""
 
     def is_of(self, kind: str) -> bool:
         return kind == self.kind
