@@ -70,7 +70,7 @@ def test_runs_at_the_same_time_lose_no_tag_and_see_each_other(library):
     assert len(library.find(filter="tag:seen")) == len(library)
 
 
-def test_a_tag_follows_its_file_and_no_copy(tmp_path, other_disk):
+def test_a_tag_follows_its_file_and_no_copy(tmp_path, other_disk, request):
     root = tmp_path / "photos"
     files = [f"{letter}.png" for letter in "abcdefghij"] + ["trip/k.png", "trip/l.png"]
     for seed, name in enumerate(files):
@@ -91,6 +91,8 @@ def test_a_tag_follows_its_file_and_no_copy(tmp_path, other_disk):
     save(root / "i.png", seed=103).rename(root / "backup/i.png")  # edited, then moved
     put(root / "later.png", root / "j.png")
     for name in ("f.png", "g.png"):
+        # Held open, or a copy might get its inode later on, and be this very file for all to see.
+        request.addfinalizer((root / name).open("rb").close)
         (root / name).unlink()
     expected = {"moved.png": "a", "b.png": "b", "c.png": "c", "e.png": "d", "d.png": "e"}
     expected |= {"backup/i.png": "i", "trip/k.png": "k", "trip/l.png": "l"}
