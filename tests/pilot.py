@@ -7,7 +7,7 @@ from unittest.mock import patch
 from textual.events import Callback
 
 from tui_nav.browsing.browser import Options
-from tui_nav.cli.screens import start_browser
+from tui_nav.browsing.start import start_browser
 from tui_nav.graphics.terminal import Terminal
 from tui_nav.tui.app import NavApp
 

@@ -9,7 +9,7 @@ import pytest
 
 from tests.photos import put, save
 from tests.pilot import browsing
-from tests.terminal import FakeTerminal
+from tests.terminal import ANSWERS, MODEL, FakeTerminal
 from tests.test_actions import act, killed_at, listed, tree
 from tui_nav import Library
 from tui_nav.library.actions import groups
@@ -174,3 +174,16 @@ def test_a_backup_folder_is_cleared_out_and_restored_in_a_later_run(tmp_path):
         terminal.wait_for("12 images")
     assert tree(tmp_path) == before
     assert not aside.exists()
+
+
+def test_a_terminal_that_ignores_copying_is_not_said_to_have_the_command(tmp_path):
+    make(root := tmp_path / "photos", 1)
+    old_vte = ANSWERS["blocks"] | {MODEL: "\x1b[>65;7006;1c"}
+    with FakeTerminal([sys.executable, "-m", "tui_nav", root], old_vte) as terminal:
+        terminal.wait_for("000.png")
+        terminal.press("ea")
+        terminal.wait_for("Enter set aside")
+        terminal.press("enter")
+        terminal.wait_for("y copy the command")
+        terminal.press("y")
+        terminal.wait_for("cannot copy")

@@ -55,6 +55,12 @@ class Main(Stage):
         else:
             await self.move(partial(by_user, key.does))
 
+    async def tell(self, notice: str) -> None:
+        def show(browser: Browser) -> None:
+            browser.notice = notice
+
+        await self.move(show)
+
     async def action_magnify(self, steps: int) -> None:
         if self.model and self.model.state.zoom:
             await self.move(partial(navigate.magnify, steps))
@@ -69,7 +75,7 @@ class Main(Stage):
             trouble = cast("PictureApp[Any]", self.app).copy("\n".join(map(printable, paths)))
             sent = f"Sent {counted(len(paths), 'path')} to the clipboard."
             notice = f"{trouble} q prints the marked paths." if trouble else sent
-            await self.move(partial(_tell, notice))
+            await self.tell(notice)
 
     async def action_help(self) -> None:
         from tui_nav.tui.help import Help
@@ -99,7 +105,7 @@ class Main(Stage):
         try:
             await self._open(offer_of_the_model(self._browser, install), INSTALL_HINTS)
         except ModelError as error:
-            await self.move(partial(_tell, str(error)))
+            await self.tell(str(error))
 
     async def action_ask_tag(self) -> None:
         from tui_nav.tui.tag_prompt import TagPrompt
@@ -110,17 +116,13 @@ class Main(Stage):
 
     async def action_act(self) -> None:
         from tui_nav.browsing.acting.choice import Choice
-        from tui_nav.tui.acting import ActDialog
+        from tui_nav.tui.acting.act import ActDialog
 
         for choice in await self.read(Choice.of):
             await self.app.push_screen(ActDialog(self, choice, self._destinations))
 
     async def action_undo_action(self) -> None:
-        from tui_nav.tui.acting import UndoDialog
+        from tui_nav.tui.acting.undo import UndoDialog
 
         await self.app.push_screen(dialog := UndoDialog(self, self._browser.library))
         await dialog.look()
-
-
-def _tell(notice: str, browser: Browser) -> None:
-    browser.notice = notice
