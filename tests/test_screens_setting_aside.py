@@ -89,3 +89,12 @@ async def test_what_the_staying_copies_lack_is_told(root, library):
         save(root / "backup/0.png", seed=9)
         await user.press("enter")
         assert "Every copy of 1 picture" in user.text
+
+
+async def test_a_tag_that_was_given_after_the_check_keeps_its_file(root, library):
+    library.index()
+    async with browsing(library) as user:
+        await mark_the_first_kind(user)
+        library.tag(root / "backup/0.png", "print")
+        await user.press("e a")
+        assert "Set aside 3 images" in user.text

@@ -132,7 +132,7 @@ class RemovalRule:
             return EXPOSED
         if not self.companions.are_all_with(kept.path, of=file.path, digest_of=self._digest_of):
             return "own companions"
-        if not {*self.tags.of(file.path)} <= {*self.tags.of(kept.path)}:
+        if not self.tags.are_all_with(kept.path, of=file.path):
             return "own tags"
         return Removal(file.path, file.digest, kept.path, kept.digest, file.footprint)
 

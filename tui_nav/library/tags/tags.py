@@ -54,6 +54,9 @@ class Tags:
     def of(self, path: Path) -> Names:
         return self.by_id().get(self._id(path), ())
 
+    def are_all_with(self, kept: Path, *, of: Path) -> bool:
+        return {*self.of(of)} <= {*self.of(kept)}
+
     def read_or_do_without(self) -> str:
         """For those who must go on. Returns why there are no tags, if they cannot be read."""
         try:
