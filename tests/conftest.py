@@ -117,6 +117,13 @@ def library(photos):
         yield library
 
 
+@pytest.fixture
+def seen(library, tiny_model):
+    """The library, with its subjects."""
+    library.index(subjects=True)
+    return library
+
+
 @pytest.fixture(scope="session")
 def samples(tmp_path_factory):
     """The sample pictures, indexed once. Tests must only read from it."""

@@ -6,6 +6,8 @@ from pathlib import Path
 import numpy as np
 import pillow_heif
 from PIL import Image
+from PIL.ExifTags import GPS, IFD
+from PIL.ExifTags import Base as Tag
 
 from tui_nav import Library
 
@@ -51,6 +53,10 @@ def names(matches):
     return [match.path.name for match in matches]
 
 
+def folders(matches):
+    return [match.path.parent.name for match in matches]
+
+
 def contents(library):
     """Each image's name, with its descriptor as the catalog has it and its facts as searched."""
     return {
@@ -76,6 +82,15 @@ def photo(seed=0, size=(240, 180)):
     is_smooth = layer(4, 1)[..., :1] > 0.3
     pixels = 120 + shapes + texture * np.where(is_smooth, 0.15, 1)
     return Image.fromarray(pixels.clip(8, 240).astype(np.uint8))
+
+
+def exif(make=None, model=None, place=(), edited=None, **photo):
+    block, main = Image.Exif(), {Tag.Make: make, Tag.Model: model, Tag.DateTime: edited}
+    block.update({tag: value for tag, value in main.items() if value is not None})
+    block.get_ifd(IFD.Exif).update({Tag[name]: value for name, value in photo.items()})
+    if place:
+        block.get_ifd(IFD.GPSInfo).update({GPS[name]: value for name, value in place.items()})
+    return block.tobytes()
 
 
 def put(path, content, **options):

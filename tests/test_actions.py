@@ -7,6 +7,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import warnings
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path
@@ -275,7 +276,9 @@ def killed_at(step, work):
         if (is_change or (event == "c_return" and name in CHANGES)) and next(steps) == step:
             os.kill(os.getpid(), signal.SIGKILL)
 
-    if not (child := os.fork()):
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # of idle threads
+        child = os.fork()
+    if not child:
         try:
             sys.setprofile(count)
             work()
@@ -284,7 +287,6 @@ def killed_at(step, work):
     return os.WIFSIGNALED(os.waitpid(child, 0)[1])
 
 
-@pytest.mark.filterwarnings("ignore:.*fork")
 @pytest.mark.parametrize("phase", ["move", "undo"])
 def test_a_kill_at_any_step_loses_and_doubles_nothing(tmp_path, target, phase):
     """Under KILLS=50 or more, it is killed at every step."""

@@ -8,14 +8,13 @@ import pytest
 from PIL import Image
 
 from benchmarks.duplicates_cases import EDITS, encoded, lookalikes, page, scaled
+from tests.photos import SAMPLES
 from tui_nav import Library
 from tui_nav.library.check.near.candidates import NOBODY, propose
 from tui_nav.library.check.near.comparing import compare
 from tui_nav.library.check.near.decoded import Decoded
 from tui_nav.library.check.near.groups import groups_of
 from tui_nav.library.check.near.relation import Relation
-
-SAMPLES = Path(__file__).parents[1] / "sample_data"
 
 
 def joined(first, second):

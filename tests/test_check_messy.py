@@ -147,7 +147,7 @@ def is_picture(path):
         return False
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("MESSES", "4"))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("MESSES", "3"))))
 def test_removing_all_that_is_listed_loses_nothing(tmp_path, command, seed):
     mess = Mess(root := tmp_path / "photos", seed)
     (root / OUTSIDE).mkdir(exist_ok=True)

@@ -1,7 +1,6 @@
 """A near duplicate is a spare only if the kept file has all that it has.
 
-Starting workers is what takes time, so the cases of a test share one library: each has a folder
-and a photo of its own.
+The cases of a test share one library: each has a folder and a photo of its own.
 """
 
 import struct
@@ -11,28 +10,20 @@ import numpy as np
 import pytest
 import tifffile
 from PIL import Image, ImageCms, ImageDraw, ImageEnhance, ImageFilter, ImageFont, ImageOps
-from PIL.ExifTags import GPS, IFD
 from PIL.ExifTags import Base as Tag
 from PIL.PngImagePlugin import PngInfo
 
 from benchmarks import spares
 from benchmarks.duplicates_cases import brightened, mask, noisy, scaled
-from tests.photos import check, listed, photo, put
+from tests.photos import check, exif, listed, photo, put
 from tui_nav.imaging.decode import decode
 
 PHOTO = photo()
+PLACE = {"GPSLatitude": (48.0, 8.0, 15.0)}
 
 
 def opened(path):
     return decode(path.read_bytes(), None).image
-
-
-def exif(place=False, **tags):
-    block = Image.Exif()
-    block.get_ifd(IFD.Exif).update({Tag[name]: value for name, value in tags.items()})
-    if place:
-        block.get_ifd(IFD.GPSInfo)[GPS.GPSLatitude] = (48.0, 8.0, 15.0)
-    return block.tobytes()
 
 
 def near_groups(folder):
@@ -122,7 +113,7 @@ XMP = (
 )
 EXTRAS = {
     "date": with_segment(0xFFE1, exif(DateTimeOriginal="2019:06:01 10:00:00")),
-    "place": with_segment(0xFFE1, exif(place=True)),
+    "place": with_segment(0xFFE1, exif(place=PLACE)),
     "flawed EXIF": with_segment(0xFFE1, b"Exif\0\0XX, and a caption"),
     "rating": with_segment(0xFFE1, XMP),
     "caption": with_segment(0xFFED, b"Photoshop 3.0\x008BIM\4\4\0\0\0\0\0\x08\x1c\2\x78\0\3dog"),
@@ -158,7 +149,7 @@ def test_text_transparency_and_companions_are_something_of_its_own(tmp_path):
     put(tmp_path / "plain.png", small)
     put(tmp_path / "text.png", small, pnginfo=notes)
     put(tmp_path / "profile.png", small, icc_profile=bytes(200_000))
-    put(tmp_path / "webp.webp", small, exif=exif(place=True))
+    put(tmp_path / "webp.webp", small, exif=exif(place=PLACE))
     put(tmp_path / "live.jpg", small)
     put(tmp_path / "live.MOV", "a video")
     (clear := small.convert("RGBA")).putpixel((0, 0), (*small.getpixel((0, 0)), 250))
@@ -285,7 +276,7 @@ def test_a_plain_smaller_or_more_compressed_copy_is_a_spare(tmp_path):
     for folder, image, kind, width in cases(tmp_path, spares.COPIES, [240, 237]):
         part = image.crop((0, 0, width, width - 60))
         suffix, data = spares.COPIES[kind](
-            opened(put(folder / "a.jpg", part, quality=92, exif=exif(place=True)))
+            opened(put(folder / "a.jpg", part, quality=92, exif=exif(place=PLACE)))
         )
         put(folder / f"copy{suffix}", data)
     for case, (grouped, spares_found) in outcomes(tmp_path).items():

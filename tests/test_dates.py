@@ -3,14 +3,15 @@ import os
 import shutil
 import zlib
 from datetime import datetime
+from functools import partial
 from itertools import count
 
 import pytest
 from PIL import Image
-from PIL.ExifTags import IFD
 from PIL.ExifTags import Base as Tag
 from PIL.PngImagePlugin import PngInfo
 
+from tests import photos
 from tests.photos import photo, picture, put
 from tui_nav import Library
 from tui_nav.descriptor import NO_DATE
@@ -24,11 +25,7 @@ EDITED, MODIFIED = datetime(2021, 4, 1, 8), datetime(2024, 1, 1)
 SEEDS = count()
 
 
-def exif(edited="2021:04:01 08:00:00", **photo):
-    block = Image.Exif()
-    block[Tag.DateTime] = edited
-    block.get_ifd(IFD.Exif).update({Tag[name]: value for name, value in photo.items()})
-    return block.tobytes()
+exif = partial(photos.exif, edited="2021:04:01 08:00:00")
 
 
 def xmp(content='exif:DateTimeOriginal="2015-08-22T10:08:19+02:00">'):

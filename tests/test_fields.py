@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from tests.photos import names, picture, put
-from tests.test_metadata import SETTINGS, SYDNEY, exif
+from tests.photos import exif, names, picture, put
+from tests.test_metadata import SETTINGS, SYDNEY
 from tui_nav import Library, TuiNavError
 
 

@@ -3,12 +3,9 @@ import shutil
 
 import numpy as np
 import pytest
-from PIL import Image
-from PIL.ExifTags import GPS, IFD
-from PIL.ExifTags import Base as Tag
 from PIL.TiffImagePlugin import IFDRational
 
-from tests.photos import picture
+from tests.photos import exif, picture
 from tests.test_decoding import encode
 from tui_nav import Library
 from tui_nav.descriptor import GPS_STEPS, METADATA
@@ -22,14 +19,6 @@ SYDNEY = {
     "GPSLongitude": (151.0, 12.5, IFDRational(0, 0)),
 }
 SETTINGS = {"ISOSpeedRatings": 400, "ExposureTime": 0.004, "FNumber": 2.8, "FocalLength": 35.0}
-
-
-def exif(make="", model="", place=(), **photo):
-    block = Image.Exif()
-    block.update({Tag.Make: make, Tag.Model: model})
-    block.get_ifd(IFD.Exif).update({Tag[name]: value for name, value in photo.items()})
-    block.get_ifd(IFD.GPSInfo).update({GPS[name]: value for name, value in dict(place).items()})
-    return block.tobytes()
 
 
 def stored(block):

@@ -1,18 +1,15 @@
 import os
 import random
-from pathlib import Path
 
 import numpy as np
 import pytest
 
-from tests.photos import picture
+from tests.photos import SAMPLES, picture
 from tests.tiny_model import LENGTH, PHRASES, Reference
 from tui_nav import Library
 from tui_nav.model import install, publisher
 from tui_nav.model.location import IMAGE_GRAPH, TEXT_GRAPH, require_model
 from tui_nav.model.towers import TextTower, image_tower, text_tower
-
-SAMPLES = Path(__file__).parents[1] / "sample_data"
 
 
 def test_the_towers_do_what_the_textbook_says(tiny_model):

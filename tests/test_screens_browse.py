@@ -2,9 +2,8 @@
 
 import pytest
 
-from tests.photos import picture, put
+from tests.photos import exif, picture, put
 from tests.pilot import browsing
-from tests.test_metadata import exif
 from tui_nav import Library
 from tui_nav.browsing.state import Pane
 

@@ -19,12 +19,6 @@ from tui_nav.tui.subjects import SubjectsJob
 DOG = "a dog"
 
 
-@pytest.fixture
-def seen(library, tiny_model):
-    library.index(subjects=True)
-    return library
-
-
 def paths(library, count, **terms):
     return [match.path for match in library.find(limit=count, **terms)]
 

@@ -8,14 +8,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from tests.photos import COLORS, names, picture, save
+from tests.photos import COLORS, folders, names, picture, save
 from tui_nav import Library, TuiNavError
 from tui_nav.search import look
 from tui_nav.search.palettes import MOODS
-
-
-def folders(matches):
-    return [match.path.parent.name for match in matches]
 
 
 @pytest.mark.parametrize("method", ["look", "lab", "rgb"])

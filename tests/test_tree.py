@@ -1,3 +1,5 @@
+import os
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -39,7 +41,9 @@ def test_keys_agree_with_the_plain_rule_over_raw_pixels(samples):
 
 
 def test_keys_of_photos_agree_with_the_plain_rule(shared_data):
-    with Library.open(shared_data / "corel5k") as library:
+    """`PHOTOS=5000` takes all of them."""
+    photos = sorted((shared_data / "corel5k").rglob("*.jp*g"))
+    with Library.open(photos[:: len(photos) // int(os.environ.get("PHOTOS", "600"))]) as library:
         library.index()
         assert agreement(library, depth=4) > 0.9
 

@@ -19,12 +19,6 @@ from tui_nav.search.promise import promising
 DOG = "a dog on the grass"
 
 
-@pytest.fixture
-def seen(library, tiny_model):
-    library.index(subjects=True)
-    return library
-
-
 def count_seen(folder):
     with Library.open(folder) as library:
         return len(library.collection.subjects.rows)
