@@ -202,7 +202,7 @@ async def test_w_offers_the_model_and_downloads_nothing_unasked(library, publish
 
 async def test_without_the_extra_w_says_how_to_get_it(library, monkeypatch):
     monkeypatch.setattr(install, "EXTRA", ("no_such_package",))
-    async with browsing(library) as user:
+    async with browsing(library, size=(80, 24)) as user:
         await user.press("w")
-        assert "install the extra 'model'" in user.text
+        assert "install the extra 'model'. `tui-nav model` tells how." in user.text
         assert not user.main.prompt

@@ -41,8 +41,12 @@ def status(*, verifying: bool = False) -> Status:
     return Status(folder, _bytes(_converted(folder)), _bytes(_downloads(folder)), problem)
 
 
+def is_possible() -> bool:
+    return all(map(find_spec, EXTRA))
+
+
 def require_extra() -> None:
-    if not all(map(find_spec, EXTRA)):
+    if not is_possible():
         raise ModelError(f"{location.NEEDED}first {how_to_install('model')}")
 
 

@@ -57,7 +57,8 @@ def offer_of_the_model(browser: Browser, start: Callable[[], object]) -> Prompt:
         elif text.strip().lower() not in ("", "n", "no"):
             raise QueryError("Words need the model. Type yes to download it, or press Esc.")
 
-    install.require_extra()
+    if not install.is_possible():  # the command itself would not fit on the line
+        raise ModelError("To get words, install the extra 'model'. `tui-nav model` tells how.")
     if INSTALL in browser.progress:
         raise ModelError("Words will work once the model is installed.")
     size = byte_size(publisher.download_bytes())
