@@ -8,6 +8,7 @@ from functools import cache
 from itertools import product
 from typing import Any
 
+import cv2
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
@@ -28,7 +29,7 @@ CELLS = 12  # across a square, for the directions
 RELIEF_MARGIN = 6
 
 Planes = NDArray[np.int16]  # (..., n, EDGE, EDGE)
-Codes = NDArray[np.integer]
+Codes = NDArray[np.unsignedinteger]  # of 8 or 16 bits
 Counts = NDArray[np.float64]  # (n, bins)
 Weights = NDArray[np.uint8] | None  # each pixel's, such as its alpha; None where all are equal
 Blocks = dict[str, Counts]  # by their names in LOOK_BLOCKS
@@ -38,13 +39,13 @@ def color_histograms(rgb: Planes, weights: Weights) -> tuple[Blocks, Counts]:
     """The color blocks of `look`, and the RGB histogram, as shares. `rgb` has three planes."""
     red, green, blue = rgb >> 2
     cube_places = (red << 6 | green).astype(np.int32) << 6 | blue
-    banded = counts(_lab_bins().take(cube_places) + _BANDS, 3 * LAB_BINS, weights)
-    banded = banded.reshape(-1, 3, LAB_BINS)
+    bands = _lab_bins().take(cube_places).reshape(-1, EDGE // 3, EDGE)
+    banded = counts(bands, LAB_BINS, weights).reshape(-1, 3, LAB_BINS)
     blocks = {
         "colors": _shares(banded.sum(axis=1)),
         "colors by band": _shares(banded @ _BY_COARSE_COLOR),
     }
-    red, green, blue = rgb * RGB_STEPS >> 8
+    red, green, blue = (rgb * RGB_STEPS >> 8).astype(np.uint8)
     return blocks, _shares(counts((red * RGB_STEPS + green) * RGB_STEPS + blue, RGB_BINS, weights))
 
 
@@ -69,12 +70,13 @@ def texture_histograms(gray: Planes, rg: Planes, by: Planes) -> Blocks:
 
 
 def counts(codes: Codes, bins: int, weights: Weights = None) -> Counts:
-    """One histogram for each square of codes."""
-    histograms = np.empty((len(codes), bins))
-    for place, square in enumerate(codes):
-        weight = None if weights is None else weights[place].ravel()
-        histograms[place] = np.bincount(square.ravel(), weight, bins)
-    return histograms
+    """One histogram for each plane of codes. `weights` has as many values, in the same order."""
+    if weights is None:  # twice as fast as NumPy
+        histograms = [cv2.calcHist([it], [0], None, [bins], [0, bins]) for it in codes]
+    else:
+        rows = zip(codes.reshape(len(codes), -1), weights.reshape(len(codes), -1), strict=True)
+        histograms = [np.bincount(row, weight, bins) for row, weight in rows]
+    return np.array(histograms, float).reshape(-1, bins)
 
 
 def _shares(histograms: Counts) -> Counts:
@@ -181,13 +183,13 @@ def _lab_bins() -> NDArray[np.uint8]:
     return lab_bin(color_cube(64))
 
 
-def _merging(groups: Codes) -> Counts:
+def _merging(groups: NDArray[np.integer]) -> Counts:
     """The matrix that adds up a histogram's bins by group."""
     names, places = np.unique(groups, return_inverse=True)
     return np.eye(len(names))[places]
 
 
-def _coarse_colors() -> Codes:
+def _coarse_colors() -> NDArray[np.integer]:
     """Lab bins in 26 groups: 2 lightnesses × 6 hues × 2 chromas, and 2 grays."""
     lightness, hue, chroma = np.indices((LIGHTNESSES, HUES, CHROMAS)).reshape(3, -1)
     colored = (lightness // 2 * 6 + hue // 2) * 2 + (chroma > 0)
@@ -199,11 +201,11 @@ def _bell(count: int, center: float, width: float) -> NDArray[np.float64]:
     return np.asarray(np.exp(-(((np.arange(count) + 0.5) / count - center) ** 2) / (2 * width**2)))
 
 
-def _cells() -> Planes:
+def _cells() -> Codes:
     """Each pixel's first bin. Mirrored cells are neighbors, with 10 bins each."""
     steps = np.arange(EDGE) * CELLS // EDGE
     columns = np.minimum(steps, CELLS - 1 - steps) * 2 + (steps >= CELLS // 2)
-    return np.asarray((steps[:, None] * CELLS + columns) * 10, np.int16)
+    return np.asarray((steps[:, None] * CELLS + columns) * 10, np.uint16)
 
 
 def _places() -> Counts:
@@ -217,7 +219,6 @@ _INNER = np.s_[:, 1:-1, 1:-1]
 _HALF = np.s_[:, ::2]  # every other row, where that tells as much
 _NEIGHBORS = ((-1, -1), (0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0))
 
-_BANDS = (np.arange(EDGE, dtype=np.int16) * 3 // EDGE * LAB_BINS)[:, None]
 _BY_COARSE_COLOR = _merging(_coarse_colors())
 
 _CENTRALITY = np.outer(_bell(EDGE // 2 - 1, 0.5, 0.25), _bell(EDGE - 2, 0.5, 0.25) * 255).astype(

@@ -79,10 +79,10 @@ def _read(describe: Callable[[Path, int], T], path: Path) -> T:
 
 @lru_cache(maxsize=256)
 def _describe(path: Path, ctime: int) -> tuple[bytes, bytes]:
-    from tui_nav.imaging.describe import describe, sketch_content
+    from tui_nav.imaging.describe import describe, reduce_content
 
     data, _ = read_file(path)
-    return content_digest(data), describe([sketch_content(data)[0]]).tobytes()
+    return content_digest(data), describe([reduce_content(data)]).tobytes()
 
 
 @lru_cache(maxsize=256)

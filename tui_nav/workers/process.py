@@ -21,9 +21,14 @@ NICENESS = 10
 MOST_OUTPUT_BYTES = 16_000
 CRASHED = "the decoder crashed"
 # Each worker is one core's worth of work, so its libraries must not start threads of their own.
-_ONE_THREAD = dict.fromkeys(
-    ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
-)
+_THREAD_COUNTS = """OPENBLAS_NUM_THREADS OMP_NUM_THREADS MKL_NUM_THREADS VECLIB_MAXIMUM_THREADS
+    OPENCV_FOR_THREADS_NUM"""
+_ENVIRONMENT = {
+    **dict.fromkeys(_THREAD_COUNTS.split(), "1"),
+    # Otherwise glibc returns each batch's memory to the system, and the next faults it in again.
+    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(64 << 20),
+}
 _PIPE_BYTES = 1 << 20  # no pipe holds more
 
 
@@ -51,7 +56,7 @@ class Process:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
-                env=os.environ | _ONE_THREAD | {"PYTHONPATH": os.pathsep.join(sys.path)},
+                env=os.environ | _ENVIRONMENT | {"PYTHONPATH": os.pathsep.join(sys.path)},
                 process_group=0,  # Ctrl+C and Ctrl+Z are the parent's business
             )
         except OSError as error:

@@ -23,7 +23,7 @@ from tui_nav.imaging.limits import MAX_JPEG_PIXELS, MAX_PIXELS, check_pixels
 from tui_nav.imaging.raster import Raster, reduction
 
 _STANDARD_TABLE_SUM = 3688  # of the standard's luminance table, which is quality 50
-_PIXEL_LAYOUTS = {"L": ("GRAY", "L"), "RGB": ("RGB", "RGB"), "CMYK": ("CMYK", "CMYK;I")}
+_PIXEL_LAYOUTS = {"L": ("GRAY", "L"), "RGB": ("RGBX", "RGBX"), "CMYK": ("CMYK", "CMYK;I")}
 _METADATA_LABELS = {"exif": LABEL, "xmp": XMP_LABEL}
 _MP_ENTRIES, _MP_ENTRY_BYTES = 0xB002, 16
 _MP_UNDEFINED, _MP_MULTI_FRAME = 0, 2
@@ -100,8 +100,8 @@ class JpegFile(JpegImageFile):
             )
         except ValueError:
             return False
-        self.im = Image.frombytes(self.mode, self.size, pixels.data, "raw", raw_mode).im
-        self.tile = []
+        self.im, self.tile = Image.new(self.mode, self.size, None).im, []
+        self.frombytes(pixels.data, "raw", raw_mode)
         return True
 
 

@@ -21,7 +21,7 @@ from tui_nav.workers.process import Overdue
 
 COMMIT_SECONDS = 1.0
 BATCH_FILES = 32
-BATCH_BYTES = 8_000_000
+BATCH_BYTES = 8_000_000  # a worker holds all the files of a batch in memory
 NEIGHBORS = 4  # files are read in runs of this many, which spares a disk some seeking
 GLANCE_FILES = 16
 GLANCE_BYTES = 250_000  # a smaller file is quick to decode, and seldom has a preview
@@ -146,7 +146,7 @@ class Indexer:
         # What has no preview cannot be browsed until it is decoded, so that comes first.
         if bare := [row for row, it in outcomes.items() if not (it.descriptor or it.has_hung)]:
             self._taken[bare] = True
-            self._dispatcher.add_first(self._batch(Reading.HASH, bare))
+            self._hash_first(bare)
 
     def _hashed(self, outcomes: dict[int, Outcome]) -> None:
         digests = [outcome.digest for outcome in outcomes.values() if outcome.digest]
@@ -189,7 +189,12 @@ class Indexer:
                 for copy in copies:
                     self._succeed(copy, Known(expected, outcome.reason))
             elif copies:  # the file that stood for them has changed or failed since it was hashed
-                self._dispatcher.add_first(self._batch(Reading.HASH, copies))
+                self._hash_first(copies)
+
+    def _hash_first(self, rows: list[int]) -> None:
+        most = 1 + BATCH_BYTES // int(self.files.records["size"][rows].max(initial=1))
+        for start in range(0, len(rows), most):
+            self._dispatcher.add_first(self._batch(Reading.HASH, rows[start : start + most]))
 
     def _succeed(self, row: int, known: Known) -> None:
         self.settled += 1

@@ -1,11 +1,12 @@
-"""What a worker does with a file. It keeps no state and never touches the catalog."""
+"""What a worker does with a file. It keeps no state and never touches the catalog.
 
-from __future__ import annotations
+Pillow is imported where it is used: the process that hands out the work does without it.
+"""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from enum import Enum, auto
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from blake3 import blake3
 
@@ -15,9 +16,8 @@ from tui_nav.imaging.files import read_file
 from tui_nav.library.refresh.files import DIGEST_BYTES
 from tui_nav.parts import Part
 
-# Pillow is imported where it is used: the process that hands out the work does without it.
-if TYPE_CHECKING:
-    from tui_nav.imaging.describe import Sketch
+Given = TypeVar("Given")
+Made = TypeVar("Made")
 
 
 class Reading(Enum):
@@ -49,37 +49,46 @@ def content_digest(data: bytes) -> bytes:
 
 
 def work_on(reading: Reading, paths: Sequence[bytes]) -> list[Outcome]:
-    from tui_nav.imaging.describe import describe
-
-    attempts = [_attempt(reading, path) for path in paths]
-    descriptors = iter(describe([sketched for _, sketched in attempts if sketched]))
-    return [
-        outcome._replace(descriptor=next(descriptors).tobytes()) if sketched else outcome
-        for outcome, sketched in attempts
-    ]
-
-
-def _attempt(reading: Reading, path: bytes) -> tuple[Outcome, Sketch | None]:
-    from tui_nav.imaging.describe import sketch, sketch_content
+    """Each step is taken for all files before the next, so its code stays in the CPU's caches."""
+    from tui_nav.imaging.describe import Reduced, describe, reduce_content
+    from tui_nav.imaging.display import thumbnail
     from tui_nav.imaging.preview import HEAD_BYTES, embedded_preview
 
-    outcome = Outcome()
-    try:
-        if reading is Reading.GLANCE:
-            preview = embedded_preview(read_file(path, HEAD_BYTES)[0])
-            return outcome, sketch(preview) if preview else None
-        data, _ = read_file(path)
-        outcome = Outcome(content_digest(data), len(data))
-        if reading is Reading.HASH:
-            return outcome, None
-        sketched, thumbnail = sketch_content(data)
-    except MissingExtraError as error:
-        return Outcome(extra=error.extra), None
-    except BrokenPictureError as error:
-        return outcome._replace(reason=str(error)), None
-    except PictureError as error:
-        return Outcome(reason=str(error), is_unread=isinstance(error, UnreadableFileError)), None
-    return outcome._replace(thumbnail=thumbnail), sketched
+    outcomes = [Outcome()] * len(paths)
+
+    def each(step: Callable[[Given], Made], given: Mapping[int, Given]) -> dict[int, Made]:
+        """By the places of the files. One that fails has its outcome, and drops out."""
+        made = {}
+        for place, it in given.items():
+            try:
+                made[place] = step(it)
+            except PictureError as error:
+                outcomes[place] = _failed(outcomes[place], error)
+        return made
+
+    limit = HEAD_BYTES if reading is Reading.GLANCE else None
+    contents = each(lambda path: read_file(path, limit)[0], dict(enumerate(paths)))
+    if reading is Reading.GLANCE:
+        previews = each(embedded_preview, contents)
+        reduced = {place: Reduced(it) for place, it in previews.items() if it}
+    else:
+        for place, data in contents.items():
+            outcomes[place] = Outcome(content_digest(data), len(data))
+        reduced = each(reduce_content, contents) if reading is Reading.DECODE else {}
+    descriptors = describe(list(reduced.values()))
+    for (place, (_, small)), descriptor in zip(reduced.items(), descriptors, strict=True):
+        outcomes[place] = outcomes[place]._replace(
+            descriptor=descriptor.tobytes(), thumbnail=thumbnail(small) if small else None
+        )
+    return outcomes
+
+
+def _failed(so_far: Outcome, error: PictureError) -> Outcome:
+    if isinstance(error, MissingExtraError):
+        return Outcome(extra=error.extra)
+    if isinstance(error, BrokenPictureError):
+        return so_far._replace(reason=str(error))
+    return Outcome(reason=str(error), is_unread=isinstance(error, UnreadableFileError))
 
 
 def make_part(part: Part, contents: Sequence[Content]) -> list[bytes | str]:
@@ -101,9 +110,9 @@ def make_part(part: Part, contents: Sequence[Content]) -> list[bytes | str]:
 
 
 def describe_pixels(data: bytes) -> bytes:
-    from tui_nav.imaging.describe import describe, sketch_content
+    from tui_nav.imaging.describe import describe, reduce_content
 
-    return describe([sketch_content(data)[0]]).tobytes()[METADATA.itemsize :]
+    return describe([reduce_content(data)]).tobytes()[METADATA.itemsize :]
 
 
 def describe_subject(data: bytes) -> bytes:
