@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -96,12 +97,15 @@ class Catalog:
             return db.execute(query, _range_under(root)).fetchone() is not None
 
     def recall_files(self, files: Iterable[SeenFile]) -> list[Recalled | None]:
-        query = f"""SELECT digest, reason, {_is_current()}, inode, hang
-            FROM files LEFT JOIN pictures USING (digest)
-            WHERE path = ? AND files.size = ? AND mtime = ? AND ctime = ?"""
-        with self._database.transaction() as db:
-            rows = [db.execute(query, file[:4]).fetchone() for file in files]
-        return [row and Recalled(*row) for row in rows]
+        every, most = [file[:4] for file in files], MOST_VARIABLES // 4
+        recalled: list[Recalled | None] = [None] * len(every)
+        for start in range(0, len(every), most):
+            some = every[start : start + most]
+            with self._database.transaction() as db:
+                rows = db.execute(_recalling(len(some)), list(chain(*some))).fetchall()
+            for place, *row in rows:
+                recalled[start + place] = Recalled(*row)
+        return recalled
 
     def recall_pictures(self, digests: Sequence[bytes]) -> dict[bytes, Known]:
         rows = self._select(
@@ -121,18 +125,14 @@ class Catalog:
         query = (
             f"digest, {', '.join(blobs + flags)} FROM pictures WHERE {_is_described()} AND digest"
         )
-        found = {row[0]: row for row in self._select(query, digests)}
+        found = {row[0]: row[1:] for row in self._select(query, digests)}
         if not found.keys() >= set(digests):
             raise DamagedCatalogError(
                 f"pictures have gone from the catalog in {self.folder}. Run the command again."
             )
-        rows, columns = [found[digest] for digest in digests], []
-        for place, part in enumerate(parts, 1):
-            size = part.record.itemsize
-            data = b"".join([row[place].ljust(size, b"\0") for row in rows])
-            columns.append(np.frombuffer(data, np.uint8).reshape(len(rows), size))
-        has = np.array([row[-len(flags) :] for row in rows], np.uint8).reshape(-1, len(flags))
-        return np.frombuffer(np.hstack([*columns, has]).data, picture_record())
+        # As strings, NumPy fills the trimmed zeros in.
+        layout = ",".join([f"S{part.record.itemsize}" for part in parts] + ["?"] * len(flags))
+        return np.array([found[digest] for digest in digests], layout).view(picture_record())
 
     def descriptors(self, digests: Sequence[bytes]) -> Records:
         return self.pictures(digests)["descriptor"]
@@ -268,6 +268,15 @@ def _is_described() -> str:
 
 def _is_current() -> str:
     return f"({_is_described()} OR damage_version IS {DAMAGE_VERSION})"
+
+
+def _recalling(count: int) -> str:
+    """One query for so many files, which is twice as fast as one for each."""
+    files = ", ".join(f"({place}, ?, ?, ?, ?)" for place in range(count))
+    return f"""WITH seen (place, path, size, mtime, ctime) AS (VALUES {files})
+        SELECT place, digest, reason, {_is_current()}, inode, hang
+        FROM seen CROSS JOIN files USING (path, size, mtime, ctime)
+        LEFT JOIN pictures USING (digest)"""
 
 
 def _add_pictures(db: sqlite3.Connection, pictures: Sequence[StoredPicture]) -> None:

@@ -108,7 +108,7 @@ class Files:
         if isinstance(choice, slice):
             return Files(self.names[choice], self.records[choice])
         rows = np.flatnonzero(choice) if choice.dtype == bool else choice
-        return Files([self.names[row] for row in rows.tolist()], self.records[rows])
+        return Files([self.names[row] for row in rows.tolist()], self.records.take(rows))
 
     def sorted(self) -> Files:
         return self[np.array(sorted(range(len(self)), key=self.names.__getitem__), np.intp)]

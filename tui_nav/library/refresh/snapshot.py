@@ -183,8 +183,9 @@ def _grown_tail(
     if max(arrivals, len(gone)) * DRIFT > before.sorted_rows:
         return None
     pieces = [last.tail, file_columns(arrived)]
-    for some, pictures in _in_chunks(arrived.records, pictures_of):
-        columns = _columns(some, pictures, before.projection, coders)
+    for rows in _chunks(len(arrived)):
+        some = arrived.records[rows]
+        columns = _columns(some, pictures_of(some["digest"].tolist()), before.projection, coders)
         pieces.append({**columns, "leaves": before.tree.leaves(columns["medians"])})
     tail = {
         name: np.concatenate([piece[name] for piece in pieces if name in piece])
@@ -206,15 +207,17 @@ def _fit_and_put(
 ) -> Arrays:
     """Write all columns, with room for a tail. Returns what was fitted to them."""
     room = len(files) + len(files) // DRIFT
-    sample = files.records[spread(len(files), FITTING_SAMPLE)]
-    chunks = [pictures["descriptor"] for _, pictures in _in_chunks(sample, pictures_of)]
-    projection = Projection.fit(np.concatenate(chunks))
+    sample = pictures_of(files.records["digest"][spread(len(files), FITTING_SAMPLE)].tolist())
+    projection = Projection.fit(sample["descriptor"])
     for name, column in file_columns(files).items():
         writer.append(name, column, 2 * len(column) if name in ("names", "folded") else room)
     quantiles = np.empty(len(files), DESCRIPTOR["quantiles"])
     medians = np.empty((len(files), 3), np.int16)
     unused = {part.name: part.record for part in on_demand_parts()}  # these get no column
-    for place, (some, pictures) in enumerate(_in_chunks(files.records, pictures_of)):
+    for place, rows in enumerate(_chunks(len(files))):
+        some = files.records[rows]
+        is_sampled = len(sample) == len(files)
+        pictures = sample[rows] if is_sampled else pictures_of(some["digest"].tolist())
         columns = _columns(some, pictures, projection, coders)
         for name in [name for name in unused if pictures["has"][name].any()]:
             zeros = np.zeros(CHUNK, unused.pop(name))
@@ -223,7 +226,6 @@ def _fit_and_put(
         for name, column in columns.items():
             if name not in unused:
                 writer.append(name, column, room)
-        rows = slice(place * CHUNK, (place + 1) * CHUNK)
         quantiles[rows], medians[rows] = pictures["descriptor"]["quantiles"], columns["medians"]
     tree = ColorTree.build(quantiles, medians)
     writer.append("leaves", tree.leaves(medians), room)
@@ -243,11 +245,9 @@ def _values(coders: Coders) -> dict[str, list[str]]:
     return {name: coder.values for name, coder in coders.items()}
 
 
-def _in_chunks(files: Records, pictures_of: PicturesOf) -> Iterator[tuple[Records, Records]]:
-    """At least one chunk, even if it is empty."""
-    for start in range(0, len(files) or 1, CHUNK):
-        some = files[start : start + CHUNK]
-        yield some, pictures_of(some["digest"].tolist())
+def _chunks(count: int) -> Iterator[slice]:
+    """At least one, even if it is empty."""
+    return (slice(start, start + CHUNK) for start in range(0, count or 1, CHUNK))
 
 
 def _put(writer: ArrayWriter, arrays: Arrays, notes: dict[str, Any]) -> dict[str, Any]:
