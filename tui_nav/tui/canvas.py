@@ -13,7 +13,7 @@ from rich.segment import Segment
 from rich.text import Text
 from textual import events, on
 from textual.filter import LineFilter, Monochrome, NoColor
-from textual.geometry import Region, Size
+from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -64,7 +64,6 @@ class Canvas(PictureWidget):
 
     _tiles: Sequence[Tile] = ()
     _labels: Sequence[Label] = ()
-    _shown_at = Size()
     _parts: frozenset[tuple[int, int, Segments]] = frozenset()  # y, x, content
     _lines: Mapping[int, Sequence[tuple[int, Segments]]] = {}  # the same by y, from left to right
     _rendered: Mapping[int, tuple[Text, Segments]] = {}  # the labels' texts, by identity
@@ -79,11 +78,6 @@ class Canvas(PictureWidget):
     def settled(self) -> bool:
         """Whether every tile has its picture, or its reason for having none."""
         return all(self._host.cache.get(tile.cache_key) is not None for tile in self._tiles)
-
-    @property
-    def is_resized(self) -> bool:
-        """Whether the scene was made for another size."""
-        return self.size != self._shown_at
 
     def show(self, tiles: Sequence[Tile], labels: Sequence[Label]) -> None:
         """Replace the whole scene. Only what differs is painted."""
@@ -167,8 +161,7 @@ class Canvas(PictureWidget):
             y: [part[1:] for part in line]
             for y, line in groupby(sorted(parts, key=itemgetter(0, 1)), itemgetter(0))
         }
-        if self.is_resized:
-            self._shown_at = self.size
+        if parts and changed == parts:  # it was blank
             self.refresh()
         elif changed:
             self.refresh(

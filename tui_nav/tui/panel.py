@@ -8,7 +8,7 @@ from typing import ClassVar
 from rich.cells import cell_len, set_cell_size
 from rich.style import Style
 from rich.text import Text
-from textual.geometry import Region
+from textual.geometry import Region, Size
 from textual.message import Message
 
 from tui_nav.browsing.browser import Move
@@ -37,6 +37,11 @@ class Panel(Canvas):
     INSET: ClassVar[int] = 0  # of the heading from both edges
 
     model: ViewModel | None = None
+    _drawn_at = Size()
+
+    @property
+    def is_resized(self) -> bool:
+        return self.size != self._drawn_at
 
     def draw(self, model: ViewModel) -> Scene:
         raise NotImplementedError
@@ -46,6 +51,7 @@ class Panel(Canvas):
         self.redraw()
 
     def redraw(self) -> None:
+        self._drawn_at = self.size
         self.show(*(self.draw(self.model) if self.model and self.size else ([], [])))
 
     def ink(self, name: str) -> Style:
