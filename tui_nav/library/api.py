@@ -3,7 +3,7 @@
 It is not `__init__`, which the workers import on their way to the little that they need.
 """
 
-from importlib import import_module
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 from tui_nav.library.check.kinds import BEST, KINDS, USUAL_KINDS, parse_kinds, possible_kinds
@@ -43,7 +43,6 @@ from tui_nav.library.refresh.paths import meant
 from tui_nav.library.refresh.scan import locate
 from tui_nav.library.report import Failure, Progress, Report
 from tui_nav.library.subjects import Subjects
-from tui_nav.library.summary import Summary
 from tui_nav.library.tags.tags import show_tags
 from tui_nav.library.vocabulary.naming import name_of
 from tui_nav.library.warming import warming
@@ -60,6 +59,7 @@ if TYPE_CHECKING:
         Unchecked,
     )
     from tui_nav.library.cleaning import Cleaning
+    from tui_nav.library.summary import Summary
 
 __all__ = [
     "ABSENT",
@@ -129,12 +129,22 @@ __all__ = [
     "why_none_pass",
 ]
 
+# These take milliseconds to define, which neither the first screen nor a search should pay.
+_LATE = {
+    "actions": "actions",
+    "CheckProgress": "check.findings:CheckProgress",
+    "CopiedFolder": "check.findings:CopiedFolder",
+    "Finding": "check.findings:Finding",
+    "Findings": "check.findings:Findings",
+    "LabelBasis": "check.findings:LabelBasis",
+    "Unchecked": "check.findings:Unchecked",
+    "Cleaning": "cleaning:Cleaning",
+    "Summary": "summary:Summary",
+}
 
-def __getattr__(name: str) -> object:
-    """Findings and actions take milliseconds to define, which only their users should pay."""
-    if name not in __all__:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    if name == "actions":
-        return import_module(f"{__package__}.actions")
-    module = "cleaning" if name == "Cleaning" else "check.findings"
-    return getattr(import_module(f"{__package__}.{module}"), name)
+if not TYPE_CHECKING:  # mypy would take any name for one of the door's
+
+    def __getattr__(name: str) -> object:
+        if name not in _LATE:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return resolve_name(f"{__package__}.{_LATE[name]}")
