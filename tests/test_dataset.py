@@ -73,6 +73,19 @@ def test_one_split_does_not_pass_for_a_set_without_leaks():
             leaks(folder)
 
 
+def test_a_split_that_is_not_mounted_is_unchecked():
+    add(1, "train/cat/a.jpg")
+    add(2, "val/cat/a.jpg")
+    for link in "test", "weights":
+        Path(link).symlink_to("/nowhere")
+    assert [it.path.name for it in check(".").unchecked] == ["test"]
+
+
+def test_against_is_not_passed_over_in_silence(command):
+    add(1, "a/a.jpg", "b/a.jpg")
+    assert "add --only leaks" in command("check", "a", "--against", "b", "--only", "exact").err
+
+
 @pytest.mark.parametrize(
     ("train", "test"),
     [

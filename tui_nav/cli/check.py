@@ -66,7 +66,7 @@ def check(
     if paths or null:  # a list has to be told which side of a leak stays
         kinds = possible_kinds(kinds, has_other=bool(against))
     elif against and "leaks" not in kinds:
-        note("--against is for leaks, which --only leaves out: they include twins across the two")
+        note("--against was not used: add --only leaks to find the duplicates and twins there")
 
     with ExitStack() as stack:
 

@@ -11,7 +11,7 @@ import numpy as np
 from tui_nav.descriptor import Rows
 from tui_nav.library.check.findings import Findings, Spell, Unchecked, require_complete
 from tui_nav.library.collection import ABSENT, Collection
-from tui_nav.library.dataset import Labels
+from tui_nav.library.dataset import Layout
 
 
 @dataclass
@@ -72,9 +72,9 @@ class Cleaning:
         return findings
 
     def _note_conflicts(self, groups: Iterable[Sequence[Path]]) -> None:
-        labels = Labels()
+        layout = Layout()
         for group in groups:
-            if len(names := sorted(set(filter(None, map(labels.of, group))))) > 1:
+            if len(names := sorted(set(filter(None, map(layout.label_of, group))))) > 1:
                 self.conflicts[tuple(names)] += 1
 
     def _drop(self, rows: Rows) -> int:

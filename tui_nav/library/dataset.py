@@ -37,7 +37,7 @@ class Classes(NamedTuple):
     names: list[str]
 
 
-class Labels:
+class Layout:
     """It looks at the disk, so that one split is known for what it is when it is checked alone."""
 
     def __init__(self) -> None:
@@ -46,7 +46,7 @@ class Labels:
         self.place_of = cache(self._find_place)
         self.split_of = cache(self._find_split)
 
-    def of(self, file: Path) -> str | None:
+    def label_of(self, file: Path) -> str | None:
         return self.place_of(file.parent).label
 
     def is_for_training(self, file: Path) -> bool:
@@ -90,22 +90,23 @@ class Labels:
 
 
 def is_data_set(collection: Collection) -> bool:
-    return any(map(Labels().of, _glance(collection)))
+    return any(map(Layout().label_of, _glance(collection)))
 
 
 def has_splits(collection: Collection) -> bool:
     """Whether it holds several, so that a picture could leak from one into another."""
-    labels = Labels()
-    if not any(labels.split_of(it.parent) for it in _glance(collection)):
+    layout = Layout()
+    if not any(layout.split_of(it.parent) for it in _glance(collection)):
         return False
-    splits = set(filter(None, map(labels.split_of, folders_of(collection))))
+    splits = set(filter(None, map(layout.split_of, folders_of(collection))))
     return any(later_splits(it, splits) for it in splits)
 
 
 def later_splits(split: Path, splits: Iterable[Path]) -> list[Path]:
     """Those beside it that judge what was learned from it."""
     beside = (it for it in splits if it.parent == split.parent)
-    return sorted(it for it in beside if _stage(it.name) > _stage(split.name))
+    others = (it for it in beside if _are_two_splits(it.name, split.name))
+    return sorted(it for it in others if _stage(it.name) > _stage(split.name))
 
 
 def _glance(collection: Collection) -> list[Path]:
@@ -124,9 +125,9 @@ def split_by_class(collection: Collection) -> dict[str, dict[str, int]]:
     """For each split of a data set, how many images it has of every class."""
     if not is_data_set(collection):
         return {}
-    labels, counts = Labels(), Counter[tuple[str, str]]()
+    layout, counts = Layout(), Counter[tuple[str, str]]()
     for folder, rows in folders_of(collection).items():
-        split, label = labels.place_of(folder)
+        split, label = layout.place_of(folder)
         if label:
             counts[split, label] += len(rows)
     splits = sorted({split for split, _ in counts}, key=lambda it: (_stage(it), it))
@@ -141,9 +142,9 @@ def _stage(split: str) -> int:
 
 def classes_of(collection: Collection) -> Classes:
     """For a library that the user calls a data set: without splits, any folder is a class."""
-    folders, labels = folders_of(collection), Labels()
+    folders, layout = folders_of(collection), Layout()
     named = {it: _name_as_class(it) for it in folders}
-    in_splits = {it: label for it in folders if (label := labels.place_of(it).label)}
+    in_splits = {it: label for it in folders if (label := layout.place_of(it).label)}
     if len(known := set(in_splits.values())) > 1:
         chosen = {it: name for it, name in named.items() if name in known} | in_splits
     elif len(folders) == 1:

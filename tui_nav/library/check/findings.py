@@ -231,9 +231,9 @@ class Leak(Finding):
 
     @property
     def gist(self) -> str:
-        return dotted(
-            "twins" if self.kind == "twin" else f"{self.kind} copies", *self.withheld.values()
-        )
+        if self.kind == "twin":
+            return "twins"
+        return dotted(f"{self.kind} copies", *self.withheld.values())
 
     def line(self, spell: Spell) -> str:
         relation = "is a twin of" if self.kind == "twin" else "is also"

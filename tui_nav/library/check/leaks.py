@@ -78,6 +78,8 @@ def _between_splits(check: Check) -> Steps[list[Leak]]:
                 leaks.append(Leak(path, *facts, withheld={path: why}, splits=(split, *later)))
         for other in later:
             check.gaps |= _gaps(check, check.ours, other)
+        for link in later_splits(split, check.rule.links.to_nothing):
+            check.gaps |= _gaps(check, check.ours, link)
     return leaks
 
 
@@ -92,7 +94,7 @@ def _splits(check: Check) -> dict[Path, _Split]:
         real = folder.resolve() if links else folder
         above = (it for it in (real, *real.parents) if it in links)
         for name in folder, *(link / real.relative_to(it) for it in above for link in links[it]):
-            if split := check.rule.labels.split_of(name):
+            if split := check.rule.layout.split_of(name):
                 splits[split][name] = rows
     return splits
 
@@ -165,7 +167,7 @@ def _gaps(check: Check, other: Indexed, folder: Path) -> dict[Path, str]:
     return {
         path: why
         for path, why in gaps.items()
-        if folder in path.parents and path not in check.broken
+        if path.is_relative_to(folder) and path not in check.broken
     }
 
 

@@ -29,13 +29,13 @@ class Preference:
         rule, path = self._rule, file.path
         return (
             not rule.is_kept(file),
-            rule.labels.of(path) is None,
+            rule.layout.label_of(path) is None,
             rule.is_exposed(file),
             file.link_status is not None or file.place != path,
             not rule.protection(file),  # one that stays anyway may as well lead
             is_unsorted(path.parent, rule.root),  # no album loses a picture to an export's sidecar
             -len(rule.companions.of(path)) - len(rule.tags.of(path)),
-            rule.labels.is_for_training(path),  # a test set should stay as it is
+            rule.layout.is_for_training(path),  # a test set should stay as it is
             is_named_as_copy(path, stems),
             self._folder_rank(path.parent),
             file.status.st_mtime_ns,

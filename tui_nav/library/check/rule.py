@@ -17,7 +17,7 @@ from tui_nav.library.check.files import File
 from tui_nav.library.check.folders import is_disposable, is_in_package
 from tui_nav.library.check.links import Links
 from tui_nav.library.check.removal import Removal, present_digest
-from tui_nav.library.dataset import Labels
+from tui_nav.library.dataset import Layout
 from tui_nav.library.refresh.scan import is_set_aside
 from tui_nav.library.tags.tags import Tags
 
@@ -51,7 +51,7 @@ class RemovalRule:
     def __init__(self, root: Path, keep: Sequence[Path], *, reread: bool) -> None:
         """`keep` are files and folders. With `reread`, bytes are compared again at once."""
         self.root = root
-        self.links, self.labels, self.companions = Links(), Labels(), Companions()
+        self.links, self.layout, self.companions = Links(), Layout(), Companions()
         self.tags = Tags.under(os.fsencode(root))
         self.tags.refresh()
         self._keep = frozenset(keep)
@@ -68,8 +68,8 @@ class RemovalRule:
         """A duplicate. The content of each `covering` file has all that its content has."""
         reason = ""
         for kept in islice(covering, MOST_TRIED):
-            label = self.labels.of(file.path)
-            if label and label != self.labels.of(kept.path):
+            label = self.layout.label_of(file.path)
+            if label and label != self.layout.label_of(kept.path):
                 reason = reason or "labeled"
             elif self.is_exposed(kept) and not self.is_exposed(file):
                 reason = reason or EXPOSED
@@ -88,7 +88,7 @@ class RemovalRule:
         return self._in_favor_of(twin, file)
 
     def have_conflicting_labels(self, files: Iterable[File]) -> bool:
-        return len({self.labels.of(it.path) for it in files} - {None}) > 1
+        return len({self.layout.label_of(it.path) for it in files} - {None}) > 1
 
     def is_kept(self, file: File) -> bool:
         """Whether the user has named it, with `keep` or `against`."""
@@ -102,7 +102,7 @@ class RemovalRule:
         """Whether it lies where files get thrown out: in a backup, the trash, an app's library."""
         if self._is_set_aside(file.real.parent):
             return True
-        if self.is_kept(file) or self.labels.of(file.path):
+        if self.is_kept(file) or self.layout.label_of(file.path):
             return False
         folders = {file.path.parent, file.real.parent}
         return is_in_package(file.real) or any(is_disposable(it, self.root) for it in folders)
