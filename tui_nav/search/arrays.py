@@ -13,7 +13,7 @@ from tui_nav.descriptor import Floats, Rows
 CHUNK = 2048
 SIEVE_BITS = 22
 THREADS = min(os.cpu_count() or 1, 4)  # more would only wait for the interpreter
-LEAST_SHARED = 8 * CHUNK  # rows
+LEAST_SHARED = 4 * CHUNK  # rows
 
 At = slice | Rows
 
@@ -103,9 +103,14 @@ def spread(count: int, most: int) -> Rows:
     return np.linspace(0, count - 1, min(count, most)).astype(np.intp)
 
 
+def lengths(vectors: Floats) -> Floats:
+    """Shaped to divide the vectors by, and never zero."""
+    squares = np.einsum("...i,...i->...", vectors, vectors)
+    return np.asarray(np.maximum(np.sqrt(squares), 1e-12)[..., None])
+
+
 def normalized(vectors: Floats) -> Floats:
-    lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))[..., None]
-    return np.asarray(vectors / np.maximum(lengths, 1e-12))
+    return np.asarray(vectors / lengths(vectors))
 
 
 def interleaved(count: int) -> Rows:

@@ -9,7 +9,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tui_nav.descriptor import SUBJECT_WIDTH, Floats, Records, Rows
-from tui_nav.search.arrays import At, highest, in_parallel, normalized, refined, spread, winners
+from tui_nav.search.arrays import (
+    CHUNK,
+    At,
+    highest,
+    in_parallel,
+    lengths,
+    normalized,
+    refined,
+    spread,
+    winners,
+)
 from tui_nav.search.regression import Feedback, Regression
 
 FEEDBACK = Feedback(sharpness=2.0, ridge=0.2, passed_over_ridge=6.0)
@@ -63,9 +73,16 @@ class SubjectSpace:
 
     def joined(self, subjects: Records, looks: Floats, look_weight: float = LOOK_WEIGHT) -> Floats:
         """Unit vectors of what any pictures show and, less so, of how they look."""
-        shown = normalized((unit_vectors(subjects) - self.mean) * self._weights)
-        shown[subjects["scale"] == 0] = 0
-        return normalized(np.hstack([shown, look_weight * looks]))
+        # In place: fresh memory for each step would cost more than the arithmetic.
+        joined = np.empty((len(subjects), SUBJECT_WIDTH + looks.shape[1]), np.float32)
+        shown, scales = joined[:, :SUBJECT_WIDTH], subjects["scale"][:, None]
+        np.multiply(subjects["steps"], scales, out=shown)
+        shown -= self.mean
+        shown *= self._weights
+        shown *= (scales != 0) / lengths(shown)
+        joined[:, SUBJECT_WIDTH:] = look_weight * looks
+        joined /= lengths(joined)
+        return joined
 
     def vectors(self, rows: Rows, look_weight: float = LOOK_WEIGHT) -> Floats:
         """`joined` for rows. One without a subject has its look alone."""
@@ -93,7 +110,7 @@ class SubjectSpace:
                 lead += LOOK_WEIGHT * looks @ self.looks[at].T
             return np.vstack([np.zeros_like(lead[0]), lead])
 
-        return winners(leads, rows)
+        return winners(leads, rows, 2 * CHUNK)
 
     def apart(self, rows: Rows) -> Floats:
         """Unit vectors in which a kind that fills the library still lies close together."""

@@ -19,12 +19,18 @@ LEAKS, TWINS, LABELS = "leaks", "twins", "labels"
 Pair = tuple[Path, Path]  # a file, and the one that it is compared with
 
 
+def spare_kinds(options: Options) -> list[str]:
+    """Those whose findings depend on what is to be kept."""
+    return [it for it in KINDS if KINDS[it].is_fault and (it != LEAKS or options.against)]
+
+
 @dataclass(frozen=True, eq=False)
 class Checked:
     library: Library  # as it was for the last stage
     findings: Findings | None = None
     done: frozenset[str] = frozenset()  # findings of other kinds are of an earlier library
     differences: dict[Pair, list[str]] = field(default_factory=dict)  # filled as they are shown
+    is_outdated: bool = False  # its spares were judged before the last answer to keep a file
 
     @cached_property
     def has_folders(self) -> bool:
@@ -39,7 +45,7 @@ class Checked:
         """This, with all to be done again if the library's files have changed."""
         if library.collection.files is self.library.collection.files:
             return self
-        return Checked(library, self.findings)
+        return Checked(library, self.findings, is_outdated=self.is_outdated)
 
     def with_subjects_of(self, collection: Collection) -> Checked:
         """This, with the labels to be judged again if the same images have more subjects now."""
@@ -53,6 +59,11 @@ class Checked:
         stages = quick, slow if self.has_splits else [TWINS], [LABELS] * with_labels
         due = ([it for it in stage if it not in self.done] for stage in stages)
         return next(filter(None, due), [])
+
+    def keeping(self, kept: Sequence[Path]) -> Checked:
+        """This, with other files to be kept, and the spares to be judged again."""
+        findings = self.findings and replace(self.findings.whole or self.findings, kept=kept)
+        return replace(self, findings=findings, is_outdated=True).as_answered()
 
     def checking(self, kinds: Sequence[str], options: Options) -> Generator[CheckProgress]:
         against = options.against or None
@@ -74,7 +85,10 @@ class Checked:
                 unchecked=list(dict.fromkeys(gaps)),
                 **{it: getattr(earlier, it) for it in others},
             )
-        return replace(self, findings=findings, done=self.done.union(kinds))
+        is_outdated = self.is_outdated and not set(spare_kinds(Options())) <= set(kinds)
+        return replace(
+            self, findings=findings, done=self.done.union(kinds), is_outdated=is_outdated
+        )
 
     def failed(self, kinds: Sequence[str], reason: str) -> Checked:
         """With nothing known of these kinds, and the reason among what was not checked."""

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from tui_nav.browsing.browser import Browser
+from tui_nav.browsing.checking.checked import spare_kinds
 from tui_nav.browsing.checking.lists import (
     DISMISSED,
     TITLES,
@@ -17,12 +18,15 @@ from tui_nav.browsing.checking.sheet import Sheet
 from tui_nav.browsing.moves.marks import mark
 from tui_nav.browsing.views.check import CheckView, reveal, show_findings, unmark_former_spares
 from tui_nav.errors import QueryError, TuiNavError
-from tui_nav.library.api import KINDS, Removal, room_freed, still_safe
+from tui_nav.library.api import Removal, room_freed, still_safe
 from tui_nav.text import byte_size, counted
+
+FEW = 20_000  # among so many images, judging the spares takes no longer than a key may
 
 
 def mark_spares(browser: Browser) -> None:
     """Those of the finding under the cursor."""
+    _judge_spares(browser)
     sheet = _sheet(browser)
     kind, finding = sheet.row
     _refuse_unless_listed(kind, sheet.kind)
@@ -34,6 +38,7 @@ def mark_spares(browser: Browser) -> None:
 
 def mark_all_spares(browser: Browser) -> None:
     """Those of the kind that is shown, as far as they pass the filter."""
+    _judge_spares(browser)
     sheet = _sheet(browser)
     _refuse_unless_listed(sheet.row.kind, sheet.kind)
     if not sheet.kind.spares:
@@ -100,13 +105,22 @@ def _next_to_keep(path: Path, kept: Path | None, sheet: Sheet, root: Path) -> Pa
 
 
 def _answer_keep(sheet: Sheet, after: Path | None, before: Path | None, browser: Browser) -> None:
-    """The spares are judged anew at once, since the next key may mark them."""
-    checked = sheet.checked
-    checked.library.answers().stored.keep(after, instead_of=before)
+    """Among many images the view's work judges the spares anew, unless `d` or `D` comes first."""
+    answers = sheet.checked.library.answers()
+    answers.stored.keep(after, instead_of=before)
     marks = browser.state.marks
     left = {it: marks[it] for it in marks if not (after and it.is_relative_to(after))}
     browser.change(marks=left)
-    kinds = [it for it in KINDS if has_spares(it) and (it != "leaks" or browser.options.against)]
+    view = browser.state.of(CheckView)
+    browser.change(replace(view, checked=sheet.checked.keeping(answers.kept())))
+    if len(browser.collection) <= FEW:
+        _judge_spares(browser)
+
+
+def _judge_spares(browser: Browser) -> None:
+    checked, kinds = browser.state.of(CheckView).checked, spare_kinds(browser.options)
+    if not (checked and checked.is_outdated):
+        return
     try:
         (last,) = deque(checked.checking(kinds, browser.options), maxlen=1)
     except TuiNavError as error:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tui_nav.browsing.browser import Browser
-from tui_nav.browsing.checking.checked import LABELS, TWINS, Checked, Pair
+from tui_nav.browsing.checking.checked import LABELS, TWINS, Checked, Pair, spare_kinds
 from tui_nav.browsing.checking.lists import (
     DISMISSED,
     FOLDERS,
@@ -69,14 +69,15 @@ class CheckView(View):
         return sheet.boxes() if sheet else None
 
     def work(self, browser: Browser) -> Work | None:
+        if self.checked and self.checked.is_outdated:
+            kinds = spare_kinds(browser.options)
+            return _checking("spares", self.checked, kinds, browser)._replace(is_hurried=True)
         if browser.is_indexed and CHECK not in browser.progress:
             checked = self.checked.of(browser.library) if self.checked else Checked(browser.library)
             if self.wants_labels and not (LABELS in checked.done and browser.background):
                 checked = checked.with_subjects_of(browser.latest)
             if kinds := checked.next_stage(browser.options, with_labels=self.wants_labels):
-                steps = partial(checked.checking, kinds, browser.options)
-                finish, fail = partial(_finish, checked, kinds), partial(_fail, checked, kinds)
-                return Work(CHECK, steps, finish, fail)
+                return _checking(CHECK, checked, kinds, browser)
         sheet = self.sheet(browser)
         if sheet and (pairs := [it for it in sheet.pairs() if it not in sheet.checked.differences]):
             compare = partial(_compare, sheet.checked, pairs[0])
@@ -285,6 +286,11 @@ def _about(basis: LabelBasis, browser: Browser) -> list[str]:
 def _step_finding(step: int, browser: Browser) -> None:
     if sheet := browser.state.of(CheckView).sheet(browser):
         browser.images = sheet.kind.at_finding(sheet.number + step, sheet.pager)
+
+
+def _checking(name: str, checked: Checked, kinds: Sequence[str], browser: Browser) -> Work:
+    steps = partial(checked.checking, kinds, browser.options)
+    return Work(name, steps, partial(_finish, checked, kinds), partial(_fail, checked, kinds))
 
 
 def _finish(begun: Checked, kinds: Sequence[str], last_step: Any, browser: Browser) -> None:
