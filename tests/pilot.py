@@ -43,6 +43,11 @@ class User:
     async def answer(self, key, text):
         await self.pilot.press(key, "ctrl+u", *text, "enter")
 
+    async def open_check(self):
+        await self.press("4")
+        await self.sees("can be freed")
+        await self.settle()
+
     async def index(self, library):
         """New images arrive at this very moment."""
         library.index()

@@ -74,7 +74,7 @@ async def test_pages_passed_during_a_slow_load_are_never_loaded():
 
     async with (app := Host()).run_test() as pilot:
         app.canvas.show([app.tile("slow", slow)], [])
-        started.wait(30)
+        assert started.wait(30)
         for color in ("red", "green", "blue"):
             app.canvas.show([app.tile(color)], [])
         finish.set()

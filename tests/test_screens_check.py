@@ -17,11 +17,6 @@ def twice(tmp_path):
         yield library
 
 
-async def open_check(user):
-    await user.press("4")
-    await user.sees("can be freed")
-
-
 async def test_the_check_view_marks_spare_copies_but_never_the_best(samples):
     async with browsing(samples) as user:
         await user.press("4")
@@ -37,7 +32,7 @@ async def test_the_check_view_marks_spare_copies_but_never_the_best(samples):
 @pytest.mark.parametrize("keys", [("", "D q"), ("D", "q"), ("D", "y q")])
 async def test_the_last_copy_is_not_printed_once_the_best_was_deleted(twice, tmp_path, keys):
     async with browsing(twice) as user:
-        await open_check(user)
+        await user.open_check()
         await user.press(keys[0])
         (tmp_path / "a.jpg").unlink()
         await user.press(keys[1])
@@ -47,7 +42,7 @@ async def test_the_last_copy_is_not_printed_once_the_best_was_deleted(twice, tmp
 
 async def test_resumed_spares_are_looked_at_again(twice, tmp_path):
     async with browsing(twice) as user:
-        await open_check(user)
+        await user.open_check()
         await user.press("D")
     put(tmp_path / "b.jpg", photo(5))
     async with browsing(twice, resume=True) as user:
@@ -61,7 +56,7 @@ async def test_spares_do_not_join_other_marks_unasked(twice, tmp_path, key):
     async with browsing(twice) as user:
         await user.answer("/", "b.jpg !backup")
         await user.press("enter space escape")
-        await open_check(user)
+        await user.open_check()
         await user.press(key)
         await user.sees("q would also print 1 other image")
         assert list(user.model.state.marks) == [tmp_path / "b.jpg"]
@@ -71,7 +66,7 @@ async def test_spares_do_not_join_other_marks_unasked(twice, tmp_path, key):
 
 async def test_marks_that_cover_a_whole_group_are_warned_of(twice):
     async with browsing(twice) as user:
-        await open_check(user)
+        await user.open_check()
         await user.press("enter enter d")
         assert "Every copy" not in user.text
         await user.press("space")
@@ -80,6 +75,6 @@ async def test_marks_that_cover_a_whole_group_are_warned_of(twice):
 
 async def test_keep_holds_on_the_screens(twice, tmp_path):
     async with browsing(twice, keep=(str(tmp_path / "backup"),)) as user:
-        await open_check(user)
+        await user.open_check()
         await user.press("D q")
     assert user.app.return_value == [tmp_path / "a.jpg", tmp_path / "b.jpg"]

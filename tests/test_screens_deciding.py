@@ -50,15 +50,9 @@ def marked(user, library):
     return sorted(str(it.relative_to(library.root)) for it in user.model.state.marks)
 
 
-async def open_check(user):
-    await user.press("4")
-    await user.sees("can be freed")
-    await user.settle()
-
-
 async def test_each_kind_is_told_filtered_and_marked(mess):
     async with browsing(mess, SMALL) as user:
-        await open_check(user)
+        await user.open_check()
         await user.press("D")
         assert marked(user, mess) == ["mail/empty.jpg"]
         await user.press("j")
@@ -93,7 +87,7 @@ async def test_each_kind_is_told_filtered_and_marked(mess):
 async def test_keeping_holds_for_the_next_key_and_for_check(mess, command):
     root = mess.root
     async with browsing(mess, SMALL) as user:
-        await open_check(user)
+        await user.open_check()
         await user.press("j j enter d l u K escape")
         assert not user.main._browser.marked()
         await user.press("d")
@@ -114,7 +108,7 @@ async def test_keeping_holds_for_the_next_key_and_for_check(mess, command):
 async def test_a_dismissed_finding_is_known_by_content_and_can_be_taken_back(mess, command):
     root = mess.root
     async with browsing(mess, SMALL) as user:
-        await open_check(user)
+        await user.open_check()
         await user.press("x d x x x x")
         assert not marked(user, mess)
     (root / "mail").rename(root / "post")
@@ -126,7 +120,7 @@ async def test_a_dismissed_finding_is_known_by_content_and_can_be_taken_back(mes
     assert [len(it.paths) for it in check(root).duplicates] == [3]
     mess.index()
     async with browsing(mess, SMALL) as user:
-        await open_check(user)
+        await user.open_check()
         await user.press("j j enter l x")
         await user.sees("It is back under Copied folders")
     assert len(check(root).dismissed) == 3

@@ -3,6 +3,7 @@
 import base64
 import io
 import sys
+import time
 
 from PIL import Image
 
@@ -106,13 +107,15 @@ def test_sixel_never_covers_a_dialog_and_returns_only_where_it_was():
 
 
 def test_pages_that_a_slow_link_cannot_carry_are_skipped():
-    pages = 30
-    with FakeTerminal(APP, rate=200_000) as terminal:
+    pages, rate, pause = 30, 200_000, 0.03
+    with FakeTerminal(APP, rate=rate) as terminal:
         terminal.wait_until(lambda: shows_blocks_of(terminal, 0))
-        one_page = len(terminal.output)
+        one_page, start = len(terminal.output), time.monotonic()
         for _ in range(pages):
             terminal.press("pagedown")
-            terminal.wait(0.03)
+            terminal.wait(pause)
+        # On a busy machine the keys come later, and the link rightly carries more meanwhile.
+        extra = rate * (time.monotonic() - start - pages * pause)
         terminal.wait_for(f"page {pages}.")
         terminal.wait_until(lambda: shows_blocks_of(terminal, pages))
-        assert len(terminal.output) < one_page * pages * 0.6
+        assert len(terminal.output) < one_page * pages * 0.6 + extra
