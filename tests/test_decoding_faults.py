@@ -4,6 +4,7 @@ import struct
 import subprocess
 import sys
 import zlib
+from io import BytesIO
 
 import numpy as np
 import pytest
@@ -97,6 +98,8 @@ def test_pillows_own_pixel_limit_is_neither_applied_nor_changed(monkeypatch):
     for format in ("JPEG", "PNG", "TIFF"):
         assert decode(encode(quadrants(), format), 256).width == 96
     assert Image.MAX_IMAGE_PIXELS == 100
+    with pytest.raises(Image.DecompressionBombError):
+        Image.open(BytesIO(encode(quadrants(), "JPEG")))
 
 
 @pytest.mark.parametrize(

@@ -12,11 +12,12 @@ from tui_nav.errors import UnsupportedPictureError
 from tui_nav.imaging.damage.tiff import LONG_RUN, Page, check_deflated, is_plain_lzw, read_pages
 from tui_nav.imaging.damage.verdicts import decoding, doubtful
 from tui_nav.imaging.exif import read_exif
-from tui_nav.imaging.limits import check_pixels
+from tui_nav.imaging.limits import MAX_PIXELS, check_pixels
 from tui_nav.imaging.raster import Raster, guess_quality
 from tui_nav.imaging.readers.common import load, open_with
+from tui_nav.imaging.readers.pillow_limit import own_limit
 
-_CORRUPTION = "decoder error -2|broken data stream"  # before Pillow 13.1, and since
+_CORRUPTION = "broken data stream"
 
 # libtiff and Pillow's plugin also print their errors, which would land in the middle of a screen.
 logging.getLogger(TiffImageFile.__module__).addHandler(logging.NullHandler())
@@ -56,12 +57,11 @@ def _check_later_pages(data: bytes, pages: list[Page]) -> None:
             return
 
 
+@own_limit(MAX_PIXELS)
 def _read_with_pillow(data: bytes, page: Page, number: int = 0) -> Raster:
     image = open_with(TiffImageFile, data, "TIFF")
     with decoding("TIFF"):
         image.seek(number)
-    # If Pillow allocated this, it would apply its own pixel limit, which is lower and global.
-    image.im = Image.new(image.mode, page.size, None).im
     corruption = _CORRUPTION if is_plain_lzw(page) else ""
     raster = load(image, "TIFF", corruption=corruption)
     raster.exif = read_exif(data)._replace(orientation=1)  # Pillow has turned it.
