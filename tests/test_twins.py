@@ -16,9 +16,9 @@ from benchmarks.duplicates_cases import WORDS, noisy, page
 from tests.photos import check, photo, put
 from tui_nav import Library, TuiNavError
 from tui_nav.library.check import judge
-from tui_nav.library.check.findings import checking
 from tui_nav.library.check.matching.comparing import LEAST_SCORE, Candidate, compare
 from tui_nav.library.check.matching.verdict import Verdict
+from tui_nav.library.check.steps import checking
 from tui_nav.search import neighbors
 from tui_nav.search.arrays import normalized
 

@@ -50,14 +50,9 @@ from tui_nav.library.words import encode
 
 if TYPE_CHECKING:
     from tui_nav.library import actions
-    from tui_nav.library.check.findings import (
-        CheckProgress,
-        CopiedFolder,
-        Finding,
-        Findings,
-        LabelBasis,
-        Unchecked,
-    )
+    from tui_nav.library.check.finding import CopiedFolder, Finding, LabelBasis, Unchecked
+    from tui_nav.library.check.findings import Findings
+    from tui_nav.library.check.steps import CheckProgress
     from tui_nav.library.cleaning import Cleaning
     from tui_nav.library.summary import Summary
 
@@ -132,12 +127,12 @@ __all__ = [
 # These take milliseconds to define, which neither the first screen nor a search should pay.
 _LATE = {
     "actions": "actions",
-    "CheckProgress": "check.findings:CheckProgress",
-    "CopiedFolder": "check.findings:CopiedFolder",
-    "Finding": "check.findings:Finding",
+    "CheckProgress": "check.steps:CheckProgress",
+    "CopiedFolder": "check.finding:CopiedFolder",
+    "Finding": "check.finding:Finding",
     "Findings": "check.findings:Findings",
-    "LabelBasis": "check.findings:LabelBasis",
-    "Unchecked": "check.findings:Unchecked",
+    "LabelBasis": "check.finding:LabelBasis",
+    "Unchecked": "check.finding:Unchecked",
     "Cleaning": "cleaning:Cleaning",
     "Summary": "summary:Summary",
 }

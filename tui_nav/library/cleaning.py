@@ -9,7 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from tui_nav.descriptor import Rows
-from tui_nav.library.check.findings import Findings, Spell, Unchecked, require_complete
+from tui_nav.library.check.finding import Spell, Unchecked, require_complete
+from tui_nav.library.check.findings import Findings
 from tui_nav.library.collection import ABSENT, Collection
 from tui_nav.library.dataset import Layout
 

@@ -41,7 +41,8 @@ if TYPE_CHECKING:
     from tui_nav.imaging.decode import Picture
     from tui_nav.library.actions import Actions
     from tui_nav.library.check.answers import Answers
-    from tui_nav.library.check.findings import CheckProgress, Findings
+    from tui_nav.library.check.findings import Findings
+    from tui_nav.library.check.steps import CheckProgress
     from tui_nav.library.cleaning import Cleaning
     from tui_nav.library.subjects import Subjects
     from tui_nav.library.summary import Summary

@@ -8,7 +8,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from tui_nav.library.check.findings import CopiedFolder, Duplicates, Finding, Findings
+from tui_nav.library.check.finding import CopiedFolder, Duplicates, Finding
+from tui_nav.library.check.findings import Findings
 from tui_nav.library.check.kinds import KINDS
 from tui_nav.library.check.removal import present_digest
 from tui_nav.library.collection import ABSENT, Collection

@@ -5,9 +5,9 @@ import numpy as np
 from tui_nav.descriptor import Floats, Rows
 from tui_nav.library.check.check import Check
 from tui_nav.library.check.contents import SAVING
-from tui_nav.library.check.findings import CheckProgress, Steps
 from tui_nav.library.check.matching.trials import QUICK
 from tui_nav.library.check.matching.verdict import Verdict
+from tui_nav.library.check.steps import CheckProgress, Steps
 from tui_nav.library.collection import Collection
 from tui_nav.search.arrays import CHUNK, normalized
 

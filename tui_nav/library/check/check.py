@@ -12,16 +12,16 @@ from tui_nav.catalog.store import Catalog
 from tui_nav.descriptor import Rows
 from tui_nav.library.check.contents import Contents, Side
 from tui_nav.library.check.files import Disk, File, Role
-from tui_nav.library.check.findings import CheckProgress, LabelBasis, Steps, Unchecked
+from tui_nav.library.check.finding import LabelBasis, Unchecked
 from tui_nav.library.check.judge import Judge
 from tui_nav.library.check.rule import RemovalRule
+from tui_nav.library.check.steps import CheckProgress, Steps, in_steps
 from tui_nav.library.collection import Collection
 from tui_nav.library.refresh.scan import Source
 from tui_nav.library.report import failures_of
 
 Item = TypeVar("Item")
 
-STEP = 2048
 LEAST_SEARCHED_DEPTH = 3
 
 
@@ -156,8 +156,3 @@ class Check:
         yield Side(ours.collection, np.setdiff1d(rows, inner, assume_unique=True), Role.CHECKED)
         for other in self._keep:
             yield Side(other.collection, other.collection.rows, Role.KEEP)
-
-
-def in_steps(items: list[Item]) -> Iterator[tuple[list[Item], CheckProgress]]:
-    for start in range(0, len(items), STEP):
-        yield items[start : start + STEP], CheckProgress(start, len(items), verb="checking")

@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tui_nav.imaging.formats import SUFFIXES
-from tui_nav.library.check.check import Check, Indexed, in_steps
-from tui_nav.library.check.findings import CopiedFolder, Duplicates, Steps
+from tui_nav.library.check.check import Check, Indexed
+from tui_nav.library.check.finding import CopiedFolder, Duplicates
+from tui_nav.library.check.steps import Steps, in_steps
 from tui_nav.library.collection import ABSENT
 from tui_nav.library.refresh.scan import LITTER
 from tui_nav.library.report import failures_of

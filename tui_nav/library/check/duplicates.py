@@ -7,13 +7,15 @@ from itertools import islice
 
 import numpy as np
 
-from tui_nav.library.check.check import Check, in_steps
+from tui_nav.library.check.check import Check
 from tui_nav.library.check.files import File, Role, distinct
-from tui_nav.library.check.findings import CheckProgress, Duplicates, Steps
+from tui_nav.library.check.finding import Duplicates
 from tui_nav.library.check.near.groups import NearGroup
 from tui_nav.library.check.near.search import near_groups
 from tui_nav.library.check.preference import Preference
+from tui_nav.library.check.removal import bytes_of
 from tui_nav.library.check.rule import CONFLICT, MOST_TRIED, RemovalRule, Ruling
+from tui_nav.library.check.steps import CheckProgress, Steps, in_steps
 
 OURS = Role.CHECKED, Role.CHECKED | Role.AGAINST
 
@@ -108,9 +110,10 @@ class _Group:
             return None
         paths, removals = [it.path for it in self.files], self.ruling.removals
         spares = [it.path for it in removals]
-        spare_bytes = sum(it.bytes for it in {it.footprint for it in removals})
         spans_folders = len({it.parent for it in paths}) > 1
-        return Duplicates(kind, paths, spares, spare_bytes, spans_folders, **self.ruling.fields)
+        return Duplicates(
+            kind, paths, spares, bytes_of(removals), spans_folders, **self.ruling.fields
+        )
 
     def _judge(self, file: File, covering: list[File]) -> bool:
         outcome = CONFLICT if self.is_conflict else self.rule.for_spare(file, covering)

@@ -11,7 +11,7 @@ from tui_nav.catalog.store import Catalog, DigestPair
 from tui_nav.errors import PictureError
 from tui_nav.imaging.files import read_file
 from tui_nav.library.check.contents import Contents
-from tui_nav.library.check.findings import CheckProgress, Steps
+from tui_nav.library.check.steps import CheckProgress, Steps
 from tui_nav.library.refresh.work import content_digest
 from tui_nav.workers.dispatch import Batch, Dispatcher
 from tui_nav.workers.pool import Workers, workers_for

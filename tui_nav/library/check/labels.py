@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from tui_nav.descriptor import Floats, Rows
-from tui_nav.library.check.check import Check, in_steps
-from tui_nav.library.check.findings import LabelBasis, Steps, WrongLabel, checking
+from tui_nav.library.check.check import Check
+from tui_nav.library.check.finding import LabelBasis, WrongLabel
+from tui_nav.library.check.steps import Steps, checking, in_steps
 from tui_nav.library.check.suspects import ruled
 from tui_nav.library.collection import Bytes
 from tui_nav.library.dataset import classes_of

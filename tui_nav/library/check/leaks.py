@@ -12,14 +12,15 @@ import numpy as np
 from tui_nav.descriptor import Rows
 from tui_nav.imaging.formats import SUFFIXES
 from tui_nav.imaging.signatures import HEAD_BYTES, is_pointer, starts_like_picture
-from tui_nav.library.check.check import Check, Indexed, in_steps
+from tui_nav.library.check.check import Check, Indexed
 from tui_nav.library.check.files import File, Role
-from tui_nav.library.check.findings import Leak, Steps
+from tui_nav.library.check.finding import Leak
 from tui_nav.library.check.judge import Judge
 from tui_nav.library.check.matching.found import twins_across
 from tui_nav.library.check.near.relation import Relation
 from tui_nav.library.check.near.search import near_copies
 from tui_nav.library.check.rule import MOST_TRIED, RemovalRule, Ruling
+from tui_nav.library.check.steps import Steps, in_steps
 from tui_nav.library.dataset import folders_of, later_splits
 from tui_nav.library.report import Failure, failures_of
 

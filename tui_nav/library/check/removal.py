@@ -47,6 +47,11 @@ def still_safe(removals: Iterable[Removal], digest_of: DigestOf | None = None) -
     return (it for it in removals if it.holds(digest_of, companions))
 
 
+def bytes_of(removals: Iterable[Removal]) -> int:
+    """A file counts once, however many of its hard links go."""
+    return sum(file.bytes for file in {it.footprint for it in removals})
+
+
 def room_freed(removals: Iterable[Removal]) -> int:
     """In bytes. A file counts once, and only if all of its hard links go."""
     going = Counter({it.path: it.footprint for it in removals}.values())

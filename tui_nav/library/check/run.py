@@ -11,8 +11,10 @@ from tui_nav.errors import EmptyOtherError, FolderError
 from tui_nav.library.check.answers import Answers
 from tui_nav.library.check.check import Check, Indexed
 from tui_nav.library.check.copied import copied_folders
-from tui_nav.library.check.findings import CheckProgress, Findings, Steps, Unchecked
+from tui_nav.library.check.finding import Unchecked
+from tui_nav.library.check.findings import Findings
 from tui_nav.library.check.kinds import KINDS
+from tui_nav.library.check.steps import CheckProgress, Steps
 from tui_nav.library.refresh.index import Index
 from tui_nav.library.refresh.paths import meant
 from tui_nav.library.refresh.run import Plan

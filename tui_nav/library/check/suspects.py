@@ -8,11 +8,12 @@ import numpy as np
 
 from tui_nav.imaging.formats import FORMATS, suffix_fits
 from tui_nav.library.check.bursts import soft_frames
-from tui_nav.library.check.check import Check, in_steps
+from tui_nav.library.check.check import Check
 from tui_nav.library.check.contents import unchanged
-from tui_nav.library.check.findings import Steps, Suspect
+from tui_nav.library.check.finding import Suspect
 from tui_nav.library.check.flaws import Norms, flaws
 from tui_nav.library.check.rule import CHANGED, Ruling
+from tui_nav.library.check.steps import Steps, in_steps
 from tui_nav.library.entry import Entry
 
 

@@ -11,8 +11,9 @@ from tui_nav.library.check.check import Check
 from tui_nav.library.check.contents import SAVING
 from tui_nav.library.check.duplicates import OURS, identical_files, near_duplicates
 from tui_nav.library.check.files import Role
-from tui_nav.library.check.findings import Steps, Twins
+from tui_nav.library.check.finding import Twins
 from tui_nav.library.check.matching.found import twins_within
+from tui_nav.library.check.steps import Steps
 from tui_nav.library.collection import Mask
 
 # Softness that is too fine for a thumbnail still makes a frame's file smaller.

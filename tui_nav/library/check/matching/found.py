@@ -5,11 +5,11 @@ from collections.abc import Callable
 import numpy as np
 
 from tui_nav.descriptor import Records, Rows
-from tui_nav.library.check.findings import Steps
 from tui_nav.library.check.judge import Judge
 from tui_nav.library.check.matching.groups import groups_of
 from tui_nav.library.check.matching.search import Search
 from tui_nav.library.check.matching.verdict import MATCHING_VERSION
+from tui_nav.library.check.steps import Steps
 from tui_nav.library.refresh.work import content_digest
 
 # `other` is the same for a group, or else the twin in `theirs`.

@@ -5,9 +5,9 @@ from collections.abc import Generator
 from itertools import islice
 from typing import NamedTuple
 
-from tui_nav.library.check.findings import Steps
 from tui_nav.library.check.matching.links import Links, Pair
 from tui_nav.library.check.matching.search import Search
+from tui_nav.library.check.steps import Steps
 
 FIRST_REACH = 8
 

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from tui_nav.descriptor import Rows
-from tui_nav.library.check.findings import Steps, checking
 from tui_nav.library.check.judge import Judge
 from tui_nav.library.check.matching.links import Families, Links, Pair
 from tui_nav.library.check.matching.proposals import (
@@ -19,6 +18,7 @@ from tui_nav.library.check.matching.proposals import (
 )
 from tui_nav.library.check.matching.trials import QUICK, THOROUGH
 from tui_nav.library.check.matching.verdict import Verdict
+from tui_nav.library.check.steps import Steps, checking
 
 
 class Effort(NamedTuple):

@@ -10,12 +10,12 @@ import numpy as np
 from tui_nav.descriptor import NO_DATE, Rows
 from tui_nav.imaging.formats import FORMATS
 from tui_nav.library.check.contents import SAVING, Contents
-from tui_nav.library.check.findings import Steps, checking
 from tui_nav.library.check.judge import Judge
 from tui_nav.library.check.near.candidates import MOST_CANDIDATES, NOBODY, propose
 from tui_nav.library.check.near.groups import NearGroup, Relations, groups_of
 from tui_nav.library.check.near.relation import Relation
 from tui_nav.library.check.near.trials import relate
+from tui_nav.library.check.steps import Steps, checking
 
 Choices = Mapping[int, list[int]]  # for a content, those to compare it with, in turn
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from tui_nav.library.check.findings import Steps
 from tui_nav.library.check.judge import Answer, Judge, Question, Test, answers
 from tui_nav.library.check.near.relation import COMPARISON_VERSION, Relation
+from tui_nav.library.check.steps import Steps
 
 
 def relate(judge: Judge, pairs: list[tuple[int, int]]) -> Steps[dict[tuple[int, int], Relation]]:
