@@ -169,5 +169,5 @@ def on_scale_of(scores: Floats, rough: Floats, others: Floats) -> Floats:
     if not len(scores):
         return others
     # Beyond the best of them, both scales lead to 1, the score of a copy.
-    given, wanted = (np.append(it, max(it[-1], 1)) for it in map(ladder, (rough, scores)))
+    given, wanted = (np.append(it, it[-1:].clip(1)) for it in map(ladder, (rough, scores)))
     return np.asarray(np.interp(others, given, wanted), np.float32)
