@@ -16,7 +16,7 @@ from tui_nav.imaging.decode import decode
 from tui_nav.imaging.metadata import metadata_of, read_metadata
 from tui_nav.library.refresh.index import Index
 from tui_nav.library.refresh.run import Plan
-from tui_nav.library.refresh.scan import Source
+from tui_nav.library.refresh.source import Source
 
 METADATA_PART, PIXELS_PART, *_ = parts.PARTS
 HEAD = parts.Part("head", np.dtype(("i1", 768)), 1, 1, f"{__name__}:head", on_demand=True)

@@ -39,8 +39,7 @@ from tui_nav.library.pyramid import Node
 from tui_nav.library.query import Query, Results
 from tui_nav.library.refresh.files import content_keys
 from tui_nav.library.refresh.forgetting import forget
-from tui_nav.library.refresh.paths import meant
-from tui_nav.library.refresh.scan import locate
+from tui_nav.library.refresh.paths import locate, meant
 from tui_nav.library.report import Failure, Progress, Report
 from tui_nav.library.subjects import Subjects
 from tui_nav.library.tags.tags import show_tags

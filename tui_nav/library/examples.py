@@ -14,8 +14,7 @@ from tui_nav.descriptor import DESCRIPTOR, SUBJECT, Records
 from tui_nav.errors import PictureError, QueryError
 from tui_nav.imaging.files import read_file
 from tui_nav.library.collection import ABSENT, Collection, picture_columns
-from tui_nav.library.refresh.paths import meant
-from tui_nav.library.refresh.scan import locate
+from tui_nav.library.refresh.paths import locate, meant
 from tui_nav.library.refresh.work import content_digest, describe_subject
 
 StrPath = str | os.PathLike[str]

@@ -29,7 +29,7 @@ from tui_nav.library.pyramid import Node
 from tui_nav.library.query import Query, Results
 from tui_nav.library.refresh.index import Index
 from tui_nav.library.refresh.run import Plan
-from tui_nav.library.refresh.scan import Source
+from tui_nav.library.refresh.source import Source
 from tui_nav.library.report import Failure, Progress, Report
 from tui_nav.library.tags.tags import Tags
 from tui_nav.search.diagram import Point

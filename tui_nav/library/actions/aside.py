@@ -18,7 +18,8 @@ from tui_nav.library.actions.files import version
 from tui_nav.library.check.companions import Companions, DigestOf, has_equal
 from tui_nav.library.check.removal import Removal, present_digest
 from tui_nav.library.collection import ABSENT, Collection
-from tui_nav.library.refresh.scan import SET_ASIDE_MARK, is_set_aside, locate
+from tui_nav.library.refresh.paths import locate
+from tui_nav.library.refresh.scan import SET_ASIDE_MARK, is_set_aside
 
 _MARK = os.fsdecode(SET_ASIDE_MARK)
 

@@ -17,7 +17,7 @@ from tui_nav.errors import ActionError
 from tui_nav.library.actions import aside, files
 from tui_nav.library.actions.companions import Luggage, folder_for
 from tui_nav.library.actions.groups import GONE
-from tui_nav.library.refresh.scan import locate
+from tui_nav.library.refresh.paths import locate
 from tui_nav.userdata.journal import Group, Heading, Step
 
 COPY, LINK, MOVE, SORT, SET_ASIDE = "copy", "link", "move", "sort", "set aside"

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tui_nav.catalog.store import Catalog, SeenFile
 from tui_nav.errors import CatalogError, UserDataError
-from tui_nav.library.refresh.scan import inode_of
+from tui_nav.library.refresh.files import inode_of
 from tui_nav.library.tags.following import note_steps
 from tui_nav.userdata.journal import Step
 from tui_nav.userdata.tags import TagStore

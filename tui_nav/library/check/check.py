@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, cast
 
@@ -17,7 +17,8 @@ from tui_nav.library.check.judge import Judge
 from tui_nav.library.check.rule import RemovalRule
 from tui_nav.library.check.steps import CheckProgress, Steps, in_steps
 from tui_nav.library.collection import Collection
-from tui_nav.library.refresh.scan import Source
+from tui_nav.library.refresh.scan import takes_in
+from tui_nav.library.refresh.source import Source
 from tui_nav.library.report import failures_of
 
 Item = TypeVar("Item")
@@ -136,7 +137,9 @@ class Check:
             return
         self._knows_links = True
         for images in self.ours, *self.against, *self._keep:
-            is_scanned = images.source.takes_in if images is self.ours else lambda _: False
+            is_scanned = (
+                partial(takes_in, images.source) if images is self.ours else lambda _: False
+            )
             for top in images.homes_of_links:
                 for _ in self.rule.links.search(top, is_scanned):
                     yield CheckProgress(0, len(self.collection), verb="looking for links")

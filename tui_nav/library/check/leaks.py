@@ -22,6 +22,7 @@ from tui_nav.library.check.near.search import near_copies
 from tui_nav.library.check.rule import MOST_TRIED, RemovalRule, Ruling
 from tui_nav.library.check.steps import Steps, in_steps
 from tui_nav.library.dataset import folders_of, later_splits
+from tui_nav.library.refresh.scan import takes_in
 from tui_nav.library.report import Failure, failures_of
 
 _Split = dict[Path, Rows]  # the images in each of its folders
@@ -88,7 +89,7 @@ def _splits(check: Check) -> dict[Path, _Split]:
     """A scan names a folder once, but it belongs to every split that links to it."""
     links: dict[Path, list[Path]] = defaultdict(list)
     for link, target in check.rule.links.to_folders.items():
-        if not link.is_relative_to(target) and check.ours.source.takes_in(os.fspath(link)):
+        if not link.is_relative_to(target) and takes_in(check.ours.source, os.fspath(link)):
             links[target].append(link)
     splits: dict[Path, _Split] = defaultdict(dict)
     for folder, rows in folders_of(check.collection).items():
@@ -151,7 +152,7 @@ def _linked(check: Check, inner: Indexed, outer: Indexed) -> Iterator[tuple[Path
         return
     for link, target in check.rule.links.to_folders.items():
         is_outer = link.is_relative_to(outer.root) and not link.is_relative_to(inner.root)
-        if is_outer and not link.is_relative_to(target) and outer.source.takes_in(os.fspath(link)):
+        if is_outer and not link.is_relative_to(target) and takes_in(outer.source, os.fspath(link)):
             paths = map(Path, inner.collection.paths(inner.collection.rows))
             reached = (it for it in paths if it.is_relative_to(target))
             yield from ((link / it.relative_to(target), it) for it in reached)
@@ -162,7 +163,7 @@ def _gaps(check: Check, other: Indexed, folder: Path) -> dict[Path, str]:
     gaps = {it.path: it.reason for it in failures_of(other.collection) if _hides_a_picture(it)}
     for link in sorted(check.rule.links.to_nothing) if other.is_folder else ():
         is_picture_or_folder = not link.suffix or link.suffix.lower() in SUFFIXES
-        is_scanned = link.is_relative_to(folder) and other.source.takes_in(os.fspath(link))
+        is_scanned = link.is_relative_to(folder) and takes_in(other.source, os.fspath(link))
         if is_picture_or_folder and is_scanned:
             gaps[link] = "a link to nothing"  # as to a disk that is not mounted
     return {

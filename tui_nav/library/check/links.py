@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from tui_nav.library.refresh.scan import locate
+from tui_nav.library.refresh.paths import locate
 
 MOST_HOPS = 40  # the kernel's own limit
 STEP = 8192

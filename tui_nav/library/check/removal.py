@@ -10,7 +10,7 @@ from typing import NamedTuple
 from tui_nav.errors import PictureError
 from tui_nav.imaging.files import read_file
 from tui_nav.library.check.companions import Companions, DigestOf
-from tui_nav.library.refresh.scan import locate
+from tui_nav.library.refresh.paths import locate
 from tui_nav.library.refresh.work import content_digest
 
 

@@ -16,9 +16,9 @@ from tui_nav.library.check.findings import Findings
 from tui_nav.library.check.kinds import KINDS
 from tui_nav.library.check.steps import CheckProgress, Steps
 from tui_nav.library.refresh.index import Index
-from tui_nav.library.refresh.paths import meant
+from tui_nav.library.refresh.paths import StrPath, meant
 from tui_nav.library.refresh.run import Plan
-from tui_nav.library.refresh.scan import Source, StrPath
+from tui_nav.library.refresh.source import Source
 
 Others = Sequence[StrPath | Indexed]
 

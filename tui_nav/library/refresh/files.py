@@ -15,6 +15,7 @@ from xxhash import xxh3_64_intdigest
 from tui_nav.descriptor import Records, Rows
 
 DIGEST_BYTES = 16
+LARGEST = 2**63 - 1  # that can be stored; a file may claim any date or inode
 FILE = np.dtype(
     [
         ("id", "<u8"),  # a hash of the name
@@ -37,6 +38,10 @@ _SUFFIX = re.compile(
 )
 
 name_id = xxh3_64_intdigest
+
+
+def inode_of(status: os.stat_result) -> int:
+    return status.st_ino & LARGEST
 
 
 def content_keys(digests: NDArray[np.void]) -> NDArray[np.uint64]:

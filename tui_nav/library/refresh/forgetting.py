@@ -14,10 +14,11 @@ from tui_nav.catalog.store import Catalog
 from tui_nav.errors import FolderError, PictureError
 from tui_nav.imaging.files import read_file
 from tui_nav.library.refresh.files import DIGEST_BYTES
-from tui_nav.library.refresh.paths import meant
+from tui_nav.library.refresh.paths import StrPath, folders_above, meant
 from tui_nav.library.refresh.recall import seen_files
-from tui_nav.library.refresh.scan import Source, StrPath, folders_above
+from tui_nav.library.refresh.scan import scan
 from tui_nav.library.refresh.snapshot import snapshot_version
+from tui_nav.library.refresh.source import Source
 from tui_nav.library.refresh.work import content_digest
 from tui_nav.log import erase_log
 
@@ -98,7 +99,7 @@ class _Named:
 def _former_paths(catalog: Catalog, given: list[StrPath]) -> Iterator[bytes]:
     """Where the named files and folders lay when they were indexed, if they have moved since."""
     source = Source.of(given, hidden=True)
-    present = [file for chunk in source.scan() for file in seen_files(source.root, chunk.files())]
+    present = [file for chunk in scan(source) for file in seen_files(source.root, chunk.files())]
     sizes = {file.size for file in present}
     gone = {
         file: digest

@@ -17,8 +17,8 @@ from tui_nav.library.copies import SPARE, Spares
 from tui_nav.library.refresh.completing import Completion
 from tui_nav.library.refresh.files import name_id
 from tui_nav.library.refresh.run import Plan, Refresh
-from tui_nav.library.refresh.scan import Source
 from tui_nav.library.refresh.snapshot import Changes, Snapshot, SnapshotStore
+from tui_nav.library.refresh.source import Source
 from tui_nav.library.report import Failure, Progress
 from tui_nav.parts import SUBJECT_PART, Part, descriptor_parts
 

@@ -1,10 +1,13 @@
-"""Paths as people type and paste them."""
+"""Paths as people type and paste them, and as a library spells them."""
 
 import os
 import unicodedata
+from collections.abc import Iterator
+
+StrPath = str | os.PathLike[str]
 
 
-def meant(path: str | os.PathLike[str]) -> str:
+def meant(path: StrPath) -> str:
     """The file that is meant by a tilde, a `file:` URL, or the other way to spell an accent.
 
     One that really has the name comes first.
@@ -21,6 +24,20 @@ def meant(path: str | os.PathLike[str]) -> str:
         paths = [os.path.join(found, it) for it in dict.fromkeys(forms)]
         found = next(filter(os.path.lexists, paths), paths[0])
     return found
+
+
+def locate(path: StrPath) -> str:
+    """The absolute path as a library spells it: links resolved, except for the file itself."""
+    folder, name = os.path.split(path)
+    if name in ("", ".", ".."):
+        return os.path.realpath(path)
+    return os.path.join(os.path.realpath(folder), name)
+
+
+def folders_above(path: bytes) -> Iterator[bytes]:
+    """From the nearest one up."""
+    while path != (path := os.path.dirname(path)):
+        yield path
 
 
 def _from_url(url: str) -> str:

@@ -27,9 +27,10 @@ from tui_nav.library.refresh.files import (
 )
 from tui_nav.library.refresh.indexer import Indexer
 from tui_nav.library.refresh.pacing import PreviewPacer
-from tui_nav.library.refresh.scan import CHUNK_FILES, Source
+from tui_nav.library.refresh.scan import CHUNK_FILES, scan
 from tui_nav.library.refresh.sidecars import Sidecars, sidecar_date, sidecar_state
 from tui_nav.library.refresh.snapshot import Changes, Snapshot, SnapshotStore
+from tui_nav.library.refresh.source import Source
 from tui_nav.library.report import Progress, Report, failures_of, rate_since
 from tui_nav.parts import picture_record
 from tui_nav.search.arrays import spread
@@ -80,7 +81,7 @@ class Refresh:
         states: dict[bytes, int] = {}
         is_awaited = self._plan.previews and not self._last
         sample_due = time.monotonic() + EARLY_SAMPLE_SECONDS
-        for chunk in self._source.scan():
+        for chunk in scan(self._source):
             self._failures |= chunk.failures
             for name, extra in chunk.skipped.items():
                 self._skipped.add(name, extra)

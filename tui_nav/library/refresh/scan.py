@@ -1,28 +1,24 @@
-"""Which files make up a library: those under a folder, or those in a list of files and folders."""
+"""Listing the pictures of a source, and passing by the folders that hold none of the user's."""
 
 from __future__ import annotations
 
 import errno
-import fnmatch
 import os
-import re
 import stat
-import unicodedata
 from collections import defaultdict, deque
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property, partial
-from glob import escape
+from functools import partial
 from itertools import accumulate
 from typing import NamedTuple
 
-from tui_nav.errors import FolderError, PictureError
+from tui_nav.errors import PictureError
 from tui_nav.imaging.files import read_file
 from tui_nav.imaging.formats import SUFFIXES, UNREAD_SUFFIXES, missing_extra
-from tui_nav.library.refresh.files import Fault, Files, suffix_of
-from tui_nav.library.refresh.paths import meant
+from tui_nav.library.refresh.files import LARGEST, Fault, Files, inode_of, suffix_of
 from tui_nav.library.refresh.sidecars import SIDECAR_SUFFIXES, Sidecars, match_sidecars
+from tui_nav.library.refresh.source import Exclusion, Source
 
 # What NAS boxes, archivers and package managers leave among people's pictures.
 LITTER = frozenset(
@@ -34,95 +30,26 @@ PACKAGES = (b".photoslibrary", b".aplibrary", b".lrdata", b".app")
 SET_ASIDE_MARK = b".tui-nav-set-aside"  # a file in each folder of what was set aside
 CHUNK_FILES = 1024
 
-StrPath = str | os.PathLike[str]
-
-_LARGEST = 2**63 - 1  # that can be stored; a file may claim any date or inode
 _LEADS_NOWHERE = (errno.ENOENT, errno.ENOTDIR, errno.ELOOP)
 
 
-def locate(path: StrPath) -> str:
-    """The absolute path as a library spells it: links resolved, except for the file itself."""
-    folder, name = os.path.split(path)
-    if name in ("", ".", ".."):
-        return os.path.realpath(path)
-    return os.path.join(os.path.realpath(folder), name)
+def scan(source: Source) -> Iterator[Scanned]:
+    return _Scan(source).run()
 
 
-def inode_of(status: os.stat_result) -> int:
-    return status.st_ino & _LARGEST
+def takes_in(source: Source, folder: str) -> bool:
+    """Whether a scan of the root goes into this folder under it."""
+    name = os.path.relpath(os.fsencode(folder), source.root)
+    way = accumulate(name.split(b"/"), os.path.join, initial=source.root)
+    if any(is_set_aside(it) for it in way if it != source.root):
+        return False
+    return not Exclusion(source, b"").covers(name) and all(
+        _is_ordinary_folder(own) and not _is_hidden(own, source) for own in name.split(b"/")
+    )
 
 
 def is_set_aside(folder: bytes) -> bool:
     return os.access(os.path.join(folder, SET_ASIDE_MARK), os.F_OK)
-
-
-def folders_above(path: bytes) -> Iterator[bytes]:
-    """From the nearest one up."""
-    while path != (path := os.path.dirname(path)):
-        yield path
-
-
-@dataclass(frozen=True)
-class Source:
-    root: bytes  # absolute, without links
-    listed: tuple[bytes, ...] | None = None  # files under the root; None takes all that are there
-    exclude: tuple[str, ...] = ()
-    hidden: bool = False
-    folders: tuple[bytes, ...] = ()  # listed too; each ends with a slash, and the root is empty
-    given: tuple[bytes, ...] | None = field(default=None, compare=False)  # both, as they came
-
-    @classmethod
-    def of(
-        cls, images: StrPath | Iterable[StrPath], exclude: Iterable[str] = (), hidden: bool = False
-    ) -> Source:
-        """A folder, or a list of files and folders, whose root is the deepest that holds all."""
-        if isinstance(images, str | os.PathLike):
-            return cls(_opened(meant(images)), None, tuple(exclude), hidden)
-        paths = dict.fromkeys(os.fsencode(locate(meant(path))) for path in images)
-        named = set(filter(os.path.isdir, paths))
-        files = sorted(paths.keys() - named)
-        # A link inside another listed folder, as `find` prints it, stays a link in that folder.
-        real = {
-            it: os.path.realpath(it) if named.isdisjoint(folders_above(it)) else it for it in named
-        }
-        folders = sorted(set(real.values()))
-        ends = [os.path.dirname(path) for path in files[:1] + files[-1:]]
-        root = os.path.commonpath(ends + folders or [os.getcwdb()])
-        prefix = os.path.join(root, b"")
-        return cls(
-            root,
-            tuple(path.removeprefix(prefix) for path in files),
-            tuple(exclude),
-            hidden,
-            tuple(os.path.join(path, b"").removeprefix(prefix) for path in folders),
-            tuple(
-                (os.path.join(real[it], b"") if it in real else it).removeprefix(prefix)
-                for it in paths
-            ),
-        )
-
-    def scan(self) -> Iterator[Scanned]:
-        return _Scan(self).run()
-
-    def takes_in(self, folder: str) -> bool:
-        """Whether a scan of the root goes into this folder under it."""
-        name = os.path.relpath(os.fsencode(folder), self.root)
-        way = accumulate(name.split(b"/"), os.path.join, initial=self.root)
-        if any(is_set_aside(it) for it in way if it != self.root):
-            return False
-        return not _Exclusion(self, b"").covers(name) and all(
-            _is_ordinary_folder(own) and (self.hidden or not own.startswith(b"."))
-            for own in name.split(b"/")
-        )
-
-
-def _opened(folder: str) -> bytes:
-    try:
-        os.scandir(folder).close()
-    except OSError as error:
-        cause = str(error.strerror).lower()
-        raise FolderError(f"cannot open {folder}: {cause}. Name a folder of images.") from error
-    return os.fsencode(os.path.realpath(folder))
 
 
 @dataclass
@@ -151,7 +78,7 @@ class Scanned:
         else:
             self.names.append(name)
             mtime = status.st_mtime_ns
-            mtime = mtime if -_LARGEST < mtime < _LARGEST else 0
+            mtime = mtime if -LARGEST < mtime < LARGEST else 0
             self.statuses += status.st_size, mtime, status.st_ctime_ns, inode_of(status)
 
     def fail(self, name: bytes, error: OSError) -> None:
@@ -161,40 +88,10 @@ class Scanned:
         return Files.of(self.names, self.statuses)
 
 
-class _Exclusion:
-    """Globs that leave out what lies under one folder. Each may match any run of whole names."""
-
-    def __init__(self, source: Source, prefix: bytes) -> None:
-        self._globs = source.exclude
-        self._prefix = prefix
-        self._folder = os.fsdecode(os.path.join(source.root, prefix))
-
-    def covers(self, name: bytes) -> bool:
-        if not self._globs:
-            return False
-        inner = os.fsdecode(name.removeprefix(self._prefix))
-        return self._pattern.match(_composed(f"/{inner}/")) is not None
-
-    @cached_property
-    def _pattern(self) -> re.Pattern[str]:
-        patterns = [f"*/{glob.removeprefix('./').strip('/')}/*" for glob in self._globs]
-        for glob in self._globs:  # it may also be a path from the current folder, as completed
-            if "/" in glob and (path := locate(meant(glob.rstrip("/") or "/"))).startswith(
-                self._folder
-            ):
-                inner = path.removeprefix(self._folder)
-                patterns += f"/{inner}/*", f"/{escape(inner)}/*"
-        return re.compile("|".join(fnmatch.translate(_composed(it)) for it in patterns))
-
-
-def _composed(text: str) -> str:
-    return unicodedata.normalize("NFC", text)
-
-
 class _Folder(NamedTuple):
     prefix: bytes  # of the names in it
     real: bytes  # its path without links
-    exclusion: _Exclusion
+    exclusion: Exclusion
     above: Mapping[tuple[int, int, int], bytes]  # the way to it, by device, inode and ctime
 
 
@@ -214,9 +111,18 @@ class _Scan:
         self._folders, self._links = deque[_Folder](), deque[_Folder]()
 
     def run(self) -> Iterator[Scanned]:
-        listed, exclusion = self._source.listed, _Exclusion(self._source, b"")
-        by_folder = defaultdict(list)
-        for name in listed or ():
+        source = self._source
+        if source.listed is None:
+            yield from self._walk([b""], taken=())
+        else:
+            yield from self._look_up_all(source.listed)
+            if source.folders:
+                yield from self._walk(source.folders, frozenset(source.listed))
+        yield self._chunk
+
+    def _look_up_all(self, listed: Iterable[bytes]) -> Iterator[Scanned]:
+        exclusion, by_folder = Exclusion(self._source, b""), defaultdict(list)
+        for name in listed:
             if not exclusion.covers(name):
                 self._look_up(name)
                 by_folder[name[: name.rfind(b"/") + 1]].append(name)
@@ -225,10 +131,12 @@ class _Scan:
         for prefix, names in by_folder.items():
             with suppress(OSError):
                 self._match_sidecars(prefix, names, os.listdir(self._path(prefix)))
-        self._start_from((b"",) if listed is None else self._source.folders)
+
+    def _walk(self, prefixes: Iterable[bytes], taken: Container[bytes]) -> Iterator[Scanned]:
+        self._start_from(prefixes)
         # Folders are told apart by their real paths. Inodes would not do: over NFS, all btrfs
         # subvolumes have the same.
-        seen, taken = set(), frozenset(listed if listed and self._folders else ())
+        seen = set()
         while self._folders or self._links:
             folder = (self._folders or self._links).popleft()
             if folder.real not in seen:
@@ -237,7 +145,6 @@ class _Scan:
                     yield from self._read(folder, taken)
                 except OSError as error:
                     self._chunk.fail(folder.prefix.rstrip(b"/"), error)
-        yield self._chunk
 
     def _take_chunk(self) -> Scanned:
         chunk, self._chunk = self._chunk, Scanned()
@@ -293,7 +200,7 @@ class _Scan:
         outer: bytes | None = None
         for prefix in sorted(prefixes):
             if outer is None or not prefix.startswith(outer):
-                outer, exclusion = prefix, _Exclusion(self._source, prefix)
+                outer, exclusion = prefix, Exclusion(self._source, prefix)
             elif exclusion.covers(prefix.rstrip(b"/")):
                 continue
             path = os.path.normpath(self._path(prefix))
@@ -332,7 +239,7 @@ class _Scan:
     ) -> bool:
         """Add a picture file to the chunk. Returns whether the entry is a folder to go into."""
         own = entry.name
-        if own[0] == ord(".") and (not self._source.hidden or own.startswith(b"._")):
+        if _is_hidden(own, self._source):
             return False
         name = folder.prefix + own
         if folder.exclusion.covers(name) or name in taken:
@@ -353,3 +260,8 @@ class _Scan:
 
 def _is_ordinary_folder(name: bytes) -> bool:
     return name not in LITTER and not name.endswith(PACKAGES)
+
+
+def _is_hidden(name: bytes, source: Source) -> bool:
+    """What starts with `._` is a resource fork, even to those who ask for hidden files."""
+    return name.startswith(b"._" if source.hidden else b".")

@@ -26,7 +26,7 @@ from tui_nav.library.collection import (
 from tui_nav.library.copies import NO_SPARES, Spares
 from tui_nav.library.outline import NO_OUTLINE, Outline
 from tui_nav.library.refresh.files import Fault, Files, Skipped
-from tui_nav.library.refresh.scan import Source
+from tui_nav.library.refresh.source import Source
 from tui_nav.library.texts import TextCoder, Texts
 from tui_nav.parts import DAMAGE_VERSION, PARTS, on_demand_parts
 from tui_nav.search.arrays import CHUNK, spread

@@ -12,8 +12,7 @@ from tui_nav.descriptor import Rows
 from tui_nav.errors import QueryError
 from tui_nav.library.check.removal import present_digest
 from tui_nav.library.collection import ABSENT, Collection
-from tui_nav.library.refresh.files import FILE, name_id
-from tui_nav.library.refresh.scan import inode_of
+from tui_nav.library.refresh.files import FILE, inode_of, name_id
 from tui_nav.userdata.journal import Step
 from tui_nav.userdata.tags import HANDED_ON, MISSING, PRESENT, TaggedFile, TagStore, now
 
