@@ -96,5 +96,5 @@ async def test_a_tag_that_was_given_after_the_check_keeps_its_file(root, library
     async with browsing(library) as user:
         await mark_the_first_kind(user)
         library.tag(root / "backup/0.png", "print")
-        await user.press("e a")
-        assert "Set aside 3 images" in user.text
+        await user.press("u D")
+        assert "Marked 3, and left out 1" in user.text

@@ -12,15 +12,13 @@ if TYPE_CHECKING:
 
 
 def sound_marks(marks: Marks, library: Library, digest_of: actions.DigestOf | None = None) -> Marks:
-    """Without the spares that no longer are: on disk, by a tag, or by a `K` in another run."""
+    """Without the spares that no longer are: on disk, or by a `K` in another run."""
     if not (spares := list(filter(None, marks.values()))):
         return marks
-    kept, tags = set(library.answers().kept()), library.tags
-    tags.refresh()
+    kept = set(library.answers().kept())
     safe = {
         it.path
         for it in still_safe(spares, digest_of)
         if not (kept and kept.intersection([it.path, *it.path.parents]))
-        and (not it.kept or tags.are_all_with(it.kept, of=it.path))
     }
     return {path: removal for path, removal in marks.items() if removal is None or path in safe}

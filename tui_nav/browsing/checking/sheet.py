@@ -55,11 +55,11 @@ class Sheet(NamedTuple):
             other = "the other side" if kind == "leaks" else "the best"
             said = self.checked.differences.get(pair, ["…"])
             yield Remark(_told_apart(*pair), [f"beside {other}:", *said])
-            if why := finding.withheld.get(pair[0]):
+            if why := finding.why_it_stays(pair[0]):
                 yield Remark("Why it stays", [why])
         elif item and (note := finding.files()[0][1]):
             yield Remark(item.path.name, [note])
-            if has_spares(kind) and (why := finding.withheld.get(item.path)):
+            if has_spares(kind) and (why := finding.why_it_stays(item.path)):
                 yield Remark("Why it stays", [why])
 
     def _shown(self) -> Iterator[tuple[int, range]]:

@@ -16,9 +16,10 @@ from tui_nav.browsing.checking.lists import (
 )
 from tui_nav.browsing.checking.sheet import Sheet
 from tui_nav.browsing.moves.marks import mark
+from tui_nav.browsing.spares import sound_marks
 from tui_nav.browsing.views.check import CheckView, reveal, show_findings, unmark_former_spares
 from tui_nav.errors import QueryError, TuiNavError
-from tui_nav.library.api import Removal, room_freed, still_safe
+from tui_nav.library.api import Removal, room_freed
 from tui_nav.text import byte_size, counted
 
 FEW = 20_000  # among so many images, judging the spares takes no longer than a key may
@@ -141,13 +142,13 @@ def _mark_removals(removals: Sequence[Removal], key: str, browser: Browser) -> N
         count = counted(len(others), "other image")
         browser.notice = f"q would also print {count}. {key} again marks anyway; u unmarks all."
         return
-    safe = list(still_safe(removals))
-    if changed := len(removals) - len(safe):
-        browser.notice = (
-            f"Marked {len(safe):,}, and left out {changed:,} that have changed on disk."
-        )
+    tags = browser.library.tags  # some may have been given since the check
+    untagged = (it for it in removals if not it.kept or tags.are_all_with(it.kept, of=it.path))
+    safe = sound_marks({it.path: it for it in untagged}, browser.library)
+    if changed := len(spares) - len(safe):
+        browser.notice = f"Marked {len(safe):,}, and left out {changed:,} that changed meanwhile."
     warning = browser.notice
-    mark({it.path: it for it in safe}, browser)
+    mark(safe, browser)
     if not warning and not view.warning_about(spares, browser):
         room = byte_size(room_freed(filter(None, browser.state.marks.values())))
         browser.notice = f"Marked {counted(len(safe), 'spare')}. All that are marked free {room}."

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from tui_nav.library.check.check import Check
 from tui_nav.library.check.finding import Broken
+from tui_nav.library.check.reasons import CHANGED
 from tui_nav.library.check.removal import Removal, present_digest
-from tui_nav.library.check.rule import CHANGED, Ruling
+from tui_nav.library.check.rule import Ruling
 from tui_nav.library.check.steps import Steps, in_steps
 from tui_nav.library.report import Failure, failures_of
 

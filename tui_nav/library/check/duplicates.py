@@ -13,8 +13,9 @@ from tui_nav.library.check.finding import Duplicates
 from tui_nav.library.check.near.groups import NearGroup
 from tui_nav.library.check.near.search import near_groups
 from tui_nav.library.check.preference import Preference
+from tui_nav.library.check.reasons import CONFLICT
 from tui_nav.library.check.removal import bytes_of
-from tui_nav.library.check.rule import CONFLICT, MOST_TRIED, RemovalRule, Ruling
+from tui_nav.library.check.rule import MOST_TRIED, RemovalRule, Ruling
 from tui_nav.library.check.steps import CheckProgress, Steps, in_steps
 
 OURS = Role.CHECKED, Role.CHECKED | Role.AGAINST

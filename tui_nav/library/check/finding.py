@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 from tui_nav.errors import IncompleteCheckError
 from tui_nav.library.check.kinds import BEST, SPARE
+from tui_nav.library.check.reasons import EXPLANATIONS
 from tui_nav.library.check.removal import Removal, bytes_of, room_freed
 from tui_nav.text import byte_size, counted, dotted
 
@@ -46,6 +47,10 @@ class Finding:
     def files(self) -> list[tuple[Path, str]]:
         """Those that belong side by side, each with a note."""
         raise NotImplementedError
+
+    def why_it_stays(self, path: Path) -> str:
+        reason = self.withheld.get(path, "")
+        return EXPLANATIONS.get(reason, reason)
 
     def concerns(self) -> list[Path]:
         """The files by whose contents it is known again."""

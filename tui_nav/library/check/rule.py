@@ -16,14 +16,13 @@ from tui_nav.library.check.companions import Companions
 from tui_nav.library.check.files import File
 from tui_nav.library.check.folders import is_disposable, is_in_package
 from tui_nav.library.check.links import Links
+from tui_nav.library.check.reasons import CHANGED, COMPANIONS, CONFLICT, EXPOSED, UNPROVEN
 from tui_nav.library.check.removal import Removal, present_digest
 from tui_nav.library.dataset import Layout
 from tui_nav.library.refresh.scan import is_set_aside
 from tui_nav.library.tags.tags import Tags
 
 MOST_TRIED = 8  # of the files that a copy could be the spare of
-# Reasons are short, since they stand in captions.
-CHANGED, CONFLICT, EXPOSED = "changed on disk", "labels conflict", "the best may not last"
 
 
 @dataclass
@@ -79,7 +78,7 @@ class RemovalRule:
                 reason = reason or CHANGED
             else:
                 return outcome
-        return reason or "may hold more"
+        return reason or UNPROVEN
 
     def for_leak(self, file: File, twin: File) -> Removal | str:
         """The content of the twin has all that the file's has."""
@@ -131,7 +130,7 @@ class RemovalRule:
         if self._is_set_aside(kept.real.parent) and not self._is_set_aside(file.place.parent):
             return EXPOSED
         if not self.companions.are_all_with(kept.path, of=file.path, digest_of=self._digest_of):
-            return "own companions"
+            return COMPANIONS
         if not self.tags.are_all_with(kept.path, of=file.path):
             return "own tags"
         return Removal(file.path, file.digest, kept.path, kept.digest, file.footprint)

@@ -12,7 +12,8 @@ from tui_nav.library.check.check import Check
 from tui_nav.library.check.contents import unchanged
 from tui_nav.library.check.finding import Suspect
 from tui_nav.library.check.flaws import Norms, flaws
-from tui_nav.library.check.rule import CHANGED, Ruling
+from tui_nav.library.check.reasons import CHANGED
+from tui_nav.library.check.rule import Ruling
 from tui_nav.library.check.steps import Steps, in_steps
 from tui_nav.library.entry import Entry
 
