@@ -63,16 +63,17 @@ class User:
 
         It takes the place of Pilot's own wait, which guesses this from the use of the processor.
         """
-        while self.app.is_running and not self.app._exit:
-            self._messages.clear()
-            async with self.main._turn:
-                pass
-            await self.pilot._wait_for_screen()
-            self.app._check_resize()
-            self.app.screen._on_timer_update()
-            await asyncio.sleep(0)
-            if all(isinstance(it, Callback) for it in self._messages):
-                return
+        async with asyncio.timeout(60):
+            while self.app.is_running and not self.app._exit:
+                self._messages.clear()
+                async with self.main._turn:
+                    pass
+                await self.pilot._wait_for_screen()
+                self.app._check_resize()
+                self.app.screen._on_timer_update()
+                await asyncio.sleep(0)
+                if all(isinstance(it, Callback) for it in self._messages):
+                    return
 
     async def until(self, condition):
         async with asyncio.timeout(60):
