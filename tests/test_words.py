@@ -161,6 +161,13 @@ def test_images_that_pass_the_filter_are_computed_first(library):
     assert results.allowed[likeliest(results, library.collection.rows, 4)].tolist() == [True] * 4
 
 
+def test_images_that_are_named_by_the_words_are_computed_first(library):
+    results, rows = library.search(Query(words="a Yellow bus")), library.collection.rows
+    chosen = likeliest(results, rows, 12)
+    assert len(set(chosen)) == 12
+    assert all("yellow" in it for it in library.collection.paths(chosen[:6]))
+
+
 @pytest.mark.parametrize("count", [1000, 20_000])
 @pytest.mark.parametrize("clue", ["look", "folder"])
 def test_images_like_or_beside_the_best_are_computed_first(clue, count):
