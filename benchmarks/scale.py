@@ -39,6 +39,7 @@ Empty().run()
 """
 FOLDER_SIZE = 20
 IDLE_PERCENT = 20
+SCANNING = "images so far"
 SCREEN = 160, 48
 THUMBNAIL = "▆".encode()  # among the blocks of any page of photos
 LEAST = 500  # images, which last for all rounds of a hunt
@@ -239,9 +240,10 @@ def screens_while_scanning(folder: str) -> None:
     """Keys follow each other for as long as the first scan is shown."""
     with FakeTerminal([str(TUI_NAV), folder], size=SCREEN) as terminal:
         terminal.wait_for("sample")
-        terminal.wait(1)
+        too_late = time.monotonic() + 10  # the scan of a small library is never shown
+        terminal.wait_until(lambda: SCANNING in terminal.text or time.monotonic() > too_late)
         times: list[float] = []
-        while len(times) < len(SCAN_KEYS) and "scanning" in terminal.text:
+        while len(times) < len(SCAN_KEYS) and SCANNING in terminal.text:
             times.append(answered(terminal, SCAN_KEYS[len(times)], partial(terminal.wait, 0.5)))
         if times:
             tell_keys("any key during the scan", SCAN_KEYS, times, f"{len(times)} keys")

@@ -38,5 +38,5 @@ def test_warming_leaves_the_first_searches_nothing_to_derive(samples, monkeypatc
     collection = samples.collection.without([])
     assert list(warming.warming(collection, NO_SPARES))
     derived, library = set(collection.memory), samples.at(collection)
-    library.find(library.find(order="date")[0].path, method="lab")
+    library.find(library.find(order="date")[0].path, method="look")
     assert set(collection.memory) == derived

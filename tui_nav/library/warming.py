@@ -4,13 +4,14 @@ import mmap
 from collections.abc import Callable, Generator
 from functools import partial
 from importlib import import_module
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tui_nav.library.collection import Collection
 from tui_nav.library.copies import Spares, copies_of
 from tui_nav.library.dates import all_dates
-from tui_nav.library.methods import METHODS
 from tui_nav.library.orders import folder_numbers
 from tui_nav.search.shades import Shade
 
@@ -27,11 +28,10 @@ def warming(collection: Collection, spares: Spares) -> Generator[None]:
         partial(collection.rows_of_ids, collection.files["id"][:1]),
         partial(all_dates, collection),
         partial(folder_numbers, collection),
-        partial(METHODS["lab"].space, collection),
         Shade().bin_weights,
         *(partial(import_module, it) for it in ("numpy.ma", "numpy.random")),  # NumPy defers them
     ]
-    columns = [getattr(collection, it) for it in ("vectors", "lab", "folded", "layouts")]
+    columns: list[NDArray[Any]] = [collection.vectors, collection.layouts]
     space = collection.subjects
     if len(rows := space.rows[:1]):
         derivations.append(lambda: space.nearest(rows, space.vectors(rows.repeat(2))))
@@ -39,7 +39,8 @@ def warming(collection: Collection, spares: Spares) -> Generator[None]:
     for derive in derivations:
         derive()
         yield
-    # The first touch of a mapped page takes longer than a search spends on it.
+    # The first touch of a mapped page takes longer than a search spends on it. The smaller
+    # columns are left alone, since many a run never needs them.
     for data in (it.reshape(-1).view(np.uint8) for it in columns):
         for at in range(0, len(data), STEP_BYTES):
             data[at : at + STEP_BYTES : mmap.PAGESIZE].max()
