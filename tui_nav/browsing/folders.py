@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from functools import cache, partial
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -13,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tui_nav.descriptor import Rows
+from tui_nav.frozen import frozen_unique
 from tui_nav.library.api import Library, Query, Span
 
 ROOT = b""  # any other folder is its path from there, with a slash at the end
@@ -105,7 +105,7 @@ def folders_of(library: Library, filter: str) -> Folders:
     return _last[library]
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_unique
 class FolderTree:
     """The lines of the side pane."""
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -12,6 +12,7 @@ import numpy as np
 
 from tui_nav.browsing.listing import Pager, Shape
 from tui_nav.descriptor import Rows
+from tui_nav.frozen import frozen, frozen_unique
 
 
 class _Layout(NamedTuple):
@@ -19,7 +20,7 @@ class _Layout(NamedTuple):
     page_starts: Rows  # lines, with the end of the last page
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_unique
 class Groups:
     starts: Rows  # with the end of the last
 
@@ -47,10 +48,11 @@ class Groups:
         return int(self.starts.searchsorted(index, side="right")) - 1
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen
 class GroupPager(Pager):
     """Small groups share a line. One too large for a page has its own, and scrolls within it."""
 
+    _: KW_ONLY
     groups: Groups
 
     @property

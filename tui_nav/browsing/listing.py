@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +12,7 @@ import numpy as np
 
 from tui_nav.browsing.sections import Sections
 from tui_nav.descriptor import Rows
+from tui_nav.frozen import frozen, frozen_unique
 from tui_nav.library.api import ABSENT, Entry, Library, Query, content_keys
 
 
@@ -65,7 +66,7 @@ class Note(NamedTuple):
     is_good: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Item:
     path: Path
     entry: Entry | None  # None for a file that is not among the library's images
@@ -74,7 +75,7 @@ class Item:
     copies: int = 1  # the files that it stands for
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_unique
 class Listing:
     library: Library  # as it was when this was listed
     title: str
@@ -143,7 +144,7 @@ class Listing:
         return np.extract(rows != ABSENT, rows)
 
 
-@dataclass(frozen=True)
+@frozen
 class Pager:
     listing: Listing
     shape: Shape = USUAL_SHAPE

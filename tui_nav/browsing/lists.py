@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from tui_nav.browsing.listing import Listing, Pager
 from tui_nav.errors import ModelError, QueryError
+from tui_nav.frozen import frozen
 from tui_nav.library.api import Library
 
 MOST_RANKED = 10_000  # images in a list that is ranked or drawn by lot
@@ -33,7 +34,7 @@ class ListSpec:
         return pager.showing(self.listing(library).after(pager.listing, held))
 
 
-@dataclass(frozen=True)
+@frozen
 class NamedList(ListSpec):
     """Images that the user chose."""
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,11 +16,12 @@ from tui_nav.browsing.listing import Item, Pager, PyramidSlot, Shape
 from tui_nav.browsing.sections import Heading
 from tui_nav.browsing.state import Pane, State
 from tui_nav.errors import TuiNavError
+from tui_nav.frozen import frozen
 from tui_nav.library.api import Spares, copies_of, why_none_pass
 from tui_nav.search.diagram import Cell, Diagram
 
 
-@dataclass(frozen=True)
+@frozen
 class Page:
     title: str
     advice: str
@@ -42,7 +43,7 @@ class Page:
         return next((it for line in self.lines for at, it in line if at == self.cursor), None)
 
 
-@dataclass(frozen=True)
+@frozen
 class DiagramModel:
     """The diagram, with the strip of grays as one more row."""
 
@@ -77,7 +78,7 @@ class Box(NamedTuple):
     folders: Sequence[Folder] = ()  # if its images stand for those
 
 
-@dataclass(frozen=True)
+@frozen
 class Menu:
     title: str
     rows: list[tuple[str, int | str]]  # each with its count, or a sign in place of one
@@ -88,7 +89,7 @@ class Menu:
 Side = DiagramModel | Menu | FolderTree
 
 
-@dataclass(frozen=True)
+@frozen
 class ViewModel:
     state: State
     item: Item | None

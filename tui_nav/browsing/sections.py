@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +11,7 @@ from numpy.typing import NDArray
 
 from tui_nav.browsing.folders import parent_of
 from tui_nav.descriptor import Rows
+from tui_nav.frozen import frozen_unique
 from tui_nav.library.api import Collection, Entry, days_of, folder_numbers
 
 
@@ -20,7 +20,7 @@ class Heading(NamedTuple):
     indexes: range
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_unique
 class Sections:
     noun: str  # what one is
     bounds: Rows  # where each starts, and the last ends

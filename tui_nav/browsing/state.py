@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import Enum, auto
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar, cast
 
 from tui_nav.browsing.zoom import Zoom
+from tui_nav.frozen import frozen
 from tui_nav.library.api import DEFAULT_METHOD, NO_SPARES, Query, Removal, Spares
 
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ class Pane(Enum):
     TRAY = auto()
 
 
-@dataclass(frozen=True)
+@frozen
 class Relevance:
     """The images that the user said are like, or unlike, what they want."""
 
@@ -43,7 +44,7 @@ class Relevance:
         return Relevance((*liked, path), unliked) if like else Relevance(liked, (*unliked, path))
 
 
-@dataclass(frozen=True)
+@frozen
 class State:
     """What all views share. What belongs to one of them is in `views`."""
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Generator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
@@ -11,6 +11,7 @@ from tui_nav.browsing.browser import Browser
 from tui_nav.browsing.lists import ListSpec, NamedList
 from tui_nav.browsing.model import Box, Page, Side, ViewModel
 from tui_nav.browsing.state import Pane
+from tui_nav.frozen import frozen
 from tui_nav.library.api import Progress, Query, orders_of
 
 
@@ -24,7 +25,7 @@ class Work(NamedTuple):
     is_hurried: bool = False  # it does not wait for other work to end
 
 
-@dataclass(frozen=True)
+@frozen
 class View:
     """A subclass's fields are the view's own state. A move replaces it, through the browser."""
 

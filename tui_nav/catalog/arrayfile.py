@@ -12,13 +12,14 @@ import mmap
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from typing import IO, Any
 
 import numpy as np
 from numpy.lib.format import descr_to_dtype, dtype_to_descr
 from numpy.typing import NDArray
 from xxhash import xxh3_64
+
+from tui_nav.frozen import frozen
 
 Arrays = dict[str, NDArray[Any]]
 
@@ -27,7 +28,7 @@ _PIECE = 1 << 20
 _FOOTER = 16  # where the table of contents starts, and its checksum
 
 
-@dataclass(frozen=True)
+@frozen
 class ArrayFile:
     file: IO[bytes]
     seal: int  # tells this file from any other

@@ -1,8 +1,9 @@
 """What a terminal can show."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
+from tui_nav.frozen import frozen
 from tui_nav.graphics.tmux import Pane
 
 Protocol = Literal["kitty", "iterm2", "sixel", "blocks"]
@@ -16,7 +17,7 @@ PROTOCOL_NAMES = {
 }
 
 
-@dataclass(frozen=True)
+@frozen
 class Terminal:
     """The result of a probe. The defaults describe a truecolor terminal without graphics."""
 

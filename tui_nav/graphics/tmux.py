@@ -4,9 +4,10 @@ import os
 import select
 import subprocess
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
+
+from tui_nav.frozen import frozen
 
 _FORMATS = """
     client_pid client_name client_termtype client_termname client_termfeatures client_width
@@ -19,7 +20,7 @@ _FORMATS = """
 _POPUP_TEST = ("display-menu", "incomplete")
 
 
-@dataclass(frozen=True)
+@frozen
 class Client:
     """The terminal that is attached to tmux."""
 
@@ -34,7 +35,7 @@ class Client:
     cell: tuple[int, int] | None
 
 
-@dataclass(frozen=True)
+@frozen
 class Pane:
     """Our pane, at one moment."""
 

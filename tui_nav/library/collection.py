@@ -6,7 +6,7 @@ import copy
 import os
 from bisect import bisect
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cache, cached_property, wraps
 from pathlib import Path
 from typing import Any, TypeVar
@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from tui_nav.color import LAB_BINS
 from tui_nav.descriptor import FACTS, NO_DATE, QUANTILES, TEXTS, Floats, Records, Rows
+from tui_nav.frozen import frozen_unique
 from tui_nav.library.names import folded_columns
 from tui_nav.library.outline import Outline
 from tui_nav.library.refresh.files import Fault, Files, Skipped, content_keys, name_id
@@ -40,7 +41,7 @@ _APART = "settings", "created", "edited", *TEXT_NAMES
 _SMALL_FACTS = np.dtype([(name, FACTS[name]) for name in FACTS.names or () if name not in _APART])
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@frozen_unique
 class Collection:
     """Rows of files that have changed or gone stay in the arrays; `alive` leaves them out."""
 

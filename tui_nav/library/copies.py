@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tui_nav.descriptor import Records, Rows
+from tui_nav.frozen import frozen
 from tui_nav.library.collection import ABSENT, Collection, Mask, remembered
 from tui_nav.library.refresh.files import FILE, content_keys
 from tui_nav.search.arrays import among
@@ -19,7 +20,7 @@ _ROW_BITS = 26
 _NONE = np.iinfo(np.int64).max
 
 
-@dataclass(frozen=True)
+@frozen
 class Spares:
     """What the last check of a library found."""
 

@@ -1,13 +1,13 @@
 """The methods: ways to tell how alike two pictures are."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from tui_nav.descriptor import Floats, Rows
 from tui_nav.errors import QueryError
+from tui_nav.frozen import frozen
 from tui_nav.library.collection import Collection, remembered
 from tui_nav.library.examples import Examples
 from tui_nav.search.histograms import HistogramSpace
@@ -27,7 +27,7 @@ class Judgment(NamedTuple):
     passed: Rows
 
 
-@dataclass(frozen=True)
+@frozen
 class Method:
     name: str
     compares: str  # in words, for the screens

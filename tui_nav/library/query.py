@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property, reduce
 from pathlib import Path
 
@@ -11,6 +10,7 @@ import numpy as np
 
 from tui_nav.descriptor import Floats, Rows
 from tui_nav.errors import QueryError
+from tui_nav.frozen import frozen, frozen_unique
 from tui_nav.library.collection import ABSENT, Collection, Mask
 from tui_nav.library.copies import Spares, copies_of
 from tui_nav.library.entry import Match, matches_at
@@ -41,7 +41,7 @@ MOST_PASSED_OVER = 256
 LEAST_SHARE = 0.02  # of a picture, for it to contain a color
 
 
-@dataclass(frozen=True)
+@frozen
 class Query:
     """The terms of `Library.find`."""
 
@@ -121,7 +121,7 @@ class Query:
         return bool(together) + sum(it is not None for it in (self.near, self.gray, self.shuffle))
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_unique
 class Results:
     """The images that a query allows. Nothing is computed before it is asked for."""
 

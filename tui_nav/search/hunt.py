@@ -6,13 +6,14 @@ the picks themselves tell whom it deals with.
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tui_nav.color import to_lab
 from tui_nav.descriptor import Floats, Rows
+from tui_nav.frozen import frozen_unique
 from tui_nav.search.arrays import best, highest, in_parallel, normalized
 from tui_nav.search.subject import SubjectSpace, unit_vectors
 
@@ -46,7 +47,7 @@ def layout_vectors(layouts: NDArray[np.uint8]) -> Floats:
     return np.column_stack([colors, (colors**2).sum(axis=1) / 2])
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_unique
 class Ground:
     """Where a hunt takes place. Each array has a row for each image."""
 
@@ -90,7 +91,7 @@ class Ground:
         return np.asarray(WAYS[0, 0] * nearness)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_unique
 class Answer:
     shown: Rows
     picked: int | None  # the index in `shown` of the closest, unless none was close
@@ -110,7 +111,7 @@ class Answer:
         return np.asarray(np.log((1 - SLIP) * chances + slip))
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_unique
 class Belief:
     """How likely each candidate is to be the one sought. In most libraries every image is one."""
 

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tui_nav.descriptor import Floats, Rows
+from tui_nav.frozen import frozen_unique
 from tui_nav.search.arrays import normalized, spread, winners
 
 MOST_LINKED = 1024  # linkage needs all pairs, so larger groups are divided by way of a sample
@@ -33,7 +34,7 @@ class Space(Protocol):
         """For each row, which of a few such vectors is nearest. It is quick for a million."""
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_unique
 class StoredSpace:
     """One whose vectors need no computing."""
 

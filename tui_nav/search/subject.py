@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tui_nav.descriptor import SUBJECT_WIDTH, Floats, Records, Rows
+from tui_nav.frozen import frozen_unique
 from tui_nav.search.arrays import (
     CHUNK,
     At,
@@ -37,7 +37,7 @@ def unit_vectors(subjects: Records) -> Floats:
     return np.asarray(subjects["steps"] * subjects["scale"][:, None])
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_unique
 class SubjectSpace:
     """A library's subjects. Each array has a row for each image."""
 

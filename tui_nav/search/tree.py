@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tui_nav.descriptor import Rows
 from tui_nav.errors import QueryError
+from tui_nav.frozen import frozen
 
 RG, BY, LIGHTNESS = range(3)  # BY is kept doubled, which makes it a whole number
 LEAF = -1
@@ -21,7 +21,7 @@ Values = NDArray[np.int16]
 NODE = np.dtype([("channel", "i1"), ("threshold", "<i2"), ("end", "<i4")])
 
 
-@dataclass(frozen=True)
+@frozen
 class ColorTree:
     """Regions are numbered in preorder, so those inside a region run from it to its `end`."""
 

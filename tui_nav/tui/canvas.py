@@ -1,7 +1,7 @@
 """The widget that every view draws its pictures on."""
 
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
@@ -17,6 +17,7 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
+from tui_nav.frozen import frozen
 from tui_nav.graphics.cache import CacheKey, Load
 from tui_nav.graphics.fitted import Box, FittedPicture
 from tui_nav.graphics.painter import Spot
@@ -26,7 +27,7 @@ from tui_nav.tui.pictures.holes import HOLE
 Segments = tuple[Segment, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class Tile:
     """A picture and its area in the content area. Equal keys mean the same pixels.
 

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from tui_nav.errors import TuiNavError
+from tui_nav.frozen import frozen
 
 CLOSING_SECONDS = 2.0  # to save finished work; a longer step is abandoned, which is safe
 PAINTING_SECONDS = 0.08  # about the most that a screen of new thumbnails takes
@@ -17,7 +18,7 @@ PAINTING_SECONDS = 0.08  # about the most that a screen of new thumbnails takes
 Run = Generator[None, None, float | None]
 
 
-@dataclass(frozen=True)
+@frozen
 class Job:
     name: str
     start: Callable[[], Run]

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from pathlib import Path
 
 from tui_nav.browsing.browser import Browser
 from tui_nav.browsing.spares import sound_marks
 from tui_nav.browsing.state import Marks, Relevance
+from tui_nav.frozen import frozen
 from tui_nav.library.api import Library, Query, actions, locate
 from tui_nav.text import counted
 
 
-@dataclass(frozen=True)
+@frozen
 class Choice:
     """The marked images, or else the one under the cursor."""
 

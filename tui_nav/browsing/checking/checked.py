@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Generator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tui_nav.browsing.browser import Options
+from tui_nav.frozen import frozen_unique
 from tui_nav.library.api import KINDS, Collection, Library, has_splits
 
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ def spare_kinds(options: Options) -> list[str]:
     return [it for it in KINDS if KINDS[it].is_fault and (it != LEAKS or options.against)]
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_unique
 class Checked:
     library: Library  # as it was for the last stage
     findings: Findings | None = None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, cast
@@ -13,6 +13,7 @@ from tui_nav.browsing.checking.checked import Checked
 from tui_nav.browsing.groups import GroupPager, Groups
 from tui_nav.browsing.listing import Listing, Note, Pager
 from tui_nav.browsing.lists import ListSpec
+from tui_nav.frozen import frozen_unique
 from tui_nav.library.api import BEST, KINDS, Library, Removal, passing_paths, room_freed
 from tui_nav.text import byte_size, dotted
 
@@ -44,7 +45,7 @@ class Row(NamedTuple):
         return cast("CopiedFolder", self.finding) if self.kind == FOLDERS else None
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_unique
 class KindList(ListSpec):
     name: str
     title: str

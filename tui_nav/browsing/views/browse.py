@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from tui_nav.browsing.model import ViewModel
 from tui_nav.browsing.sections import Sections
 from tui_nav.browsing.state import Pane
 from tui_nav.browsing.view import View
+from tui_nav.frozen import frozen
 from tui_nav.library.api import ABSENT, Entry, Library, Query, orders_of
 from tui_nav.text import byte_size, counted, dotted
 
@@ -33,7 +34,7 @@ LEADS: dict[str, Callable[[Entry], str]] = {  # of captions, which then leave ou
 LOOK_AHEAD = 4096  # images, for the one that takes the cursor from one that has gone
 
 
-@dataclass(frozen=True)
+@frozen
 class BrowseView(View):
     name = "Browse"
     panes = (Pane.SIDE, Pane.IMAGES)
@@ -138,7 +139,7 @@ def _jump(step: int, browser: Browser) -> None:
         browser.notice = "[ and ] go from heading to heading. o puts the images under days."
 
 
-@dataclass(frozen=True)
+@frozen
 class FolderImages(ListSpec):
     folder: bytes
     filter: str

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Generator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -25,6 +25,7 @@ from tui_nav.browsing.lists import ListSpec, NamedList
 from tui_nav.browsing.model import Box, Menu, Remark, ViewModel
 from tui_nav.browsing.state import Pane
 from tui_nav.browsing.view import View, Work
+from tui_nav.frozen import frozen
 from tui_nav.library.api import KINDS, SUBJECT, Progress, Query
 from tui_nav.model.location import is_installed
 from tui_nav.text import byte_size, counted
@@ -36,7 +37,7 @@ CHECK = "check"  # the job
 NOT_RUN = "not run"  # in place of a count
 
 
-@dataclass(frozen=True)
+@frozen
 class CheckView(View):
     name = "Check"
     panes = (Pane.SIDE, Pane.IMAGES)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -20,6 +20,7 @@ from tui_nav.browsing.view import View
 from tui_nav.browsing.views.similar import RankedList, search_again_hint
 from tui_nav.color import to_hex
 from tui_nav.errors import ModelError
+from tui_nav.frozen import frozen
 from tui_nav.library.api import ABSENT, Examples, Library, Query
 from tui_nav.search.diagram import Cell, Diagram, Point
 from tui_nav.search.shades import color_name
@@ -30,7 +31,7 @@ REGIONS_FOR_WORDS = 12
 LEAST_PAGE = 12  # images; a small terminal shows fewer, but its regions should be no narrower
 
 
-@dataclass(frozen=True)
+@frozen
 class ColorsView(View):
     name = "Colors"
     shows_copies_once = True
@@ -159,7 +160,7 @@ def _counts(library: Library, diagram: Diagram, query: Query) -> NDArray[np.intp
     return np.vstack([diagram.counts(collection.medians, passing), strip])
 
 
-@dataclass(frozen=True)
+@frozen
 class RandomSample(ListSpec):
     query: Query
     seed: int
@@ -174,7 +175,7 @@ class RandomSample(ListSpec):
         return Listing(library, title, results.rows(MOST_RANKED))
 
 
-@dataclass(frozen=True)
+@frozen
 class RegionImages(ListSpec):
     """The images of the region at the cursor, nearest to its color first."""
 
@@ -201,7 +202,7 @@ class RegionImages(ListSpec):
         return Listing(library, title, results.rows(limit))
 
 
-@dataclass(frozen=True)
+@frozen
 class WordsAtColor(RankedList):
     """The matches for words, among the images at the diagram's cursor."""
 
@@ -238,7 +239,7 @@ def _grays_differ(library: Library, key: str) -> bool:
     return not np.array_equal(grays, whole)
 
 
-@dataclass(frozen=True)
+@frozen
 class ContainingColor(ListSpec):
     """The images that hold most of a color, whatever else is in them."""
 

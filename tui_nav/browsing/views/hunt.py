@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import lru_cache
 
 import numpy as np
@@ -15,11 +15,12 @@ from tui_nav.browsing.model import ViewModel
 from tui_nav.browsing.state import Pane
 from tui_nav.browsing.view import View
 from tui_nav.browsing.views.similar import describe
+from tui_nav.frozen import frozen, frozen_unique
 from tui_nav.library.api import AUTO, Collection, Hunt, Library, Query, Results, Round, hunt_method
 from tui_nav.text import dotted
 
 
-@dataclass(frozen=True)
+@frozen
 class HuntView(View):
     name = "Hunt"
     shows_copies_once = True
@@ -67,12 +68,12 @@ def _end_round(browser: Browser, *, has_picked: bool) -> None:
     browser.relist(HuntView((*view.rounds, last), method), undoable=True)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_unique
 class HuntListing(Listing):
     method: str = AUTO
 
 
-@dataclass(frozen=True)
+@frozen
 class HuntScreen(ListSpec):
     start: Query
     seed: int
@@ -95,7 +96,7 @@ class HuntScreen(ListSpec):
         return pager.showing(pager.listing.remaining_in(library))
 
 
-@dataclass(frozen=True)
+@frozen
 class _Start:
     """A hunt that starts anew weighs every pick again, which a few more subjects are not worth."""
 

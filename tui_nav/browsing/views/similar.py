@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import lru_cache, partial
 from pathlib import Path
 
@@ -16,12 +16,13 @@ from tui_nav.browsing.model import Page, ViewModel
 from tui_nav.browsing.pyramid import screen_of
 from tui_nav.browsing.state import Pane, Relevance, State
 from tui_nav.browsing.view import View
+from tui_nav.frozen import frozen
 from tui_nav.library.api import AUTO, Library, Query, Results, name_of
 from tui_nav.search.pyramid import Group
 from tui_nav.text import counted, dotted
 
 
-@dataclass(frozen=True)
+@frozen
 class SimilarView(View):
     name = "Similar"
     shows_copies_once = True
@@ -117,7 +118,7 @@ def search_again_hint(state: State) -> list[str]:
     return ["r search again"] if is_due else []
 
 
-@dataclass(frozen=True)
+@frozen
 class RankedList(ListSpec):
     query: Query
     seed: int  # tells one search from the next, whose cursor starts anew
@@ -141,7 +142,7 @@ class RankedList(ListSpec):
         return pager.showing(replace(held, is_behind=not np.array_equal(held.rows, fresh.rows)))
 
 
-@dataclass(frozen=True)
+@frozen
 class PyramidLevel(ListSpec):
     """One screen of the pyramid."""
 

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
 from tui_nav.descriptor import Records, Rows
+from tui_nav.frozen import frozen
 
 DIGEST_BYTES = 16
 LARGEST = 2**63 - 1  # that can be stored; a file may claim any date or inode
@@ -84,7 +85,7 @@ def suffix_of(name: bytes) -> bytes:
     return found[1] or found[2] if found else b""
 
 
-@dataclass(frozen=True)
+@frozen
 class Files:
     """Names are paths relative to the library's root, as the file system spells them."""
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from tui_nav.catalog.arrayfile import ArrayFile, Arrays, ArrayWriter
 from tui_nav.catalog.snapshots import PASSING_PREFIX, PREFIX
 from tui_nav.catalog.store import Catalog
 from tui_nav.descriptor import DESCRIPTOR, Records
+from tui_nav.frozen import frozen
 from tui_nav.library.collection import (
     TEXT_NAMES,
     Collection,
@@ -51,7 +52,7 @@ def _bulk() -> set[str]:
     return {"vectors", "layouts", "lab", "rgb", "miniatures", "settings", "folded", *on_demand}
 
 
-@dataclass(frozen=True)
+@frozen
 class Snapshot:
     """A collection, with what it is made of."""
 
@@ -60,7 +61,7 @@ class Snapshot:
     tail: Arrays
 
 
-@dataclass(frozen=True)
+@frozen
 class Changes:
     kept: Mask = field(default_factory=lambda: np.zeros(0, bool))  # over the last snapshot's rows
     arrived: Files = field(default_factory=Files)

@@ -7,15 +7,16 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from glob import escape
 
 from tui_nav.errors import FolderError
+from tui_nav.frozen import frozen
 from tui_nav.library.refresh.paths import StrPath, folders_above, locate, meant
 
 
-@dataclass(frozen=True)
+@frozen
 class Source:
     root: bytes  # absolute, without links
     listed: tuple[bytes, ...] | None = None  # files under the root; None takes all that are there
