@@ -207,6 +207,8 @@ def test_a_full_disk_gives_one_line_and_the_next_run_recovers(photos, limit):
     run = start(
         "index",
         photos,
+        # Python would leave its bytecode cut off at the limit, which breaks every later run.
+        env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"},
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)),
     )
     _, errors = run.communicate()
