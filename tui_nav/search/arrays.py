@@ -52,6 +52,8 @@ def highest(scores: NDArray[np.floating], count: int) -> Rows:
     # A sample's cut-off is never too high, and leaves little to look through.
     sample = scores[:: int((len(scores) / count) ** 0.5)]
     indexes = np.flatnonzero(scores >= np.partition(sample, -count)[-count])
+    if len(indexes) <= count:
+        return indexes
     left = scores[indexes]
     least = np.partition(left, -count)[-count]
     is_taken = left > least
