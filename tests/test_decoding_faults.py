@@ -93,7 +93,7 @@ def test_a_huge_jpeg_xl_is_refused_from_its_header():
         decode(b"\xff\x0a" + square_of_30_000, 256)
 
 
-def test_pillows_own_pixel_limit_is_neither_applied_nor_changed(monkeypatch):
+def test_pillows_own_pixel_limit_is_not_applied_and_left_as_it_was(monkeypatch):
     monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 100)
     for format in ("JPEG", "PNG", "TIFF"):
         assert decode(encode(quadrants(), format), 256).width == 96

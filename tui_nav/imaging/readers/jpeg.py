@@ -21,7 +21,7 @@ from tui_nav.imaging.damage.verdicts import decoding
 from tui_nav.imaging.exif import LABEL, XMP_LABEL, Directory, exif_in
 from tui_nav.imaging.limits import MAX_JPEG_PIXELS, MAX_PIXELS, check_pixels
 from tui_nav.imaging.raster import Raster, reduction
-from tui_nav.imaging.readers.pillow_limit import own_limit
+from tui_nav.imaging.readers.pillow_limit import allowing
 
 _STANDARD_TABLE_SUM = 3688  # of the standard's luminance table, which is quality 50
 _PIXEL_LAYOUTS = {"L": ("GRAY", "L"), "RGB": ("RGBX", "RGBX"), "CMYK": ("CMYK", "CMYK;I")}
@@ -34,9 +34,15 @@ _GAIN_MAP = re.compile(rb"hdrgm|HDRGainMap|urn:iso:std:iso:ts:21496|apdi:")
 class JpegFile(JpegImageFile):
     """A JPEG in memory, with only its header read so far."""
 
-    @own_limit(MAX_JPEG_PIXELS)
     def __init__(self, data: bytes) -> None:
-        self._content = data
+        self._content, height, width = data, 0, 0
+        with suppress(ValueError, KeyError):  # the second, if the header ends early
+            height, width, *_ = simplejpeg.decode_jpeg_header(data, strict=False)
+        check_pixels((width, height), MAX_JPEG_PIXELS)
+        with allowing((width, height)):
+            self._read_header(data)
+
+    def _read_header(self, data: bytes) -> None:
         with suppress(SyntaxError, OSError, ValueError):
             super().__init__(stream := BytesIO(data))
             if self.tile:

@@ -1,34 +1,24 @@
-"""Pillow's pixel limit is lower than ours, and its one setting would affect the whole program.
+"""Pillow's pixel limit is lower than ours, and its one setting holds for the whole program."""
 
-So its check is wrapped: it does as ever, except within `own_limit` on the same thread.
-"""
-
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from contextvars import ContextVar
 
 from PIL import Image
 
-from tui_nav.imaging.limits import check_pixels
-
-_limit = ContextVar("limit", default=0)
-_pillows_check = Image._decompression_bomb_check
+_lock = threading.RLock()
 
 
 @contextmanager
-def own_limit(pixels: int) -> Iterator[None]:
-    before = _limit.set(pixels)
-    try:
-        yield
-    finally:
-        _limit.reset(before)
-
-
-def _check(size: tuple[int, int], **options: bool) -> None:
-    if limit := _limit.get():
-        check_pixels(size, limit)
-    else:
-        _pillows_check(size, **options)
-
-
-Image._decompression_bomb_check = _check
+def allowing(size: tuple[int, int]) -> Iterator[None]:
+    """Raise the limit for a while, but only for a picture that is past it, and only so far."""
+    pixels = size[0] * size[1]
+    with _lock:
+        if (limit := Image.MAX_IMAGE_PIXELS) is not None and pixels > limit:
+            Image.MAX_IMAGE_PIXELS = pixels
+            try:
+                yield
+            finally:
+                Image.MAX_IMAGE_PIXELS = limit
+            return
+    yield

@@ -3,6 +3,7 @@
 import ctypes
 import logging
 from contextlib import suppress
+from math import prod
 
 from PIL import Image
 from PIL.ExifTags import Base as Tag
@@ -12,10 +13,10 @@ from tui_nav.errors import UnsupportedPictureError
 from tui_nav.imaging.damage.tiff import LONG_RUN, Page, check_deflated, is_plain_lzw, read_pages
 from tui_nav.imaging.damage.verdicts import decoding, doubtful
 from tui_nav.imaging.exif import read_exif
-from tui_nav.imaging.limits import MAX_PIXELS, check_pixels
+from tui_nav.imaging.limits import check_pixels
 from tui_nav.imaging.raster import Raster, guess_quality
 from tui_nav.imaging.readers.common import load, open_with
-from tui_nav.imaging.readers.pillow_limit import own_limit
+from tui_nav.imaging.readers.pillow_limit import allowing
 
 _CORRUPTION = "broken data stream"
 
@@ -31,7 +32,7 @@ def read(data: bytes, edge: int | None) -> Raster:
         raise doubtful("TIFF", "its directory names no picture")
     check_pixels(pages[0].size)
     try:
-        raster = _read_with_pillow(data, pages[0])
+        raster = _read_with_pillow(data, pages)
     except UnsupportedPictureError:
         from tui_nav.imaging.readers.odd_tiff import read_array
 
@@ -53,17 +54,17 @@ def _check_later_pages(data: bytes, pages: list[Page]) -> None:
         if any(data.find(LONG_RUN, start, start + length) >= 0 for start, length in page.pieces):
             with suppress(UnsupportedPictureError):
                 check_pixels(page.size)
-                _read_with_pillow(data, page, number)
+                _read_with_pillow(data, pages, number)
             return
 
 
-@own_limit(MAX_PIXELS)
-def _read_with_pillow(data: bytes, page: Page, number: int = 0) -> Raster:
-    image = open_with(TiffImageFile, data, "TIFF")
-    with decoding("TIFF"):
-        image.seek(number)
-    corruption = _CORRUPTION if is_plain_lzw(page) else ""
-    raster = load(image, "TIFF", corruption=corruption)
+def _read_with_pillow(data: bytes, pages: list[Page], number: int = 0) -> Raster:
+    page = pages[number]
+    with allowing(max((it.size for it in pages[: number + 1]), key=prod)):
+        image = open_with(TiffImageFile, data, "TIFF")
+        with decoding("TIFF"):
+            image.seek(number)
+        raster = load(image, "TIFF", corruption=_CORRUPTION if is_plain_lzw(page) else "")
     raster.exif = read_exif(data)._replace(orientation=1)  # Pillow has turned it.
     if "jpeg" in image.info["compression"]:
         raster.quality = guess_quality(len(data), raster.size, usual_bits=1.2)
