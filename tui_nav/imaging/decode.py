@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from importlib import import_module
 
 from PIL import Image
@@ -67,10 +68,16 @@ def read_raster(data: bytes, edge: int | None) -> Raster:
     if extra := missing_extra_for_format(name):
         raise MissingExtraError(extra)
     with _explaining(name):
-        read: _Reader = import_module(f"{__package__}.readers.{_READERS[name]}").read
+        read = _reader(name)
         with suppress(CorruptStreamError):  # Another thread may have held the memory just then.
             return read(data, edge)
         return read(data, edge)
+
+
+@cache
+def _reader(name: str) -> _Reader:
+    read: _Reader = import_module(f"{__package__}.readers.{_READERS[name]}").read
+    return read
 
 
 @contextmanager

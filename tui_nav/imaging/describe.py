@@ -35,7 +35,7 @@ from tui_nav.imaging.traits import scan_lines, sharpness
 # Files within these bounds decode about as fast as a stored thumbnail would, so they get none.
 LIGHT_JPEG_BYTES = 150_000
 LIGHT_PIXELS = 2 * THUMBNAIL_EDGE**2
-STACK = 32  # so many pictures are described at once, and share the cost of each call to NumPy
+STACK = 64  # so many pictures are described at once, and share the cost of each call to NumPy
 
 _GIVEN_FACTS = [*(METADATA.names or ()), "width", "height", "format", "quality", "several_frames"]
 _REACH = 510  # of the widest channel, either side of zero
@@ -82,8 +82,8 @@ def _describe_stack(reduced: list[Reduced]) -> Records:
     pictures = [it.picture for it in reduced]
     has_alpha = pictures[0].image.mode == "RGBA"
     smooth, shown, samples, lines = zip(*starmap(_sketch, reduced), strict=True)
-    rgb, weights = _planes(np.array(smooth), has_alpha)
-    gray = lightness_of(np.array(shown))
+    rgb, weights = _planes(squares := np.array(smooth), has_alpha)
+    gray = lightness_of(np.array(shown) if has_alpha else squares)
     rg, doubled_by = _opponents(rgb if weights is None else rgb * (weights > 0))
     colors, rgb_shares = color_histograms(rgb, weights)
     blocks = colors | texture_histograms(gray, rg, doubled_by >> 1)
@@ -156,5 +156,8 @@ def _mean_colors(rgb: Planes, weights: Weights) -> NDArray[np.float64]:
 
 def _quantiles(planes: Planes, weights: Weights) -> NDArray[np.intp]:
     """Shaped (n, QUANTILES)."""
-    running = counts((planes + _REACH).view(np.uint16), 2 * _REACH + 1, weights).cumsum(axis=1)
-    return np.array([it.searchsorted(_QUANTILE_RANKS * it[-1]) - _REACH for it in running])
+    histograms = counts((planes + _REACH).view(np.uint16), 2 * _REACH + 1, weights).astype(np.intp)
+    # One running count and one search serve the whole stack.
+    running, totals = histograms.cumsum(), histograms.sum(axis=1, keepdims=True)
+    ranks = totals.cumsum(axis=0) - totals + np.ceil(_QUANTILE_RANKS * totals).astype(np.intp)
+    return running.searchsorted(ranks) % histograms.shape[1] - _REACH

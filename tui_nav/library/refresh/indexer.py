@@ -20,7 +20,8 @@ from tui_nav.workers.pool import Workers
 from tui_nav.workers.process import Overdue
 
 COMMIT_SECONDS = 1.0
-BATCH_FILES = 32
+BATCH_FILES = 64
+FIRST_BATCH_FILES = 32  # fewer, since somebody may be waiting to see them
 BATCH_BYTES = 8_000_000  # a worker holds all the files of a batch in memory
 NEIGHBORS = 4  # files are read in runs of this many, which spares a disk some seeking
 GLANCE_FILES = 16
@@ -107,7 +108,10 @@ class Indexer:
             reading = Reading.HASH if may_be_copy[place] else Reading.DECODE
             gathered[reading].append(row)
             # Batches shrink toward the end, so that all workers finish together.
-            most = min(BATCH_FILES, 1 + (len(rows) - place) // (2 * workers))
+            most = min(
+                FIRST_BATCH_FILES if place < 2 * FIRST_BATCH_FILES else BATCH_FILES,
+                1 + (len(rows) - place) // (2 * workers),
+            )
             if (
                 len(gathered[reading]) >= most
                 or sizes[place] * len(gathered[reading]) > BATCH_BYTES
