@@ -28,6 +28,7 @@ MOST_OUTCOMES = 32
 MOST_VARIABLES = 999  # in one statement, before SQLite 3.32
 
 DigestPair = tuple[bytes, bytes]
+Row = tuple[Any, ...]
 
 
 class SeenFile(NamedTuple):
@@ -97,15 +98,11 @@ class Catalog:
             return db.execute(query, _range_under(root)).fetchone() is not None
 
     def recall_files(self, files: Iterable[SeenFile]) -> list[Recalled | None]:
-        every, most = [file[:4] for file in files], MOST_VARIABLES // 4
-        recalled: list[Recalled | None] = [None] * len(every)
-        for start in range(0, len(every), most):
-            some = every[start : start + most]
-            with self._database.transaction() as db:
-                rows = db.execute(_recalling(len(some)), list(chain(*some))).fetchall()
-            for place, *row in rows:
-                recalled[start + place] = Recalled(*row)
-        return recalled
+        columns = f"digest, reason, {_is_current()}, inode, hang"
+        keys = "path", "size", "mtime", "ctime"
+        joins = f"files USING ({', '.join(keys)}) LEFT JOIN pictures USING (digest)"
+        rows = self._look_up(columns, joins, keys, [file[:4] for file in files])
+        return [Recalled(*row) if row else None for row in rows]
 
     def recall_pictures(self, digests: Sequence[bytes]) -> dict[bytes, Known]:
         rows = self._select(
@@ -122,17 +119,15 @@ class Catalog:
         parts = [*descriptor_parts(), *on_demand_parts()]
         blobs = [f"CASE WHEN {_serves(part)} THEN {part.name} ELSE x'' END" for part in parts]
         flags = [f"{part.name}_version IS {part.version}" for part in PARTS]
-        query = (
-            f"digest, {', '.join(blobs + flags)} FROM pictures WHERE {_is_described()} AND digest"
-        )
-        found = {row[0]: row[1:] for row in self._select(query, digests)}
-        if not found.keys() >= set(digests):
+        joins = f"pictures USING (digest) WHERE {_is_described()}"
+        rows = self._look_up(", ".join(blobs + flags), joins, ["digest"], list(zip(digests)))
+        if not all(rows):
             raise DamagedCatalogError(
                 f"pictures have gone from the catalog in {self.folder}. Run the command again."
             )
         # As strings, NumPy fills the trimmed zeros in.
         layout = ",".join([f"S{part.record.itemsize}" for part in parts] + ["?"] * len(flags))
-        return np.array([found[digest] for digest in digests], layout).view(picture_record())
+        return np.array(rows, layout).view(picture_record())
 
     def descriptors(self, digests: Sequence[bytes]) -> Records:
         return self.pictures(digests)["descriptor"]
@@ -246,6 +241,22 @@ class Catalog:
         self._thumbnail_count = None
         return [digest for (digest,) in orphans]
 
+    def _look_up(
+        self, columns: str, joins: str, keys: Sequence[str], wanted: Sequence[Row]
+    ) -> list[Row]:
+        """For each of the wanted values of the keys, the row that joins it, or an empty one."""
+        found: list[Row] = [()] * len(wanted)
+        most, marks = MOST_VARIABLES // len(keys), ", ?" * len(keys)
+        for start in range(0, len(wanted), most):
+            some = wanted[start : start + most]
+            values = ", ".join([f"({place}{marks})" for place in range(len(some))])
+            query = f"""WITH wanted (place, {", ".join(keys)}) AS (VALUES {values})
+                SELECT place, {columns} FROM wanted CROSS JOIN {joins}"""
+            with self._database.transaction() as db:
+                for row in db.execute(query, list(chain(*some))):
+                    found[start + row[0]] = row[1:]
+        return found
+
     def _select(self, query: str, values: Sequence[object]) -> list[Any]:
         """The rows of a query that ends with a column, which must hold one of these values."""
         rows = []
@@ -268,15 +279,6 @@ def _is_described() -> str:
 
 def _is_current() -> str:
     return f"({_is_described()} OR damage_version IS {DAMAGE_VERSION})"
-
-
-def _recalling(count: int) -> str:
-    """One query for so many files, which is twice as fast as one for each."""
-    files = ", ".join(f"({place}, ?, ?, ?, ?)" for place in range(count))
-    return f"""WITH seen (place, path, size, mtime, ctime) AS (VALUES {files})
-        SELECT place, digest, reason, {_is_current()}, inode, hang
-        FROM seen CROSS JOIN files USING (path, size, mtime, ctime)
-        LEFT JOIN pictures USING (digest)"""
 
 
 def _add_pictures(db: sqlite3.Connection, pictures: Sequence[StoredPicture]) -> None:
