@@ -226,7 +226,7 @@ def test_camera_previews_are_browsed_first_but_never_stored(shared_data):
         early = next(step for step in steps if step.preview)
         steps.close()
         assert len(early.preview) >= 14 > early.done
-        assert len(library.find(limit=None)) < 14
+        assert len(library) < 14
         assert library.index().images == 16
 
 
