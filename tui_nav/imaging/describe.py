@@ -160,4 +160,4 @@ def _quantiles(planes: Planes, weights: Weights) -> NDArray[np.intp]:
     # One running count and one search serve the whole stack.
     running, totals = histograms.cumsum(), histograms.sum(axis=1, keepdims=True)
     ranks = totals.cumsum(axis=0) - totals + np.ceil(_QUANTILE_RANKS * totals).astype(np.intp)
-    return running.searchsorted(ranks) % histograms.shape[1] - _REACH
+    return np.asarray(running.searchsorted(ranks) % histograms.shape[1] - _REACH)
