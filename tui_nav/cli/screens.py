@@ -6,8 +6,6 @@ import sys
 import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
-from importlib import import_module
 
 from tui_nav.browsing.browser import Options
 from tui_nav.browsing.start import start_browser
@@ -47,22 +45,15 @@ def run_screens(
     if words.strip():
         require_model()
     sys.setswitchinterval(SWITCH_SECONDS)
-    with ExitStack() as stack:
-        # Textual loads while this thread is in NumPy, or waits for the disk and the terminal.
-        with ThreadPoolExecutor() as beside:
-            beside.submit(import_module, "tui_nav.tui.app")
-            target = Target(folder, exclude, hidden=hidden)
-            library = stack.enter_context(target.library)
-            stack.enter_context(on_terminal())
-            browser = start_browser(
-                library, options, like, words, seed=time.time_ns(), resume=resume
-            )
-            len(browser.library.search(browser.state.query))  # finds the copies, for all views
-            terminal = probe(graphics)
-        from tui_nav.tui.app import NavApp
-
+    target = Target(folder, exclude, hidden=hidden)
+    with target.library as library, on_terminal():
+        browser = start_browser(library, options, like, words, seed=time.time_ns(), resume=resume)
+        with ThreadPoolExecutor() as beside:  # these two seldom need the interpreter
+            terminal = beside.submit(probe, graphics)
+            beside.submit(len, browser.library.search(browser.state.query))  # finds the copies
+            from tui_nav.tui.app import NavApp
         gc.freeze()  # all that was imported stays, and each collection would look through it
-        app = NavApp(terminal, library, browser, refresh=refresh)
+        app = NavApp(terminal.result(), library, browser, refresh=refresh)
         chosen = app.run()
     if app.return_code:  # after a signal, as after a crash, the marks wait for --resume
         return app.return_code

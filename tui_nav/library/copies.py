@@ -37,7 +37,7 @@ class Copies:
     def __init__(self, collection: Collection, spares: Spares) -> None:
         self.spares = spares
         keys = content_keys(collection.files["digest"])
-        demerits = collection.is_in_side_folder.astype(np.int64)
+        demerits = collection.is_in_side_folder.astype(np.uint8)
         if len(records := spares.records):
             demerits[among(collection.files["id"], records["id"])] += 2
             demerits[_merge_spares(keys, collection.alive, records)] += 4
@@ -45,7 +45,7 @@ class Copies:
         self._sizes = np.diff(self._starts, append=len(self._members))
         self._groups = np.full(len(keys), ABSENT, np.int32)
         self._groups[self._members] = np.repeat(np.arange(len(self._sizes)), self._sizes)
-        self._ranks = _ranks(collection, self._members, demerits[self._members])
+        self._ranks = _ranks(collection, self._members, demerits[self._members].astype(np.int64))
         self._last: tuple[Mask, Mask] | None = None
 
     def count(self, row: int) -> int:
@@ -105,7 +105,11 @@ def _merge_spares(keys: NDArray[np.uint64], alive: Mask, spares: Records) -> Row
 def _groups(keys: NDArray[np.uint64], rows: Rows) -> tuple[Rows, Rows]:
     """The rows that share a key with another, group after group, and where each group starts."""
     low = np.uint64((1 << _ROW_BITS) - 1)
-    packed = keys[rows] & ~low | rows.astype(np.uint64)  # sorts far quicker than by argsort
+    # With the row in its low bits, a key sorts far quicker than by argsort. A new array of this
+    # size costs more than the work on it, so that is done in place.
+    packed = keys[rows]
+    packed &= ~low
+    packed |= rows.view(np.uint64)
     packed.sort()
     members = (packed[_repeated(packed & ~low)] & low).astype(np.intp)
     members = members[keys[members].argsort(kind="stable")]  # few are still out of order
