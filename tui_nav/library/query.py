@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from functools import cached_property, reduce
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache, partial, reduce
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +11,7 @@ import numpy as np
 from tui_nav.descriptor import Floats, Rows
 from tui_nav.errors import QueryError
 from tui_nav.frozen import frozen, frozen_unique
-from tui_nav.library.collection import ABSENT, Collection, Mask
+from tui_nav.library.collection import ABSENT, Collection, Mask, remembered
 from tui_nav.library.copies import Spares, copies_of
 from tui_nav.library.entry import Match, matches_at
 from tui_nav.library.examples import Examples
@@ -206,7 +206,7 @@ class Results:
         if query.gray is not None:
             tints = collection.facts["tint"][rows]
             return 1 - gray_distances(collection.medians[rows], tints, query.gray)
-        fits = [palette_scores(collection.lab, it)[rows] for it in query.palettes()]
+        fits = [_palette_fits(collection)(tuple(map(tuple, it)))[rows] for it in query.palettes()]
         fits += [self._shares[rows]] if query.contains else []
         if query.has_words:
             fits.append(word_scores(collection.subjects, query.words, query.without)[rows])
@@ -279,7 +279,14 @@ class Results:
     @cached_property
     def _shares(self) -> Floats:
         """How much of each row's picture has the color that it should contain."""
-        return palette_scores(self.collection.lab, [parse_palette([self.query.contains or ""])])
+        palette = parse_palette([self.query.contains or ""])
+        return _palette_fits(self.collection)((tuple(palette),))
+
+
+@remembered
+def _palette_fits(collection: Collection) -> Callable[[tuple[Palette, ...]], Floats]:
+    """Each letter of a filter, and each step on the diagram, needs the same colors again."""
+    return lru_cache(3)(partial(palette_scores, collection.lab))
 
 
 def _in_folder(collection: Collection, folder: bytes) -> Mask:

@@ -24,6 +24,9 @@ class WordPrompt(LivePrompt):
         self._typing, self._move = words.Typing(state), move
         self._is_open = True
 
+    def on_mount(self) -> None:
+        self.screen.run_worker(_read(self.value))  # so the model loads before the first letter
+
     def cancel(self, browser: Browser) -> None:
         if self._is_open:
             self._is_open = False
@@ -32,9 +35,7 @@ class WordPrompt(LivePrompt):
     async def follow(self, text: str) -> None:
         """The model reads beside the moves, which so stay quick. An outdated text is dropped."""
         if self._is_open:
-            query = words.parse(text)
-            with suppress(ModelError):  # the search meets it again, and tells
-                await asyncio.to_thread(encode, query.words, query.without)
+            await _read(text)
             await self._move(partial(self._show, text))
 
     def _answer(self, text: str, browser: Browser) -> None:
@@ -44,6 +45,12 @@ class WordPrompt(LivePrompt):
     def _show(self, text: str, browser: Browser) -> None:
         if self._is_open and text == self.value:
             by_user(partial(self._typing.show, text), browser)
+
+
+async def _read(text: str) -> None:
+    query = words.parse(text)
+    with suppress(ModelError):  # the search meets it again, and tells
+        await asyncio.to_thread(encode, query.words, query.without)
 
 
 def offer_of_the_model(browser: Browser, start: Callable[[], object]) -> Prompt:
