@@ -6,12 +6,7 @@ from pathlib import Path
 from shlex import join
 
 from tui_nav.cli.options import Scope
-from tui_nav.library.api import (
-    KINDS,
-    SUBJECT,
-    Findings,
-    LabelBasis,
-)
+from tui_nav.library.api import KINDS, SUBJECT, Findings, LabelBasis
 from tui_nav.model.location import is_installed
 from tui_nav.text import byte_size, counted
 
@@ -87,8 +82,9 @@ def next_steps(findings: Findings, words: str) -> Iterator[str]:
     if found := [kind for kind in KINDS if findings.count(kind)]:
         faults = (it for it in found if KINDS[it].is_fault)
         removable = [it for it in faults if any(each.removals for each in findings.of(it))]
-        only = ",".join([it for it in removable if it != "folders"] or removable or found[:1])
+        others = [it for it in found if not KINDS[it].is_fault and it != "twins"]
+        kinds = [it for it in removable if it != "folders"] or removable or others[:1]
         yield ""
         yield f"Look at them (key 4):  tui-nav {words}"
-        if removable or only not in ("leaks", "twins"):
-            yield f"List them:             tui-nav check {words} --only {only} --paths"
+        if kinds:
+            yield f"List them:             tui-nav check {words} --only {','.join(kinds)} --paths"

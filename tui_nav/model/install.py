@@ -61,9 +61,8 @@ def installing(source: Path | None = None) -> Generator[Step]:
     from tui_nav.model.download import download, verify
 
     folder = model_folder()
-    if os.fsencode(folder) != str(folder).encode(
-        errors="replace"
-    ):  # the runtime opens no path that is not UTF-8
+    # The runtime opens no path that is not UTF-8.
+    if os.fsencode(folder) != str(folder).encode(errors="replace"):
         raise ModelError(f"cannot use {folder}: set TUI_NAV_MODEL to a folder with a plainer name")
     if source:
         yield from verify(source)

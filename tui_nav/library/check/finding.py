@@ -217,7 +217,7 @@ def _some_of(paths: Sequence[Path], sign: str, spell: Spell) -> str:
 def _spares_in(findings: Sequence[Finding]) -> str:
     removals = [removal for it in findings for removal in it.removals]
     spares = counted(len(removals), "spare copy", "spare copies")
-    return f"{spares}, {byte_size(room_freed(removals))}"
+    return f"{spares}, {byte_size(room_freed(removals))}" if removals else "no spare copy"
 
 
 @dataclass(frozen=True)
