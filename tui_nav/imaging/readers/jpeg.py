@@ -40,9 +40,9 @@ class JpegFile(JpegImageFile):
             height, width, *_ = simplejpeg.decode_jpeg_header(data, strict=False)
         check_pixels((width, height), MAX_JPEG_PIXELS)
         with allowing((width, height)):
-            self._read_header(data)
+            self._parse_up_to_scan(data)
 
-    def _read_header(self, data: bytes) -> None:
+    def _parse_up_to_scan(self, data: bytes) -> None:
         with suppress(SyntaxError, OSError, ValueError):
             super().__init__(stream := BytesIO(data))
             if self.tile:
