@@ -144,6 +144,7 @@ def commands(folder: str, example: str) -> None:
 def api(library: Library) -> None:
     examples = [match.path for match in library.find(colors="green", limit=40)]
     hunt = library.hunt(seed=0)
+    shares = iter(range(30, 40))  # the last colors' scores are kept
 
     def search_and_pyramid() -> list[Path]:
         top = library.pyramid(library.find(examples[0], limit=256))
@@ -153,7 +154,7 @@ def api(library: Library) -> None:
         "search plus pyramid": search_and_pyramid,
         "feedback round": lambda: library.find(examples[:12], examples[12:], limit=256),
         "hunt round": lambda: hunt.pick(hunt.screen(24)[0]),
-        "search by colors": lambda: library.find(colors=["red", "navy:30"]),
+        "search by colors": lambda: library.find(colors=["red", f"navy:{next(shares)}"]),
         "search by lab": lambda: library.find(examples[0], method="lab"),
     }
     for name, work in works.items():
