@@ -210,6 +210,16 @@ def test_neighbors_are_nearly_those_of_a_full_search(seed, monkeypatch):
     assert np.mean(cosines[:, 0] > every.max(axis=1) - 0.005) > 0.98
 
 
+@pytest.mark.parametrize("thorough", [False, True])
+def test_either_way_of_aligning_sees_through_a_mirror(thorough):
+    whole = scene(0)
+    part = ImageOps.mirror(whole.crop((50, 30, 300, 220)))
+    first, second = (
+        Candidate(it, it.width * it.height, lambda _, it=it: it) for it in (whole, part)
+    )
+    assert compare(first, second, thorough=thorough).score > 0.95
+
+
 def test_pictures_of_any_size_and_kind_can_be_matched():
     random = np.random.default_rng(0)
     sources = scene(0), page((400, 300), 12, "end", 8), Image.new("RGB", (50, 50), "white")

@@ -25,6 +25,8 @@ _ORB = cv2.ORB.create(
     128, 1.25, 3, edgeThreshold=11, scoreType=cv2.ORB_FAST_SCORE, patchSize=21, fastThreshold=16
 )
 _SIFT = cv2.SIFT.create(250, contrastThreshold=0.02)
+# SIFT counts 8 directions in 4×4 cells. A mirror only swaps them, so nothing is detected again.
+_SIFT_MIRRORED = np.arange(128).reshape(4, 4, 8)[::-1, :, -np.arange(8)].ravel()
 
 
 class Points(NamedTuple):
@@ -38,32 +40,40 @@ class Pattern:
 
     def __init__(self, image: Image.Image) -> None:
         self.gray: Gray = np.asarray(image.convert("L"))
-        self._points: dict[tuple[bool, bool], Points] = {}
 
     def points(self, *, thorough: bool, mirrored: bool = False) -> Points:
         """ORB takes a tenth of the time of SIFT, which also sees soft and much enlarged parts."""
-        if (thorough, mirrored) not in self._points:
-            gray = self._in_proportion if thorough else self._square
-            found, descriptors = (_SIFT if thorough else _ORB).detectAndCompute(
-                cv2.flip(gray, 1) if mirrored else gray, None
-            )
-            places = np.reshape(cv2.KeyPoint.convert(found), (-1, 2)).astype(np.float32) + 0.5
-            if mirrored:
-                places[:, 0] = gray.shape[1] - places[:, 0]
-            scales = np.divide(self.gray.shape, gray.shape, dtype=np.float32)[::-1]
-            points = Points(places * scales - 0.5, _vectors(descriptors), 2 * float(scales.max()))
-            self._points[thorough, mirrored] = points
-        return self._points[thorough, mirrored]
+        if not thorough:
+            return self._mirrored_orb if mirrored else self._orb
+        sift = self._sift
+        return sift._replace(vectors=sift.vectors[:, _SIFT_MIRRORED]) if mirrored else sift
+
+    @cached_property
+    def _orb(self) -> Points:
+        return self._detected(_ORB, self._square)
+
+    @cached_property
+    def _mirrored_orb(self) -> Points:
+        points = self._detected(_ORB, cv2.flip(self._square, 1))
+        points.places[:, 0] = self.gray.shape[1] - 1 - points.places[:, 0]
+        return points
+
+    @cached_property
+    def _sift(self) -> Points:
+        scale = SIFT_EDGE / self.gray.size**0.5
+        height, width = (max(round(side * scale), 1) for side in self.gray.shape)
+        gray = cv2.resize(self.gray, (width, height), interpolation=cv2.INTER_CUBIC)
+        return self._detected(_SIFT, _full_range(gray))
 
     @cached_property
     def _square(self) -> Gray:
         return _full_range(cv2.resize(self.gray, (SQUARE_EDGE, SQUARE_EDGE)))
 
-    @cached_property
-    def _in_proportion(self) -> Gray:
-        scale = SIFT_EDGE / self.gray.size**0.5
-        height, width = (max(round(side * scale), 1) for side in self.gray.shape)
-        return _full_range(cv2.resize(self.gray, (width, height), interpolation=cv2.INTER_CUBIC))
+    def _detected(self, detector: cv2.Feature2D, gray: cv2.typing.MatLike) -> Points:
+        found, descriptors = detector.detectAndCompute(gray, None)
+        places = np.reshape(cv2.KeyPoint.convert(found), (-1, 2)).astype(np.float32) + 0.5
+        scales = np.divide(self.gray.shape, gray.shape, dtype=np.float32)[::-1]
+        return Points(places * scales - 0.5, _vectors(descriptors), 2 * float(scales.max()))
 
 
 def alignments(first: Pattern, second: Pattern, *, thorough: bool) -> Iterator[Affine]:
@@ -81,7 +91,7 @@ def _full_range(gray: cv2.typing.MatLike) -> Gray:
 
 def _vectors(descriptors: NDArray[Any] | None) -> Floats:
     if descriptors is None:
-        return np.zeros((0, 0), np.float32)
+        return np.zeros((0, len(_SIFT_MIRRORED)), np.float32)
     if descriptors.dtype == np.uint8:  # ORB's are bits
         return np.unpackbits(descriptors, axis=1) - np.float32(0.5)
     return normalized(np.sqrt(descriptors))

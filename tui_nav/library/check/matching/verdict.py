@@ -4,7 +4,7 @@ import struct
 from typing import NamedTuple, Self
 
 # Raise this with any change to how twins are found or to the pixels given: they are found anew.
-MATCHING_VERSION = "4"
+MATCHING_VERSION = "5"
 
 _STORED = struct.Struct("<3h")  # in thousandths
 
