@@ -43,10 +43,10 @@ class TagStore:
         """Each tag of each file under a folder, with the file's name there."""
         queries = (
             f"""SELECT substr({it}, {len(prefix) + 1}), name FROM tagged_files, tags
-            WHERE file = id AND {it} > ?1 AND {it} < ?2 AND state = {PRESENT}"""
+            WHERE file = id AND {it} > ? AND {it} < ? AND state = {PRESENT}"""
             for it in ("path", "alias")
         )
-        return self._data.select(" UNION ALL ".join(queries), (prefix, prefix[:-1] + b"0"))
+        return self._data.select(" UNION ALL ".join(queries), (prefix, prefix[:-1] + b"0") * 2)
 
     def files(self) -> list[TaggedFile]:
         """Those with tags come first."""
@@ -77,9 +77,9 @@ class TagChanges(NamedTuple):
     def know(self, files: Iterable[TaggedFile]) -> None:
         """Add those whose paths are not known."""
         self.db.executemany(
-            f"""INSERT INTO tagged_files ({_COLUMNS}) SELECT ?1, ?2, ?3, ?4, ?5, ?6, NULL
-            WHERE NOT EXISTS (SELECT 1 FROM tagged_files WHERE path = ?1 AND state = {PRESENT})""",
-            (it[:-1] for it in files),
+            f"""INSERT INTO tagged_files ({_COLUMNS}) SELECT ?, ?, ?, ?, ?, ?, NULL
+            WHERE NOT EXISTS (SELECT 1 FROM tagged_files WHERE path = ? AND state = {PRESENT})""",
+            ((*it[:-1], it.path) for it in files),
         )
 
     def update(self, files: Iterable[TaggedFile]) -> None:
