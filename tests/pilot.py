@@ -1,6 +1,7 @@
 """A user of the screens, through Textual's Pilot."""
 
 import asyncio
+import time
 from contextlib import asynccontextmanager
 from unittest.mock import patch
 
@@ -76,9 +77,10 @@ class User:
                     return
 
     async def until(self, condition):
-        async with asyncio.timeout(60):
-            while not condition():
-                await self.pilot.pause(0.02)
+        deadline = time.monotonic() + 60
+        while not condition():
+            assert time.monotonic() < deadline, f"the screen stayed at\n{self.text}"
+            await self.pilot.pause(0.02)
 
     async def sees(self, text):
         await self.until(lambda: text in self.text)

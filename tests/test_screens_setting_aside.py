@@ -46,6 +46,7 @@ async def test_spares_that_change_under_the_dialog_stay(root, library):
         await user.press("enter")
         await user.sees("Set aside 1 image. U undoes it")
         assert listed(root / "backup") == "0.png 1.png 2.png 2.xmp"
+        assert not user.model.state.marks  # or a later check would say so, over other news
         await user.press("U")
         await user.sees("Enter undo it")
         await user.press("enter")

@@ -134,7 +134,7 @@ def _warnings(plan: actions.Plan, choice: Choice) -> Iterator[str]:
 
 
 def _unsafe(choice: Choice) -> list[str]:
-    files = counted(choice.unsafe, "file that is", "files that are")
+    files = counted(len(choice.unsafe), "file that is", "files that are")
     return [f"Left out {files} no spare now."] if choice.unsafe else []
 
 

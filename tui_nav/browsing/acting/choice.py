@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 from dataclasses import field, replace
 from pathlib import Path
 
@@ -23,7 +24,7 @@ class Choice:
     are_marked: bool
     filter: str
     belongs_in: Path | None  # as the view knows
-    unsafe: int = 0  # marked as spares, and left out since they no longer are
+    unsafe: Sequence[Path] = ()  # marked as spares, and left out since they no longer are
     digest_of: actions.DigestOf = field(default_factory=actions.digests_until_changed)
 
     @classmethod
@@ -36,7 +37,7 @@ class Choice:
     def verified(self) -> Choice:
         """As the files are at this moment."""
         images = sound_marks(self.images, self.library, self.digest_of)
-        return replace(self, images=images, unsafe=len(self.images) - len(images))
+        return replace(self, images=images, unsafe=[it for it in self.images if it not in images])
 
     @property
     def title(self) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
 from textual.binding import Binding, BindingType
@@ -146,14 +147,16 @@ class ActDialog(FilesDialog):
             arguments = command.arguments(text, list(chosen.images))
             return accounts.of_command(arguments, chosen), partial(self._run, arguments)
         plan = chosen.plan(verb, text)
-        act = partial(self._carry_out, plan) if plan.groups else None
+        act = partial(self._carry_out, plan, chosen.unsafe) if plan.groups else None
         return accounts.of_plan(plan, chosen), act
 
-    async def _carry_out(self, plan: actions.Plan) -> None:
+    async def _carry_out(self, plan: actions.Plan, unsafe: Sequence[Path]) -> None:
+        """The marks of those that were left out as `unsafe` are spent too."""
         if plan.verb != actions.SET_ASIDE:
             self._typed[plan.verb] = self.line.value
         work = partial(self._actions.carry_out, plan)
-        await self._change_files(work, partial(accounts.of_outcome, plan=plan), plan)
+        account_of = partial(accounts.of_outcome, plan=plan)
+        await self._change_files(work, account_of, lambda it: [*it.handled(plan), *unsafe])
 
     async def _run(self, arguments: list[str]) -> None:
         self._typed[RUN] = self.line.value

@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Awaitable, Callable
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, cast
 
 from textual.binding import Binding, BindingType
@@ -87,7 +88,7 @@ class FilesDialog(Dialog):
         self,
         work: Callable[[actions.Watch], actions.Outcome],
         account_of: Callable[[actions.Outcome], Account],
-        plan: actions.Plan | None = None,
+        handled: Callable[[actions.Outcome], list[Path]] = lambda _: [],
     ) -> None:
         """It goes on beside the keys, so that Esc can stop it."""
         stop = self._stop = threading.Event()
@@ -108,8 +109,7 @@ class FilesDialog(Dialog):
                 self._main.rescan()
                 self._refuse(error)
                 return
-            handled = outcome.handled(plan) if plan else []
-            await self._main.move(partial(choice.follow, outcome, handled))
+            await self._main.move(partial(choice.follow, outcome, handled(outcome)))
             self._main.rescan()
             account, self._stop = account_of(outcome), None
             if account.warnings or account.command:
